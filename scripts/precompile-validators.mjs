@@ -1,0 +1,45 @@
+import { mkdirSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Ajv } from "ajv";
+import standaloneCode from "ajv/dist/standalone/index.js";
+import { build } from "esbuild";
+
+const SCHEMAS_BUNDLE = resolve("node_modules/.cache/postbook/schemas.mjs");
+
+async function loadSchemas() {
+  mkdirSync(dirname(SCHEMAS_BUNDLE), { recursive: true });
+  const contents = `
+    export { OPERATIONS } from "./src/operations/catalog.ts";
+    export { inputSchema } from "./src/operations/input/schema.ts";
+    export { AJV_OPTIONS } from "./src/operations/input/validators.ts";`;
+  await build({
+    stdin: { contents, resolveDir: "." },
+    outfile: SCHEMAS_BUNDLE,
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    loader: { ".sql": "text" },
+  });
+  return import(pathToFileURL(SCHEMAS_BUNDLE));
+}
+
+/** An esbuild plugin that puts ajv's generated code in the place of the module that compiles at run time. */
+export async function precompiledValidators() {
+  const { OPERATIONS, inputSchema, AJV_OPTIONS } = await loadSchemas();
+  const ajv = new Ajv({ ...AJV_OPTIONS, code: { source: true } });
+  const names = {};
+  for (const operation of Object.values(OPERATIONS)) {
+    ajv.addSchema(inputSchema(operation), operation.name);
+    names[operation.name] = operation.name;
+  }
+  const contents = `${standaloneCode(ajv, names)}\nexports.validatorOf = (operation) => exports[operation.name];`;
+  return {
+    name: "precompiled-validators",
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^\.\/validators\.js$/ }, () => ({ path: "validators", namespace: "generated" }));
+      onLoad({ filter: /./, namespace: "generated" }, () => ({ contents, resolveDir: "." }));
+    },
+  };
+}

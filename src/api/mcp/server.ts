@@ -1,0 +1,87 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import {
+  type CallToolRequest,
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListToolsRequestSchema,
+  type ServerNotification,
+  type ServerRequest,
+} from "@modelcontextprotocol/sdk/types.js";
+import type { Caller } from "../../bus/caller.js";
+import type { Dispatcher } from "../../bus/dispatcher.js";
+import { PostbookError, quoted } from "../../errors.js";
+import { LIMITS } from "../../limits.js";
+import { VERSION } from "../../version.js";
+import { INSTRUCTIONS } from "./instructions.js";
+import { describeTool, type ToolEntry } from "./tools.js";
+
+/** Several harnesses restart a call's time limit at each progress notification. */
+const PROGRESS_SECONDS = 2;
+
+type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+
+export interface ServerOptions {
+  tools: ToolEntry[];
+  /** Asked at each call, so that a store which cannot be opened is a tool's error and not a dead server. */
+  dispatcher(): Promise<Dispatcher>;
+  caller(): Caller;
+}
+
+export function createServer(options: ServerOptions): Server {
+  const server = new Server(
+    { name: "postbook", version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: options.tools.map(describeTool) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra): Promise<CallToolResult> => {
+    const stopReporting = reportProgress(extra);
+    try {
+      return asText(await callTool(params, extra.signal, options));
+    } catch (error) {
+      return { ...asText(PostbookError.from(error)), isError: true };
+    } finally {
+      stopReporting();
+    }
+  });
+  return server;
+}
+
+/** One text item and no `structuredContent`: harnesses disagree on which of the two they show. */
+function asText(value: object): CallToolResult {
+  return { content: [{ type: "text", text: JSON.stringify(value) }] };
+}
+
+async function callTool(
+  params: CallToolRequest["params"],
+  signal: AbortSignal,
+  options: ServerOptions,
+): Promise<object> {
+  const { tools, dispatcher, caller } = options;
+  const tool = tools.find(({ operation }) => operation.name === params.name);
+  if (!tool) {
+    const names = tools.map(({ operation }) => operation.name).join(", ");
+    throw new PostbookError(
+      "invalid_input",
+      `There is no tool named ${quoted(params.name)}.`,
+      `The tools are: ${names}.`,
+    );
+  }
+  const { _session, ...input } = params.arguments ?? {};
+  return (await dispatcher()).call(tool.operation, input, caller(), {
+    signal,
+    resultCharacters: LIMITS.mcpResultCharacters,
+  });
+}
+
+function reportProgress({ _meta, sendNotification }: Extra): () => void {
+  const progressToken = _meta?.progressToken;
+  if (progressToken === undefined) return () => {};
+  let progress = 0;
+  const timer = setInterval(() => {
+    progress += PROGRESS_SECONDS;
+    // A client that has gone is noticed by its closed input, not here.
+    sendNotification({ method: "notifications/progress", params: { progressToken, progress } }).catch(() => {});
+  }, PROGRESS_SECONDS * 1000);
+  return () => clearInterval(timer);
+}

@@ -1,0 +1,167 @@
+import { PostbookError } from "../errors.js";
+import type { LoggedEvent } from "../events/event.js";
+import { fitResult } from "../operations/fit.js";
+import { parseInput } from "../operations/input/parse.js";
+import { markRead } from "../operations/mail/receipts.js";
+import type { ActionContext, AnyOperation, Command, Operation, Query } from "../operations/operation.js";
+import * as inbox from "../projections/inbox.js";
+import { admit } from "./admit.js";
+import type { Caller } from "./caller.js";
+import { fingerprintOf, type Retry } from "./retries.js";
+import { Runtime, type RuntimeOptions, type Scope } from "./runtime.js";
+import { waitUntil } from "./waiting.js";
+
+export interface CallOptions extends Pick<ActionContext, "onProgress"> {
+  signal?: AbortSignal | undefined;
+  resultCharacters?: number;
+}
+
+/** Runs operations for any surface: checks the input, finds the caller, and does what the operation's kind needs. */
+export class Dispatcher {
+  private readonly running = new Map<Promise<unknown>, AbortController | undefined>();
+  private isClosed = false;
+
+  private constructor(readonly runtime: Runtime) {}
+
+  static async open(options: RuntimeOptions = {}): Promise<Dispatcher> {
+    return new Dispatcher(await Runtime.open(options));
+  }
+
+  /** Rejects only with a `PostbookError`. */
+  async call<Input, Result>(
+    operation: Operation<Input, Result>,
+    input: unknown,
+    caller: Caller,
+    options: CallOptions = {},
+  ): Promise<Result> {
+    if (this.isClosed) throw new PostbookError("store_unavailable", "This bus has been closed.", "Open a new one.");
+    const stopper = operation.kind === "query" && operation.waitSeconds ? new AbortController() : undefined;
+    const signal = stopper && options.signal ? AbortSignal.any([stopper.signal, options.signal]) : stopper?.signal;
+    const done = this.run(operation, input, caller, { ...options, signal });
+    this.running.set(done, stopper);
+    try {
+      return fitResult(await done, options.resultCharacters ?? Number.POSITIVE_INFINITY) as Result;
+    } catch (error) {
+      throw PostbookError.from(error);
+    } finally {
+      this.running.delete(done);
+    }
+  }
+
+  private async run(asked: AnyOperation, raw: unknown, caller: Caller, options: CallOptions): Promise<object> {
+    const { runtime } = this;
+    const { as, retry_key, ...input } = parseInput(asked, raw);
+    const operation: AnyOperation = (asked.kind === "query" && asked.delegate?.(input)) || asked;
+    const { connection, log } = runtime.store;
+    if (operation.kind === "action" && operation.access === "store") {
+      return operation.run(input, { connection, log, onProgress: options.onProgress });
+    }
+
+    if (operation.settles) await runtime.settle();
+    const admitted = await admit(runtime, {
+      caller,
+      as,
+      access: operation.access,
+      usesPlace: operation.usesPlace?.(input),
+    });
+    const scope = { ...admitted, resultCharacters: options.resultCharacters };
+    switch (operation.kind) {
+      case "command":
+        return this.runCommand(operation, input, scope, retry_key);
+      case "query":
+        return options.signal
+          ? this.runWait(operation, input, scope, options.signal)
+          : this.runQuery(operation, input, scope);
+      case "action":
+        return operation.run(input, { connection, log, onProgress: options.onProgress });
+    }
+  }
+
+  private async runCommand(
+    command: Command<object, object>,
+    input: object,
+    scope: Scope,
+    key: string | undefined,
+  ): Promise<object> {
+    const { runtime } = this;
+    const { events, duplicate } = await runtime.store.commit({
+      actor: scope.actor.id,
+      session: scope.actor.session,
+      retry: this.retryOf(command, input, scope, key),
+      decide: (now) => command.decide(input, runtime.decisionContext(scope, now)),
+    });
+    const result = await runtime.query(scope, (context) => command.result(events, input, context));
+    return duplicate ? { ...result, duplicate } : result;
+  }
+
+  private retryOf(
+    { name, isRepeatOf }: Command<object, object>,
+    input: object,
+    scope: Scope,
+    key: string | undefined,
+  ): Retry | undefined {
+    if (key !== undefined) return { command: name, key, fingerprint: fingerprintOf(scope.actor.id, name, input) };
+    // Models retry without a key. A program that sends the same thing twice means it.
+    if (!isRepeatOf || scope.caller?.surface !== "mcp") return undefined;
+    return {
+      command: name,
+      fingerprint: fingerprintOf(scope.actor.id, name, input),
+      isRepeatOf: (events: LoggedEvent[]) =>
+        isRepeatOf(events, this.runtime.decisionContext(scope, this.runtime.clock())),
+    };
+  }
+
+  private async runQuery(query: Query<object, object>, input: object, scope: Scope): Promise<object> {
+    const { runtime } = this;
+    const result = await runtime.query(scope, (context) => query.run(input, context));
+    const delivered = query.delivers?.(result, input) ?? [];
+    if (delivered.length === 0 || (await runtime.apply(markRead, delivered, scope)).length === 0) return result;
+    return {
+      ...result,
+      unread: await runtime.query(scope, ({ tables, actor }) => inbox.unreadCount(tables, actor.id)),
+    };
+  }
+
+  private async runWait(
+    query: Query<object, { timed_out: boolean }>,
+    input: object,
+    scope: Scope,
+    signal: AbortSignal,
+  ): Promise<object> {
+    const { runtime } = this;
+    const seconds = query.waitSeconds?.(input) ?? 0;
+    const [first, after] = await runtime.query(
+      scope,
+      (context) => [query.run(input, context), context.log.head().seq] as const,
+    );
+    if (!first.timed_out || seconds === 0) return first;
+
+    const endWait = await runtime.presence.beginWait(scope.actor.id, runtime.clock() + seconds * 1000);
+    try {
+      return await waitUntil({
+        feed: runtime.store.feed,
+        after,
+        seconds,
+        signal,
+        look: () => runtime.query(scope, (context) => query.run(input, context)),
+        isOver: ({ timed_out }) => !timed_out,
+        tick: () => runtime.settle(),
+      });
+    } finally {
+      await endWait();
+    }
+  }
+
+  /** Ends waits, and lets every other call finish first. */
+  async close(beforeClosing?: () => Promise<unknown>): Promise<void> {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    for (const stopper of this.running.values()) stopper?.abort();
+    await Promise.allSettled(this.running.keys());
+    try {
+      await beforeClosing?.();
+    } finally {
+      this.runtime.close();
+    }
+  }
+}

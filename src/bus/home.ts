@@ -1,0 +1,56 @@
+import { closeSync, existsSync, linkSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { randomBytes } from "../events/random.js";
+import { errorCode, explainStoreError } from "../events/store-errors.js";
+
+export interface Home {
+  path: string;
+  store: string;
+  doorbell: string;
+  /** Tells this machine's processes and folders from another's. A host name would change with the network. */
+  machine: string;
+}
+
+export function homePath(given: string | undefined = process.env.POSTBOOK_HOME): string {
+  // No shell expands the tilde in a harness's configuration file.
+  return resolve((given?.trim() || "~/.postbook").replace(/^~(?=$|\/)/, () => homedir()));
+}
+
+/** Makes the home if it is new. It is private, since whoever can open the store can do anything. */
+export function prepareHome(given?: string): Home {
+  const path = homePath(given);
+  const store = join(path, "postbook.db");
+  try {
+    if (!existsSync(store)) {
+      mkdirSync(path, { recursive: true, mode: 0o700 });
+      // SQLite would make the file readable by all, and gives the WAL whatever mode it has.
+      unlessPresent(() => closeSync(openSync(store, "wx", 0o600)));
+    }
+    return { path, store, doorbell: join(path, "doorbell"), machine: machineId(join(path, "machine-id")) };
+  } catch (error) {
+    throw explainStoreError(error, store);
+  }
+}
+
+function machineId(file: string): string {
+  if (!existsSync(file)) {
+    const id = randomBytes(6).toString("hex");
+    // A link appears whole or not at all, and only the first of several racing processes makes it.
+    try {
+      writeFileSync(`${file}.${id}`, id, { mode: 0o600, flush: true });
+      unlessPresent(() => linkSync(`${file}.${id}`, file));
+    } finally {
+      rmSync(`${file}.${id}`, { force: true });
+    }
+  }
+  return readFileSync(file, "utf8").trim();
+}
+
+function unlessPresent(create: () => void): void {
+  try {
+    create();
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  }
+}

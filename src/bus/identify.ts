@@ -1,0 +1,109 @@
+import { PostbookError } from "../errors.js";
+import { DIRECTOR, SYSTEM } from "../events/catalog.js";
+import { requireAgent, tidyName } from "../operations/agents/names.js";
+import type { Actor, Presence } from "../operations/context.js";
+import type { Access } from "../operations/operation.js";
+import { describeHolder, openSession, otherHolders } from "../operations/sessions/binding.js";
+import { TERMINAL } from "../operations/sessions/seat.js";
+import * as roster from "../projections/roster.js";
+import type { Tables } from "../projections/runner/tables.js";
+import * as sessions from "../projections/sessions.js";
+import type { Caller } from "./caller.js";
+
+export interface Question {
+  caller: Caller;
+  as: string | undefined;
+  access: Access;
+  tables: Tables;
+  presence: Presence;
+}
+
+/** Who is calling, or what has to be logged before that can be said. */
+export type Identity = Actor | "must_join" | "must_register";
+
+/** The one resolver, for every surface. docs/identity.md gives its order in words. Nothing in it guesses. */
+export function identify(question: Question): Identity {
+  const { caller, as, access, tables } = question;
+  const session = boundSession(caller, tables);
+  const isInSession = session !== undefined || (caller.session !== undefined && caller.session.harness !== TERMINAL);
+  const acting = (id: string): Actor => ({ id, kind: "agent", session: session?.id ?? null });
+  const unnamed: Actor = { id: SYSTEM, kind: "unnamed", session: session?.id ?? null };
+  const chosen = as ?? caller.fixedName;
+
+  if (access === "session") return session ? acting(session.agent) : unnamed;
+  if (access === "director" || (chosen !== undefined && tidyName(chosen) === DIRECTOR))
+    return director(isInSession, as);
+  if (as !== undefined) return acting(explicitAgent(as, isInSession ? (session ?? "unbound") : undefined, question));
+
+  const joinsByItself = caller.surface === "mcp";
+  if (caller.fixedName !== undefined) {
+    const agent = roster.byName(tables, tidyName(caller.fixedName));
+    if (joinsByItself && (!agent || agent.id !== session?.agent)) return mustJoin(caller, tables);
+    return agent ? acting(agent.id) : "must_register";
+  }
+  if (session) return acting(session.agent);
+  if (joinsByItself) return mustJoin(caller, tables);
+  if (!isInSession && (caller.isInteractive || access === "anyone")) return director(false, as);
+  if (access === "anyone") return unnamed;
+  throw noIdentity(caller, isInSession);
+}
+
+function boundSession({ session }: Caller, tables: Tables): sessions.Session | undefined {
+  for (const key of session ? [session.key, ...(session.enclosingKeys ?? [])] : []) {
+    const open = openSession(tables, key);
+    if (open) return open;
+  }
+  return undefined;
+}
+
+function director(isInSession: boolean, as: string | undefined): Actor {
+  if (!isInSession && (as === undefined || tidyName(as) === DIRECTOR))
+    return { id: DIRECTOR, kind: "director", session: null };
+  throw new PostbookError(
+    "forbidden",
+    isInSession ? "Nobody is the director inside an agent's session." : "Only the director may do this.",
+    "An agent asks `director` by mail. A person uses a terminal with no claim (`postbook unclaim`) and no --as.",
+  );
+}
+
+function explicitAgent(
+  as: string,
+  own: sessions.Session | "unbound" | undefined,
+  { caller, tables, presence }: Question,
+): string {
+  const agent = requireAgent(tables, as);
+  if (own === undefined || (own !== "unbound" && own.agent === agent.id)) return agent.id;
+  const holder = otherHolders(tables, agent.id, caller.session?.key).find(
+    ({ process }) => presence.livenessOf(process) !== "dead",
+  );
+  if (!holder) return agent.id;
+  throw new PostbookError(
+    "forbidden",
+    `Another live session (${describeHolder(holder)}) acts as ${agent.name}.`,
+    `Leave out \`as\` to act as yourself, or send ${agent.name} a request.`,
+  );
+}
+
+/** A session whose name was taken from it is told so. Under a new name it would see an empty inbox. */
+function mustJoin({ session }: Caller, tables: Tables): "must_join" {
+  const last = sessions.latestWithKey(tables, session?.key ?? "");
+  if (last?.end_reason !== "displaced") return "must_join";
+  throw new PostbookError(
+    "no_identity",
+    `Another session has taken over the name ${roster.nameOf(tables, last.agent)}.`,
+    "Call whoami with a name to carry on under that.",
+  );
+}
+
+function noIdentity({ surface }: Caller, isInSession: boolean): PostbookError {
+  const ways = "Run `postbook claim NAME`, pass --as NAME, or set POSTBOOK_AGENT.";
+  return new PostbookError(
+    "no_identity",
+    "Postbook does not know who is calling.",
+    surface === "library"
+      ? "Call it through bus.as(name)."
+      : isInSession
+        ? ways
+        : `${ways} The human is --as director.`,
+  );
+}

@@ -1,0 +1,62 @@
+import type { ProcessIdentity } from "../events/catalog.js";
+import type { Connection } from "../events/connection.js";
+import { newId } from "../events/random.js";
+import type { Liveness, Presence } from "../operations/context.js";
+import { livenessOf, thisProcess } from "./processes.js";
+
+const HEARTBEAT_MILLISECONDS = 30_000;
+const WAIT_NOTE_PATIENCE_MILLISECONDS = 1000;
+
+interface WaitRow {
+  process: string;
+}
+
+/** Heartbeats and waits in progress. None of it is in the log, and no call fails for being unable to note it. */
+export class PresenceTable implements Presence {
+  constructor(
+    private readonly connection: Connection,
+    private readonly machine: string,
+    private readonly clock: () => number,
+  ) {}
+
+  livenessOf(process: ProcessIdentity | null): Liveness {
+    return livenessOf(process, this.machine);
+  }
+
+  lastSeen(agent: string): number | undefined {
+    return this.connection.value<number>("SELECT last_seen FROM presence WHERE agent = ?", agent);
+  }
+
+  isWaiting(agent: string): boolean {
+    return this.connection
+      .all<WaitRow>("SELECT process FROM waits WHERE agent = ? AND deadline > ?", agent, this.clock())
+      .some(({ process }) => this.livenessOf(JSON.parse(process)) !== "dead");
+  }
+
+  isHeartbeatDue(agent: string): boolean {
+    return Math.abs(this.clock() - (this.lastSeen(agent) ?? 0)) >= HEARTBEAT_MILLISECONDS;
+  }
+
+  /** It does not wait for the lock: the next call can try again. */
+  heartbeat(agent: string): Promise<void> {
+    return this.note(0, () =>
+      this.connection.run("INSERT OR REPLACE INTO presence VALUES (?, ?)", agent, this.clock()),
+    );
+  }
+
+  /** Notes a wait, and returns the way to end it. */
+  async beginWait(agent: string, deadline: number): Promise<() => Promise<void>> {
+    const id = newId();
+    const process = JSON.stringify({ machine: this.machine, ...thisProcess() });
+    await this.note(WAIT_NOTE_PATIENCE_MILLISECONDS, () => {
+      this.connection.run("DELETE FROM waits WHERE deadline < ?", this.clock());
+      this.connection.run("INSERT INTO waits VALUES (?, ?, ?, ?)", id, agent, process, Math.ceil(deadline));
+    });
+    return () =>
+      this.note(WAIT_NOTE_PATIENCE_MILLISECONDS, () => this.connection.run("DELETE FROM waits WHERE id = ?", id));
+  }
+
+  private async note(patienceMilliseconds: number, work: () => void): Promise<void> {
+    await this.connection.scribble(work, patienceMilliseconds).catch(() => {});
+  }
+}

@@ -1,0 +1,113 @@
+import { readFileSync, readlinkSync } from "node:fs";
+import type { ProcessIdentity } from "../events/catalog.js";
+import { errorCode } from "../events/store-errors.js";
+import type { Liveness } from "../operations/context.js";
+
+export type LocalProcess = Omit<ProcessIdentity, "machine">;
+
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  started: string;
+  /** The controlling terminal, if it has one. */
+  terminal: string | undefined;
+}
+
+interface ProcessTable {
+  /** Within one boot and one pid namespace, a pid and a start time name one process. */
+  scope(): Pick<ProcessIdentity, "boot" | "namespace">;
+  /** Undefined if the process is gone. Throws if that cannot be told. */
+  info(pid: number): ProcessInfo | undefined;
+}
+
+export const PROC_TABLE: ProcessTable = {
+  scope: () => ({
+    boot: readFileSync("/proc/sys/kernel/random/boot_id", "utf8").slice(0, 8),
+    namespace: readlinkSync("/proc/self/ns/pid").replace(/\D/g, ""),
+  }),
+  info(pid) {
+    let stat: string;
+    try {
+      stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    } catch (error) {
+      if (errorCode(error) === "ENOENT" || errorCode(error) === "ESRCH") return undefined;
+      throw error;
+    }
+    // The command's name comes first, in parentheses, and may hold anything.
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const [state, parent, , , terminal] = fields;
+    if (state === "Z" || state === "X") return undefined;
+    return {
+      pid,
+      parent: Number(parent),
+      started: fields[19] ?? "",
+      terminal: terminal === "0" ? undefined : terminal,
+    };
+  },
+};
+
+/** For systems without /proc, such as macOS. Its start times are dates, so they need no boot id. */
+export const PS_TABLE: ProcessTable = {
+  scope: () => ({ boot: "", namespace: "" }),
+  info(pid) {
+    const { stdout, error } = process
+      .getBuiltinModule("node:child_process")
+      .spawnSync("/bin/ps", ["-o", "stat=,ppid=,tty=,lstart=", "-p", String(pid)], {
+        encoding: "utf8",
+        env: { LC_ALL: "C", TZ: "UTC" },
+      });
+    if (error) throw error;
+    const [state, parent, terminal, ...started] = stdout.trim().split(/\s+/);
+    if (!state || state.startsWith("Z")) return undefined;
+    return {
+      pid,
+      parent: Number(parent),
+      started: started.join(" "),
+      terminal: terminal?.startsWith("?") ? undefined : terminal,
+    };
+  },
+};
+
+const table = process.platform === "linux" ? PROC_TABLE : PS_TABLE;
+let knownScope: ReturnType<ProcessTable["scope"]> | undefined;
+
+function scope(): ReturnType<ProcessTable["scope"]> {
+  knownScope ??= table.scope();
+  return knownScope;
+}
+
+export function processInfo(pid: number): ProcessInfo | undefined {
+  return table.info(pid);
+}
+
+/** This process's parent, its parent's parent, and so on. */
+export function* ancestors(): Generator<ProcessInfo> {
+  for (let info = processInfo(process.ppid); info; info = info.parent > 0 ? processInfo(info.parent) : undefined) {
+    yield info;
+  }
+}
+
+export function localProcess({ pid, started }: ProcessInfo): LocalProcess {
+  return { ...scope(), pid, started };
+}
+
+export function thisProcess(): LocalProcess {
+  return localProcess(processInfo(process.pid) as ProcessInfo);
+}
+
+/** A text that no other process has, now or later. */
+export function processKey({ boot, namespace, pid, started }: LocalProcess): string {
+  return [boot, namespace, pid, started].join(":");
+}
+
+/** Only a process that is proved gone is dead. */
+export function livenessOf(identity: ProcessIdentity | null, machine: string): Liveness {
+  if (identity?.machine !== machine) return "unknown";
+  try {
+    if (identity.boot !== scope().boot) return "dead";
+    if (identity.namespace !== scope().namespace) return "unknown";
+    return processInfo(identity.pid)?.started === identity.started ? "alive" : "dead";
+  } catch {
+    return "unknown";
+  }
+}

@@ -1,0 +1,91 @@
+import { SYSTEM } from "../events/catalog.js";
+import type { LoggedEvent } from "../events/event.js";
+import { newId } from "../events/random.js";
+import type { Actor, DecisionContext, Place, QueryContext } from "../operations/context.js";
+import type { Internal } from "../operations/operation.js";
+import { settle } from "../operations/settle.js";
+import * as sessions from "../projections/sessions.js";
+import type { Caller } from "./caller.js";
+import { type Home, prepareHome } from "./home.js";
+import { locate } from "./place.js";
+import { PresenceTable } from "./presence.js";
+import { Store } from "./store.js";
+
+export const SYSTEM_ACTOR: Actor = { id: SYSTEM, kind: "system", session: null };
+
+export interface RuntimeOptions {
+  home?: string | undefined;
+  /** Milliseconds since 1970. Tests pass their own. */
+  clock?: () => number;
+}
+
+/** Who acts, from where. It is all that the contexts of one call differ by. */
+export interface Scope {
+  actor: Actor;
+  caller?: Caller;
+  place?: Place | undefined;
+  resultCharacters?: number | undefined;
+}
+
+/** An open store, with what operations need from the machine: its clock, its processes and git. */
+export class Runtime {
+  readonly presence: PresenceTable;
+  private readonly places = new Map<string, Place>();
+
+  private constructor(
+    readonly home: Home,
+    readonly store: Store,
+    readonly clock: () => number,
+  ) {
+    this.presence = new PresenceTable(store.connection, home.machine, clock);
+  }
+
+  static async open({ home: path, clock = Date.now }: RuntimeOptions): Promise<Runtime> {
+    const home = prepareHome(path);
+    return new Runtime(home, await Store.open({ home, clock }), clock);
+  }
+
+  async locate(cwd: string, freshness: "current" | "any"): Promise<Place> {
+    const place = (freshness === "any" && this.places.get(cwd)) || (await locate(cwd, this.home.machine));
+    this.places.set(cwd, place);
+    return place;
+  }
+
+  decisionContext({ actor, caller, place }: Scope, now: number): DecisionContext {
+    const { tables, log } = this.store;
+    const described = caller?.session;
+    const session = described && {
+      harness: described.harness,
+      key: described.key,
+      ...(described.process && { process: { machine: this.home.machine, ...described.process } }),
+    };
+    return { tables, log, actor, now, place, session, fixedName: caller?.fixedName, newId: () => newId(now) };
+  }
+
+  /** Runs `work` on one snapshot. */
+  query<Result>(scope: Scope, work: (context: QueryContext) => Result): Promise<Result> {
+    const { actor, place, resultCharacters = Number.POSITIVE_INFINITY } = scope;
+    const { tables, log } = this.store;
+    const { presence, home } = this;
+    return this.store.read(() =>
+      work({ tables, log, actor, now: this.clock(), place, presence, home: home.path, resultCharacters }),
+    );
+  }
+
+  /** Makes one of the bus's own decisions. Most change nothing, so the lock is taken only if a snapshot says so. */
+  async apply<Input>({ decide }: Internal<Input>, input: Input, scope: Scope): Promise<LoggedEvent[]> {
+    const decideAt = (now: number): ReturnType<typeof decide> => decide(input, this.decisionContext(scope, now));
+    if ((await this.store.read(() => decideAt(this.clock()))).length === 0) return [];
+    return (await this.store.commit({ actor: scope.actor.id, session: scope.actor.session, decide: decideAt })).events;
+  }
+
+  async settle(): Promise<void> {
+    const open = await this.store.read(() => sessions.allOpen(this.store.tables));
+    const dead = open.filter(({ process }) => this.presence.livenessOf(process) === "dead").map(({ id }) => id);
+    await this.apply(settle, new Set(dead), { actor: SYSTEM_ACTOR });
+  }
+
+  close(): void {
+    this.store.close();
+  }
+}

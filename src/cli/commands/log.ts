@@ -1,0 +1,69 @@
+import type { Command } from "commander";
+import { LIMITS } from "../../limits.js";
+import { OPERATIONS } from "../../operations/catalog.js";
+import { subcommand } from "../help.js";
+import { perform, show, withBus } from "../perform.js";
+import { renderEventLine, renderInspection, renderLog, renderVerification } from "../render/log.js";
+import { withProgressBar } from "../render/progress.js";
+import { count } from "../render/words.js";
+
+export function addLogCommands(program: Command): void {
+  subcommand(
+    program,
+    "log",
+    "Show the latest events",
+    "postbook log --type message --agent bob --since 2h",
+    "postbook log --follow --json",
+  )
+    .option("--follow", "keep printing new events; with --json, one on each line")
+    .option("--type <type>", "such as message.sent, or just message")
+    .option("--agent <name>", "only what this agent did or received")
+    .option("--since <time>", "a time, or how long ago")
+    .option("--after <position>", "start after this position")
+    .option("--limit <n>", "at most this many (default 50)")
+    .action(({ follow, ...filter }, command) =>
+      follow
+        ? followLog(command, filter)
+        : perform(command, OPERATIONS.log, filter, (page) => renderLog(page, filter.after !== undefined)),
+    );
+
+  subcommand(
+    program,
+    "inspect <id>",
+    "Show an event, message or agent, and what became of it",
+    "postbook inspect 7K3M9QXA",
+    "postbook inspect 42",
+  ).action((id, _options, command) => perform(command, OPERATIONS.inspect, { id }, renderInspection));
+
+  subcommand(
+    program,
+    "replay [projections...]",
+    "Rebuild projections from the log",
+    "postbook replay",
+    "postbook replay search",
+  ).action((projections, _options, command) =>
+    withBus(command, async (call) => {
+      const replayed = await withProgressBar((onProgress) => call(OPERATIONS.replay, { projections }, { onProgress }));
+      show(
+        command,
+        replayed,
+        (result) => `Rebuilt ${result.projections.join(", ")} from ${count(result.events, "event")}.`,
+      );
+    }),
+  );
+
+  subcommand(program, "verify", "Check the hash chain, and the projections against a replay", "postbook verify").action(
+    (_options, command) => perform(command, OPERATIONS.verify, {}, renderVerification),
+  );
+}
+
+function followLog(command: Command, filter: object): Promise<void> {
+  return withBus(command, async (call, { runtime }) => {
+    let page = await call(OPERATIONS.log, filter);
+    for (;;) {
+      for (const event of page.events) show(command, event, renderEventLine);
+      await runtime.store.feed.next(page.position);
+      page = await call(OPERATIONS.log, { ...filter, after: page.position, limit: LIMITS.pageItems });
+    }
+  });
+}

@@ -1,0 +1,17 @@
+import type { Command } from "commander";
+import { commaSeparated } from "../arguments.js";
+import { subcommand } from "../help.js";
+
+export function addMcpCommand(program: Command): void {
+  subcommand(
+    program,
+    "mcp",
+    "Serve the tools over standard input and output",
+    "claude mcp add -s user postbook -- postbook mcp",
+  )
+    .option("--tools <groups>", "which groups to offer, separated by commas", commaSeparated)
+    .action(async ({ tools }) => {
+      const { serveStdio } = await import("../../api/mcp/stdio.js");
+      await serveStdio(tools);
+    });
+}

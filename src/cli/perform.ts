@@ -1,0 +1,44 @@
+import type { Command } from "commander";
+import { type CallOptions, Dispatcher } from "../bus/dispatcher.js";
+import { cliCaller } from "../harnesses/callers.js";
+import type { Operation } from "../operations/operation.js";
+import { print } from "./output.js";
+import { harmlessJson, harmlessResult } from "./render/harmless.js";
+
+export type Call = <Input, Result>(
+  operation: Operation<Input, Result>,
+  input: object,
+  options?: CallOptions,
+) => Promise<Result>;
+
+/** Opens the store for the length of one command, whose calls carry its `--as` and `--retry-key`. */
+export async function withBus<Result>(
+  command: Command,
+  work: (call: Call, dispatcher: Dispatcher) => Promise<Result>,
+): Promise<Result> {
+  const { as, retryKey } = command.optsWithGlobals();
+  const caller = cliCaller();
+  const dispatcher = await Dispatcher.open();
+  try {
+    const call: Call = (operation, input, options) =>
+      dispatcher.call(operation, { ...input, as, retry_key: retryKey }, caller, options);
+    return await work(call, dispatcher);
+  } finally {
+    await dispatcher.close();
+  }
+}
+
+/** A renderer is handed only harmless text, so none can forget to make it so. */
+export function show<Result>(command: Command, result: Result, render: (result: Result) => string): void {
+  print(command.optsWithGlobals().json ? harmlessJson(result) : render(harmlessResult(result)));
+}
+
+/** Runs one operation and shows its result. */
+export function perform<Input, Result>(
+  command: Command,
+  operation: Operation<Input, Result>,
+  input: object,
+  render: (result: NoInfer<Result>) => string,
+): Promise<void> {
+  return withBus(command, async (call) => show(command, await call(operation, input), render));
+}

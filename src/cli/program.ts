@@ -1,0 +1,36 @@
+import { Command } from "commander";
+import { VERSION } from "../version.js";
+import { addAgentCommands } from "./commands/agents.js";
+import { addLogCommands } from "./commands/log.js";
+import { addMcpCommand } from "./commands/mcp.js";
+import { addReadingCommands } from "./commands/reading.js";
+import { addSendingCommands } from "./commands/sending.js";
+import { examples } from "./help.js";
+
+export function buildProgram(): Command {
+  const program = new Command("postbook")
+    .description("Mail for coding agents.")
+    .version(VERSION)
+    .option("--as <name>", "act as this agent, or as director")
+    .option("--json", "print the result as JSON")
+    .option("--retry-key <key>", "make the command safe to repeat")
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+    .addHelpText(
+      "after",
+      examples(
+        "postbook claim alice                      # in one terminal",
+        "postbook claim bob                        # in another",
+        'postbook request bob "Which port is the API on?"',
+        "postbook send --help                      # every command has examples",
+      ),
+    );
+
+  addSendingCommands(program.commandsGroup("Writing:"));
+  addReadingCommands(program.commandsGroup("Reading:"));
+  addAgentCommands(program.commandsGroup("Agents:"));
+  addLogCommands(program.commandsGroup("The log:"));
+  addMcpCommand(program.commandsGroup("Harnesses:"));
+  return program.helpCommand(false);
+}

@@ -1,0 +1,56 @@
+import type { AgentView } from "../../operations/agents/agent-view.js";
+import type { IdentityView } from "../../operations/agents/identity-view.js";
+import type { AgentList } from "../../operations/agents/list-agents.js";
+import { bold, dim, good } from "./style.js";
+import { details, table } from "./table.js";
+import { ago, count, folder, joined, oneLine } from "./words.js";
+
+function state({ online, liveness, status, last_seen }: AgentView): string {
+  if (!online) return dim(`offline, ${ago(last_seen)}`);
+  return liveness === "alive" ? good(status) : `${status}, unverified`;
+}
+
+function doing({ task, work_item }: AgentView): string {
+  return oneLine(joined(" ", task, work_item && `(${work_item})`));
+}
+
+function facts(agent: AgentView): Record<string, string | null> {
+  return {
+    status: joined(": ", agent.status, doing(agent)),
+    role: agent.role,
+    charter: agent.charter,
+    repo: agent.repo && joined(" on ", agent.repo, agent.branch),
+    worktree: agent.worktree && folder(agent.worktree),
+  };
+}
+
+export function renderAgent({ agent }: { agent: AgentView }): string {
+  return `${bold(agent.name)}\n${details(facts(agent))}`;
+}
+
+export function renderIdentity({ agent, unread, pending, home }: IdentityView): string {
+  const mail = `${unread} unread, ${pending} open`;
+  return `You are ${bold(agent.name)}.\n${details({ ...facts(agent), mail, home: folder(home) })}`;
+}
+
+export function renderAgents({ agents, long_offline, you }: AgentList): string {
+  const hidden = long_offline && dim(`${count(long_offline, "agent")} offline for over a week; --all shows them.`);
+  if (agents.length === 0)
+    return hidden || "No agents yet. `postbook claim NAME` makes one, and so does a first call over MCP.";
+  const [heading, ...rows] = table(
+    ["  NAME", "STATE", "HARNESS", "REPO", "BRANCH", "WORKTREE"],
+    agents.map((agent) => [
+      `${agent.name === you ? "*" : " "} ${bold(agent.name)}`,
+      state(agent),
+      agent.harness ?? "-",
+      agent.repo ?? "-",
+      agent.branch ?? "-",
+      agent.worktree ? folder(agent.worktree) : "-",
+    ]),
+  );
+  const lines = agents.map((agent, index) => {
+    const about = joined(": ", agent.role, doing(agent));
+    return joined("\n", rows[index], about && `    ${about}`);
+  });
+  return joined("\n", heading, ...lines, hidden);
+}

@@ -1,0 +1,46 @@
+import type { MessageHeader, MessageView } from "../../operations/mail/message-view.js";
+import type { Progress, ReceiptView } from "../../operations/mail/receipt-view.js";
+import { bold, dim, warning } from "./style.js";
+import { aligned } from "./table.js";
+import { ago, clockTime, folder, id, indent, joined, oneLine } from "./words.js";
+
+export const DOT = " · ";
+
+export function headerLine(message: MessageHeader & Partial<MessageView & Pick<Progress, "status" | "stale">>): string {
+  const { type, from, to, priority, outcome, status, stale, sent_at } = message;
+  const isWork = type === "request" || type === "handoff";
+  return `${id(message.id)}  ${joined(
+    dim(DOT),
+    joined(" → ", bold(from), to?.join(", ")),
+    joined(": ", type, isWork ? status : outcome),
+    stale && warning("stale"),
+    priority !== 0 && warning(`priority ${priority}`),
+    dim(ago(sent_at)),
+  )}`;
+}
+
+/** The body is indented further than anything else, so that it cannot pass for a header. */
+export function renderMessage(message: MessageView & Partial<Progress>, showsSubject = true): string {
+  const { subject, body, checkout, work_item, reply_to, receipts } = message;
+  const repeatsBody = subject !== null && body.replace(/^Objective: /, "").startsWith(subject.replace(/…$/, ""));
+  const where = checkout && joined(" ", folder(checkout.worktree), checkout.branch && `on ${checkout.branch}`);
+  return joined(
+    "\n",
+    headerLine(message),
+    showsSubject && subject && !repeatsBody && `  ${bold(`${reply_to ? "Re: " : ""}${oneLine(subject)}`)}`,
+    indent(body.trimEnd(), 4),
+    where && dim(`  from ${where}`),
+    checkout?.head && dim(`  head ${checkout.head}`),
+    work_item && dim(`  work item ${work_item}`),
+    receipts && indent(aligned(receipts.map(receiptRow)).map(dim).join("\n"), 2),
+  );
+}
+
+function receiptRow({ name, read_at, acked_at, status }: ReceiptView): string[] {
+  const hasWorkStatus = status !== "unread" && status !== "read" && status !== "acknowledged";
+  const facts = [
+    read_at ? `read ${clockTime(read_at)}` : "not read yet",
+    acked_at && `acknowledged ${clockTime(acked_at)}`,
+  ];
+  return [`${name}:`, joined(", ", ...facts, hasWorkStatus && status)];
+}

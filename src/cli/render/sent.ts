@@ -1,0 +1,15 @@
+import type { Sent } from "../../operations/mail/sending.js";
+import { dim, warning } from "./style.js";
+import { ago, count, id, joined } from "./words.js";
+
+export function renderSent({ id: sentId, duplicate, recipients, work, unread_in_thread }: Sent): string {
+  const names = recipients.map(({ name, delivery, last_seen }) =>
+    delivery === "offline" ? `${name} ${dim(`(offline, seen ${ago(last_seen)})`)}` : name,
+  );
+  return joined(
+    "\n",
+    `${duplicate ? "Already sent" : "Sent"} ${id(sentId)} to ${names.join(", ")}.`,
+    work && `${id(work.id)} is ${work.status}.`,
+    unread_in_thread && warning(`You have ${count(unread_in_thread, "unread message")} in this thread.`),
+  );
+}

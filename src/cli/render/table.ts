@@ -1,0 +1,28 @@
+import stringWidth from "fast-string-width";
+import { dim } from "./style.js";
+import { indent, oneLine } from "./words.js";
+
+const GAP = "  ";
+
+/** Each row as a line, with the columns lined up as a terminal shows them. */
+export function aligned(rows: string[][]): string[] {
+  const cells = rows.map((row) => row.map(oneLine).map((text) => ({ text, width: stringWidth(text) })));
+  const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => row[column]?.width ?? 0)));
+  return cells.map((row) =>
+    row
+      .map(({ text, width }, column) => text + " ".repeat((widths[column] ?? width) - width))
+      .join(GAP)
+      .trimEnd(),
+  );
+}
+
+export function table(headings: string[], rows: string[][]): string[] {
+  return aligned([headings.map(dim), ...rows]);
+}
+
+/** Labelled values, leaving out the empty ones. A value may have several lines. */
+export function details(entries: Record<string, string | false | null | undefined>): string {
+  const present = Object.entries(entries).filter((entry): entry is [string, string] => Boolean(entry[1]));
+  const width = Math.max(...present.map(([label]) => label.length)) + GAP.length;
+  return present.map(([label, value]) => `  ${dim(label.padEnd(width))}${indent(value, width + 2).trim()}`).join("\n");
+}

@@ -1,0 +1,138 @@
+import type Database from "better-sqlite3";
+import { LIMITS } from "../limits.js";
+import { monotonicNow, sleep } from "./clock.js";
+import { openSqlite, requireSafeSqlite } from "./sqlite.js";
+import { errorCode, explainStoreError } from "./store-errors.js";
+
+const JOURNAL_SIZE_LIMIT_BYTES = 16 * 1024 * 1024;
+
+/** The delay shrinks as a write waits, so the longest waiter is the likeliest to get the lock. */
+function lockRetryMilliseconds(waitedMilliseconds: number): number {
+  return Math.max(1, 16 - waitedMilliseconds / 10) * (0.5 + Math.random());
+}
+
+/** One SQLite connection, with cached statements and transactions that wait for locks asynchronously. */
+export class Connection {
+  private readonly statements = new Map<string, Database.Statement>();
+  private lastWrite: Promise<unknown> = Promise.resolve();
+
+  private constructor(readonly database: Database.Database) {}
+
+  static async open(path: string): Promise<Connection> {
+    let connection: Connection | undefined;
+    try {
+      connection = new Connection(await openSqlite(path));
+      await connection.configure();
+      return connection;
+    } catch (error) {
+      connection?.close();
+      throw explainStoreError(error, path);
+    }
+  }
+
+  private configure(): Promise<void> {
+    // Many processes may race for the first switch to WAL, so it is retried like any lock.
+    return this.whenUnlocked(() => {
+      requireSafeSqlite(this.value<string>("SELECT sqlite_version()") ?? "0");
+      if (this.value("PRAGMA journal_mode") !== "wal") this.database.pragma("journal_mode = WAL");
+      this.database.exec(`
+        PRAGMA synchronous = FULL;
+        PRAGMA secure_delete = ON;
+        PRAGMA journal_size_limit = ${JOURNAL_SIZE_LIMIT_BYTES};`);
+    });
+  }
+
+  statement(sql: string): Database.Statement {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      statement = this.database.prepare(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  run(sql: string, ...values: unknown[]): number {
+    return this.statement(sql).run(...values).changes;
+  }
+
+  get<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    return this.statement(sql).get(...values) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.statement(sql).all(...values) as Row[];
+  }
+
+  /** The first column of the first row. */
+  value<Value>(sql: string, ...values: unknown[]): Value | undefined {
+    return this.statement(sql)
+      .pluck()
+      .get(...values) as Value | undefined;
+  }
+
+  /** The first column of every row. */
+  column<Value>(sql: string, ...values: unknown[]): Value[] {
+    return this.statement(sql)
+      .pluck()
+      .all(...values) as Value[];
+  }
+
+  /** Runs `work` on one snapshot. It is synchronous, so that no transaction spans an await. */
+  read<Result>(work: () => Result): Promise<Result> {
+    return this.whenUnlocked(() => this.transact("BEGIN", work));
+  }
+
+  /** Runs `work` under the write lock. This connection's writes keep the order they were asked in. */
+  write<Result>(work: () => Result): Promise<Result> {
+    const deadline = monotonicNow() + LIMITS.lockWaitSeconds * 1000;
+    const written = this.lastWrite.then(() =>
+      this.whenUnlocked(() => this.transact("BEGIN IMMEDIATE", work), deadline),
+    );
+    this.lastWrite = written.catch(() => {});
+    return written;
+  }
+
+  /** A write that a power cut may undo, which spares it the sync. It is for what is not the log. */
+  scribble<Result>(work: () => Result, patienceMilliseconds: number): Promise<Result> {
+    return this.whenUnlocked(() => {
+      this.database.exec("PRAGMA synchronous = NORMAL");
+      try {
+        return this.transact("BEGIN IMMEDIATE", work);
+      } finally {
+        this.database.exec("PRAGMA synchronous = FULL");
+      }
+    }, monotonicNow() + patienceMilliseconds);
+  }
+
+  /** Retries `attempt` for as long as another process holds the lock that it needs. */
+  async whenUnlocked<Result>(attempt: () => Result, deadline?: number): Promise<Result> {
+    const start = monotonicNow();
+    for (;;) {
+      try {
+        return attempt();
+      } catch (error) {
+        const now = monotonicNow();
+        const isLate = now >= (deadline ?? start + LIMITS.lockWaitSeconds * 1000);
+        if (isLate || !errorCode(error).startsWith("SQLITE_BUSY")) {
+          throw explainStoreError(error, this.database.name);
+        }
+        await sleep(lockRetryMilliseconds(now - start));
+      }
+    }
+  }
+
+  private transact<Result>(begin: string, work: () => Result): Result {
+    this.run(begin);
+    try {
+      const result = work();
+      this.run("COMMIT");
+      return result;
+    } finally {
+      if (this.database.inTransaction) this.run("ROLLBACK");
+    }
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}

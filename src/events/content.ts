@@ -1,0 +1,27 @@
+export interface RequestFields {
+  topic: string;
+  why?: string;
+  files?: string[];
+}
+
+export interface HandoffFields {
+  objective: string;
+  completed: string[];
+  state: string;
+  files: { path: string; why: string }[];
+  verification: string;
+  blockers: string[];
+  next_action: string;
+}
+
+/** An event's prose: everything that may have to be erased. Which fields it has depends on the event. */
+export interface Content {
+  subject?: string;
+  body?: string;
+  request?: RequestFields;
+  handoff?: HandoffFields;
+  task?: string;
+  charter?: string;
+  /** A digest of a keyed command's input. It would confirm a guess at the text, so it is erased with it. */
+  fingerprint?: string;
+}

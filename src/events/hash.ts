@@ -1,0 +1,21 @@
+import { createHash } from "node:crypto";
+import type { StoredEvent } from "./event.js";
+
+export const SALT_BYTES = 16;
+
+export function sha256(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}
+
+/** Links an event to the one before it. docs/log-format.md has the definition and test vectors. */
+export function hashEvent(previousHash: string | null, event: Omit<StoredEvent, "hash">): string {
+  const { seq, id, type, version, time, actor, session, retry_key, data, content_digest } = event;
+  return sha256(
+    JSON.stringify([previousHash, seq, id, type, version, time, actor, session, retry_key, data, content_digest]),
+  );
+}
+
+/** The salt keeps erased text from being guessed from its digest. */
+export function digestContent(salt: Uint8Array, bytes: Uint8Array): string {
+  return createHash("sha256").update(salt).update(bytes).digest("hex");
+}

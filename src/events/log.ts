@@ -1,0 +1,124 @@
+import { EVENT_VERSIONS } from "./catalog.js";
+import { isoTime } from "./clock.js";
+import type { Connection } from "./connection.js";
+import type { Content } from "./content.js";
+import type { Draft, LoggedEvent, StoredEvent } from "./event.js";
+import { digestContent, hashEvent, SALT_BYTES } from "./hash.js";
+import { newId, randomBytes } from "./random.js";
+import { upcast } from "./upcast.js";
+
+export interface Head {
+  seq: number;
+  hash: string | null;
+}
+
+export interface StoredContent {
+  salt: Buffer;
+  bytes: Buffer;
+}
+
+/** Who appends, and when. A retry key goes on the first event only. */
+export interface Stamp {
+  now: number;
+  actor: string;
+  session: string | null;
+  retryKey?: string | undefined;
+}
+
+export type LogReader = Omit<Log, "append">;
+
+/** Erasure overwrites content with zeros, and JSON never starts with one. */
+export function isErased({ bytes }: StoredContent): boolean {
+  return bytes[0] === 0;
+}
+
+/** The `events` and `contents` tables. Every method runs inside the caller's transaction. */
+export class Log {
+  constructor(private readonly connection: Connection) {}
+
+  head(): Head {
+    return (
+      this.connection.get<Head>("SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1") ?? { seq: 0, hash: null }
+    );
+  }
+
+  append(drafts: Draft[], stamp: Stamp): LoggedEvent[] {
+    let previous = this.head();
+    return drafts.map((draft, index) => {
+      const seq = previous.seq + 1;
+      const unhashed = {
+        seq,
+        id: draft.id ?? newId(stamp.now),
+        type: draft.type,
+        version: EVENT_VERSIONS[draft.type],
+        time: isoTime(stamp.now),
+        actor: stamp.actor,
+        session: stamp.session,
+        retry_key: index === 0 ? (stamp.retryKey ?? null) : null,
+        data: JSON.stringify(draft.data),
+        content_digest: draft.content ? this.storeContent(seq, draft.content) : null,
+      };
+      const stored = { ...unhashed, hash: hashEvent(previous.hash, unhashed) };
+      this.connection.run(
+        `INSERT INTO events VALUES
+           (:seq, :id, :type, :version, :time, :actor, :session, :retry_key, :data, :content_digest, :hash)`,
+        stored,
+      );
+      previous = stored;
+      // Projections get what a replay would read, not the draft.
+      return upcast(stored);
+    });
+  }
+
+  private storeContent(seq: number, content: Content): string {
+    const salt = randomBytes(SALT_BYTES);
+    const bytes = Buffer.from(JSON.stringify(content));
+    this.connection.run("INSERT INTO contents VALUES (?, ?, ?)", seq, salt, bytes);
+    return digestContent(salt, bytes);
+  }
+
+  storedAfter(seq: number, limit: number): StoredEvent[] {
+    return this.connection.all<StoredEvent>("SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?", seq, limit);
+  }
+
+  after(seq: number, limit: number): LoggedEvent[] {
+    return this.storedAfter(seq, limit).map((stored) => upcast(stored));
+  }
+
+  /** Newest first. */
+  before(seq: number, limit: number): LoggedEvent[] {
+    return this.select("WHERE seq < ? ORDER BY seq DESC LIMIT ?", seq, limit);
+  }
+
+  at(seq: number): LoggedEvent | undefined {
+    return this.select("WHERE seq = ?", seq)[0];
+  }
+
+  withRetryKey(actor: string, retryKey: string): LoggedEvent | undefined {
+    return this.select("WHERE actor = ? AND retry_key = ?", actor, retryKey)[0];
+  }
+
+  /** Scans the whole log: whatever is looked up often has an index in its projection. */
+  withIdEnding(ending: string): LoggedEvent[] {
+    return this.select("WHERE substr(id, -length(:ending)) = :ending", { ending });
+  }
+
+  /** Later events whose data holds this text. It scans, and only narrows down: check each hit. */
+  mentioning(text: string, afterSeq: number): LoggedEvent[] {
+    return this.select("WHERE seq > ? AND instr(data, ?) ORDER BY seq", afterSeq, text);
+  }
+
+  private select(clauses: string, ...values: unknown[]): LoggedEvent[] {
+    return this.connection.all<StoredEvent>(`SELECT * FROM events ${clauses}`, ...values).map((row) => upcast(row));
+  }
+
+  storedContent(seq: number): StoredContent | undefined {
+    return this.connection.get<StoredContent>("SELECT salt, bytes FROM contents WHERE seq = ?", seq);
+  }
+
+  /** Undefined if the event has no content, or it was erased. */
+  content(seq: number): Content | undefined {
+    const stored = this.storedContent(seq);
+    return stored && !isErased(stored) ? JSON.parse(stored.bytes.toString()) : undefined;
+  }
+}

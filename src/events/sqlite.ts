@@ -1,0 +1,51 @@
+import Database from "better-sqlite3";
+import { PostbookError } from "../errors.js";
+
+/** Older versions can lose confirmed writes when several processes reset the WAL. */
+const OLDEST_SQLITE = "3.51.3";
+
+function isOlder(version: string, than: string): boolean {
+  const theirs = than.split(".").map(Number);
+  const difference = version
+    .split(".")
+    .map((part, index) => Number(part) - (theirs[index] ?? 0))
+    .find((step) => step !== 0);
+  return (difference ?? 0) < 0;
+}
+
+export function requireSafeSqlite(version: string): void {
+  if (!isOlder(version, OLDEST_SQLITE)) return;
+  throw new PostbookError(
+    "store_unavailable",
+    `SQLite ${version} can lose writes; Postbook needs ${OLDEST_SQLITE} or later.`,
+    "Reinstall Postbook, so that it gets a current better-sqlite3.",
+  );
+}
+
+/** better-sqlite3 13 crashes these versions with a segmentation fault, which cannot be caught. */
+export function requireSafeNode(node: string, driver: string): void {
+  if (isOlder(driver, "13.0.0") || !isOlder(node, "22.14.0")) return;
+  throw new PostbookError(
+    "store_unavailable",
+    `better-sqlite3 ${driver} needs Node 22.14 or later, and this is Node ${node}.`,
+    "Run Postbook with a newer Node, or reinstall it under this one.",
+  );
+}
+
+/** Loads the native driver and opens a file. The empty path gives a temporary database. */
+export async function openSqlite(path: string): Promise<Database.Database> {
+  const { default: driver } = await import("better-sqlite3/package.json", { with: { type: "json" } });
+  requireSafeNode(process.versions.node, driver.version);
+  try {
+    // SQLite's own busy handler would block the event loop and starve other writers.
+    return new Database(path, { timeout: 0 });
+  } catch (cause) {
+    if (cause instanceof Database.SqliteError || cause instanceof TypeError) throw cause;
+    throw new PostbookError(
+      "store_unavailable",
+      `The SQLite driver does not load under Node ${process.versions.node}.`,
+      "Run `npm rebuild better-sqlite3` where Postbook is installed, or reinstall it under this Node.",
+      { cause },
+    );
+  }
+}

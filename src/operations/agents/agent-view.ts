@@ -1,0 +1,61 @@
+import { type AgentStatus, DIRECTOR } from "../../events/catalog.js";
+import { isoTime } from "../../events/clock.js";
+import * as repositories from "../../projections/repositories.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import type { Liveness, QueryContext } from "../context.js";
+
+export interface AgentPresence {
+  online: boolean;
+  /** `unknown` for an agent that never had a session, or whose process cannot be seen from here. */
+  liveness: Liveness;
+  last_seen: string;
+}
+
+export interface AgentView extends AgentPresence {
+  id: string;
+  name: string;
+  status: AgentStatus;
+  task: string | null;
+  work_item: string | null;
+  role: string | null;
+  charter: string | null;
+  repo: string | null;
+  worktree: string | null;
+  branch: string | null;
+  harness: string | null;
+}
+
+export function presenceOf(agent: roster.Agent, { tables, presence }: QueryContext): AgentPresence {
+  const open = sessions.openOf(tables, agent.id).map(({ process }) => presence.livenessOf(process));
+  const isAlive = open.includes("alive") || presence.isWaiting(agent.id);
+  const mayBeAlive = open.includes("unknown") || agent.id === DIRECTOR;
+  const isGone = !isAlive && !mayBeAlive && sessions.latestOf(tables, agent.id) !== undefined;
+  const lastSeen = presence.lastSeen(agent.id);
+  return {
+    online: (isAlive || mayBeAlive) && agent.status !== "offline",
+    liveness: isAlive ? "alive" : isGone ? "dead" : "unknown",
+    last_seen: lastSeen === undefined ? agent.registered_at : isoTime(lastSeen),
+  };
+}
+
+export function agentView(id: string, context: QueryContext): AgentView {
+  const { tables, log } = context;
+  const agent = roster.byId(tables, id) as roster.Agent;
+  const presence = presenceOf(agent, context);
+  const session = sessions.openOf(tables, id).at(-1) ?? sessions.latestOf(tables, id);
+  return {
+    id,
+    name: agent.name,
+    status: agent.status,
+    task: log.content(agent.task_seq ?? 0)?.task ?? null,
+    work_item: agent.work_item,
+    role: agent.role,
+    charter: log.content(agent.charter_seq ?? 0)?.charter ?? null,
+    repo: repositories.nameOf(tables, agent.repository),
+    worktree: agent.worktree,
+    branch: agent.branch,
+    harness: session?.harness ?? null,
+    ...presence,
+  };
+}

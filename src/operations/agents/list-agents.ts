@@ -1,0 +1,47 @@
+import * as inbox from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
+import { FLAG, TEXT } from "../input/fields.js";
+import { query } from "../operation.js";
+import { type AgentView, agentView } from "./agent-view.js";
+import { requireRepository } from "./placement.js";
+
+const FORGOTTEN_AFTER_MILLISECONDS = 7 * 24 * 60 * 60 * 1000;
+
+export interface AgentList {
+  /** Those who are online come first. */
+  agents: AgentView[];
+  /** How many were left out for having been offline for a week. */
+  long_offline?: number;
+  you: string | null;
+  unread: number;
+}
+
+export const listAgents = query({
+  name: "list_agents",
+  description: "Who you can write to: each agent's repository, branch, task and whether it is online.",
+  access: "anyone",
+  fields: {
+    repo: { ...TEXT, description: "Name, or . for yours" },
+    all: { ...FLAG, description: "Also the long offline" },
+  },
+  usesPlace: ({ repo }) => (repo?.trim() === "." ? "any" : undefined),
+
+  run(input, context): AgentList {
+    const { tables, actor, now } = context;
+    const repository = input.repo === undefined ? undefined : requireRepository(input.repo, context);
+    const everyone = roster
+      .all(tables)
+      .filter((agent) => repository === undefined || agent.repository === repository)
+      .map((agent) => agentView(agent.id, context))
+      .sort((left, right) => Number(right.online) - Number(left.online) || (left.name < right.name ? -1 : 1));
+    const agents = everyone.filter(
+      ({ online, last_seen }) => input.all || online || now - Date.parse(last_seen) < FORGOTTEN_AFTER_MILLISECONDS,
+    );
+    return {
+      agents,
+      ...(agents.length < everyone.length && { long_offline: everyone.length - agents.length }),
+      you: roster.byId(tables, actor.id)?.name ?? null,
+      unread: inbox.unreadCount(tables, actor.id),
+    };
+  },
+});

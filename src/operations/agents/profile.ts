@@ -1,0 +1,50 @@
+import { PostbookError } from "../../errors.js";
+import type { Draft } from "../../events/event.js";
+import { LIMITS } from "../../limits.js";
+import type * as roster from "../../projections/roster.js";
+import type { DecisionContext } from "../context.js";
+import { LABEL, TEXT } from "../input/fields.js";
+import { command } from "../operation.js";
+import { type AgentView, agentView } from "./agent-view.js";
+import { requireAgent } from "./names.js";
+import { nextLabel, proseChange } from "./prose-change.js";
+
+export const PROFILE_FIELDS = {
+  role: { ...LABEL, maxLength: LIMITS.nameCharacters },
+  charter: { ...TEXT, maxLength: LIMITS.charterCharacters },
+} as const;
+
+export function setProfile(
+  agent: Pick<roster.Agent, "id" | "role" | "charter_seq">,
+  given: { role?: string; charter?: string },
+  { log }: DecisionContext,
+): Draft[] {
+  const role = nextLabel(given.role, agent.role);
+  const charter = proseChange(given.charter, log.content(agent.charter_seq ?? 0)?.charter);
+  if (role === agent.role && charter === "kept") return [];
+  return [
+    {
+      type: "agent.profile_set",
+      data: { agent: agent.id, role, charter },
+      ...(charter === "set" && { content: { charter: given.charter?.trim() ?? "" } }),
+    },
+  ];
+}
+
+export const profile = command({
+  name: "profile",
+  description: "Show an agent's role and charter. The director can also set them; empty clears.",
+  access: "anyone",
+  fields: { agent: TEXT, ...PROFILE_FIELDS },
+  required: ["agent"],
+
+  decide(input, context): Draft[] {
+    const drafts = setProfile(requireAgent(context.tables, input.agent), input, context);
+    if (drafts.length === 0 || context.actor.kind === "director") return drafts;
+    throw new PostbookError("forbidden", "Only the director sets roles and charters.", "Ask `director` by mail.");
+  },
+
+  result: (_events, { agent }, context): { agent: AgentView } => ({
+    agent: agentView(requireAgent(context.tables, agent).id, context),
+  }),
+});

@@ -1,0 +1,40 @@
+import { AGENT_STATUSES } from "../../events/catalog.js";
+import type { Draft } from "../../events/event.js";
+import * as inbox from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
+import { LABEL, LINE } from "../input/fields.js";
+import { command } from "../operation.js";
+import { type AgentView, agentView } from "./agent-view.js";
+import { nextLabel, proseChange } from "./prose-change.js";
+
+export const setStatus = command({
+  name: "set_status",
+  description: "Publish what you are doing, whenever you start, finish or are blocked.",
+  access: "named",
+  fields: {
+    status: { type: "string", enum: AGENT_STATUSES },
+    task: { ...LINE, description: "One line; empty clears" },
+    work_item: { ...LABEL, description: "e.g. owner/repo#12" },
+  },
+  required: ["status"],
+  usesPlace: () => "current",
+
+  decide(input, { tables, log, actor }): Draft[] {
+    const agent = roster.byId(tables, actor.id) as roster.Agent;
+    const task = proseChange(input.task, log.content(agent.task_seq ?? 0)?.task);
+    const work_item = nextLabel(input.work_item?.replace(/^\s*work:/i, ""), agent.work_item);
+    if (input.status === agent.status && task === "kept" && work_item === agent.work_item) return [];
+    return [
+      {
+        type: "agent.status_set",
+        data: { agent: agent.id, status: input.status, work_item, task },
+        ...(task === "set" && { content: { task: input.task?.trim() ?? "" } }),
+      },
+    ];
+  },
+
+  result: (_events, _input, context): { agent: AgentView; unread: number } => ({
+    agent: agentView(context.actor.id, context),
+    unread: inbox.unreadCount(context.tables, context.actor.id),
+  }),
+});

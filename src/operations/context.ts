@@ -1,0 +1,58 @@
+import type { Checkout, ProcessIdentity, SenderKind } from "../events/catalog.js";
+import type { LogReader } from "../events/log.js";
+import type { Tables } from "../projections/runner/tables.js";
+
+/** Who is calling, as the resolver found it. An `unnamed` caller is in a session that has no agent yet. */
+export interface Actor {
+  id: string;
+  kind: SenderKind | "unnamed";
+  session: string | null;
+}
+
+/** Where the caller stands: a git worktree, or outside git a plain folder. */
+export interface Place extends Checkout {
+  cwd: string;
+  repositoryName: string;
+  /** What the repository is recognised by, the most specific first. */
+  aliases: string[];
+}
+
+/** A running harness, terminal or MCP server, described without reference to the store. */
+export interface SessionDescription {
+  harness: string;
+  key: string;
+  process?: ProcessIdentity;
+}
+
+export type Liveness = "alive" | "dead" | "unknown";
+
+/** What is known about agents right now, outside the log. */
+export interface Presence {
+  livenessOf(process: ProcessIdentity | null): Liveness;
+  lastSeen(agent: string): number | undefined;
+  isWaiting(agent: string): boolean;
+}
+
+export interface Context {
+  tables: Tables;
+  log: LogReader;
+  actor: Actor;
+  now: number;
+  /** Present if the operation declares that it uses it. */
+  place?: Place | undefined;
+}
+
+/** All that a decision may depend on. Dead sessions are settled beforehand, so an open one counts as alive. */
+export interface DecisionContext extends Context {
+  newId(): string;
+  session?: SessionDescription | undefined;
+  /** The name that `POSTBOOK_AGENT` fixes for this caller. */
+  fixedName?: string | undefined;
+}
+
+export interface QueryContext extends Context {
+  presence: Presence;
+  home: string;
+  /** How long the result's JSON may be; infinite except over MCP. */
+  resultCharacters: number;
+}

@@ -1,0 +1,14 @@
+import { LIMITS } from "../../limits.js";
+
+/** Schemas that several operations share. A field adds its own description. */
+export const TEXT = { type: "string" } as const;
+export const FLAG = { type: "boolean" } as const;
+export const LINE = { type: "string", maxLength: LIMITS.lineCharacters } as const;
+export const TEXTS = { type: "array", items: TEXT, maxItems: LIMITS.listItems } as const;
+export const PAGE_SIZE = { type: "integer", minimum: 1, maximum: LIMITS.pageItems } as const;
+export const PRIORITY = { type: "integer", minimum: -LIMITS.priority, maximum: LIMITS.priority } as const;
+export const ADDRESSES = { type: "array", items: TEXT, minItems: 1, maxItems: LIMITS.namedRecipients } as const;
+
+/** Labels stay in the log for ever, so they are short and on one line. */
+export const LABEL = { type: "string", maxLength: LIMITS.subjectCharacters, pattern: "^\\P{Cc}*$" } as const;
+export const RETRY_KEY = { ...LABEL, minLength: 1, maxLength: LIMITS.retryKeyCharacters } as const;

@@ -1,0 +1,48 @@
+import type { ErrorObject } from "ajv";
+import { PostbookError, quoted } from "../../errors.js";
+import type { AnyOperation } from "../operation.js";
+import { type Envelope, inputSchema } from "./schema.js";
+import { tidy } from "./tidy.js";
+import { validatorOf } from "./validators.js";
+
+export function parseInput(operation: AnyOperation, raw: unknown): Envelope & Record<string, unknown> {
+  const input = tidy(raw ?? {}, inputSchema(operation));
+  const validate = validatorOf(operation);
+  if (validate(input)) return input as Envelope & Record<string, unknown>;
+  throw explain(validate.errors?.[0] as ErrorObject, operation);
+}
+
+function explain({ keyword, instancePath, params, message }: ErrorObject, operation: AnyOperation): PostbookError {
+  const field = instancePath.slice(1).replaceAll("/", ".") || "The input";
+  const usage = `${operation.name} takes: ${describeFields(operation)}.`;
+  const invalid = (cause: string, hint = usage): PostbookError => new PostbookError("invalid_input", cause, hint);
+
+  switch (keyword) {
+    case "maxLength":
+      return new PostbookError("too_large", `${field} is over the limit of ${params.limit} characters.`, "Shorten it.");
+    case "maxItems":
+      return new PostbookError(
+        "too_large",
+        `${field} is over the limit of ${params.limit} items.`,
+        "Split it over several calls.",
+      );
+    case "minItems":
+    case "minLength":
+      return invalid(`${field} is empty.`);
+    case "required":
+      return invalid(`${field} lacks ${params.missingProperty}.`);
+    case "additionalProperties":
+      return invalid(`${field} has an unknown field, ${quoted(params.additionalProperty)}.`);
+    case "enum":
+      return invalid(`${field} must be one of: ${params.allowedValues.join(", ")}.`, "Choose one of those.");
+    case "pattern":
+      return invalid(`${field} holds a line break or another control character.`, "Write it on one line.");
+    default:
+      return invalid(`${field} ${message}.`);
+  }
+}
+
+function describeFields({ fields, required = [] }: AnyOperation): string {
+  const names = Object.keys(fields).map((name) => (required.includes(name) ? name : `${name}?`));
+  return names.join(", ") || "no fields";
+}

@@ -1,0 +1,28 @@
+import { PostbookError, quoted } from "../../errors.js";
+
+const UNIT_SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
+/** `90s`, `30m`, `2h` or `1h30m` in seconds; a bare number is seconds. Undefined for anything else. */
+export function durationSeconds(text: string): number | undefined {
+  const compact = text.toLowerCase().replaceAll(" ", "");
+  if (compact.length > 40) return undefined;
+  if (/^\d+(\.\d+)?$/.test(compact)) return Number(compact);
+  if (!/^(\d+(\.\d+)?(ms|[smhdw]))+$/.test(compact)) return undefined;
+  return [...compact.matchAll(/([\d.]+)([a-z]+)/g)].reduce(
+    (sum, [, amount, unit]) => sum + Number(amount) * (UNIT_SECONDS[unit as string] as number),
+    0,
+  );
+}
+
+/** A moment in milliseconds, from an ISO 8601 time or from a duration that means "that long ago". */
+export function parseMoment(field: string, text: string, now: number): number {
+  const ago = /[a-z]\s*$/i.test(text) ? durationSeconds(text) : undefined;
+  if (ago !== undefined) return Math.max(0, now - ago * 1000);
+  const moment = /^\d{4}-\d\d-\d\d/.test(text.trim()) ? Date.parse(text.trim()) : Number.NaN;
+  if (!Number.isNaN(moment)) return moment;
+  throw new PostbookError(
+    "invalid_input",
+    `${field} is ${quoted(text)}, which is neither a time nor a duration.`,
+    "Write a time like 2026-03-01T14:00Z, or how long ago, like 30m, 2h or 7d.",
+  );
+}

@@ -1,0 +1,50 @@
+import type { EventType } from "../../events/catalog.js";
+import type { Content } from "../../events/content.js";
+import type { LoggedEvent } from "../../events/event.js";
+import * as roster from "../../projections/roster.js";
+import type { Context } from "../context.js";
+import { mayRead, messageAt } from "../mail/message.js";
+import { summarize } from "./summary.js";
+
+export type EventView = LoggedEvent & {
+  /** The actor's name today. */
+  actor_name: string;
+  summary: string;
+  /** Null if it was erased. */
+  content?: Omit<Content, "fingerprint"> | null;
+};
+
+/** The messages that an event is about. */
+export function messageSeqsOf(event: LoggedEvent): number[] {
+  if (event.type === "message.sent") return [event.seq];
+  if (event.type === "work.advanced") return [event.data.message_seq];
+  return "message_seqs" in event.data ? event.data.message_seqs : [];
+}
+
+/** Whether an agent did an event, or is its subject or its recipient. */
+export function concerns(event: LoggedEvent, agent: string): boolean {
+  if (event.actor === agent || event.id === agent) return true;
+  if (event.type === "message.sent") return event.data.recipients.includes(agent);
+  return Object.values(event.data).includes(agent);
+}
+
+/** Mail and its receipts are for the members of its thread. The rest of the log is open to every agent. */
+export function maySee(event: LoggedEvent, context: Context): boolean {
+  if (context.actor.kind === "director" || event.actor === context.actor.id) return true;
+  return messageSeqsOf(event).every((seq) => mayRead(messageAt(seq, context), context));
+}
+
+export function matchesType(type: EventType, wanted: string): boolean {
+  return type === wanted || type.startsWith(`${wanted}.`);
+}
+
+export function eventView(event: LoggedEvent, context: Context): EventView {
+  const stored = event.content_digest === null ? undefined : context.log.content(event.seq);
+  const { fingerprint: _, ...content } = stored ?? {};
+  return {
+    ...event,
+    actor_name: roster.nameOf(context.tables, event.actor),
+    summary: summarize(event, context),
+    ...(event.content_digest !== null && { content: stored ? content : null }),
+  };
+}

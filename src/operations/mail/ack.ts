@@ -1,0 +1,77 @@
+import { PostbookError } from "../../errors.js";
+import type { WorkStatus } from "../../events/catalog.js";
+import { type Draft, ofType } from "../../events/event.js";
+import * as inbox from "../../projections/inbox.js";
+import * as threads from "../../projections/threads.js";
+import type { Context, DecisionContext } from "../context.js";
+import { FLAG, TEXTS } from "../input/fields.js";
+import { command } from "../operation.js";
+import { type Message, messageAt, requireMessage } from "./message.js";
+import { headerOf, type MessageHeader } from "./message-view.js";
+import { acknowledge, advance } from "./receipts.js";
+
+export interface Acknowledgement {
+  /** The ids that this call acknowledged; those acknowledged earlier are not among them. */
+  acked: string[];
+  /** The requests and handoffs that moved on. */
+  work: { id: string; status: WorkStatus }[];
+  /** What `all` acknowledged though it had never been read, so that it does not vanish unseen. */
+  unseen?: MessageHeader[];
+  unread: number;
+}
+
+export const ack = command({
+  name: "ack",
+  description: "Acknowledge mail after acting on it, not on reading. Accepts a handoff; closes a request unanswered.",
+  access: "named",
+  fields: { ids: TEXTS, all: { ...FLAG, description: "All but open work" } },
+
+  decide({ ids = [], all = false }, context): Draft[] {
+    if (all === ids.length > 0)
+      throw new PostbookError("invalid_input", "Give either ids or all.", "`inbox` shows the ids.");
+    if (all) return acknowledge(allButOpenWork(context), context);
+    const messages = [
+      ...new Map(ids.map((id) => received(id, context)).map((message) => [message.seq, message])).values(),
+    ];
+    return [...acknowledge(messages, context), ...messages.flatMap((message) => takeOn(message, context))];
+  },
+
+  result(events, { all }, context): Acknowledgement {
+    const { tables, actor } = context;
+    const acknowledged = ofType(events, "message.acknowledged")[0]?.data;
+    const unseen = all ? acknowledged?.unseen_seqs : undefined;
+    return {
+      acked: acknowledged?.message_seqs.map((seq) => messageAt(seq, context).id) ?? [],
+      work: ofType(events, "work.advanced").map(({ data }) => ({
+        id: messageAt(data.message_seq, context).id,
+        status: data.status,
+      })),
+      ...(unseen && { unseen: unseen.map((seq) => headerOf(messageAt(seq, context), context)) }),
+      unread: inbox.unreadCount(tables, actor.id),
+    };
+  },
+});
+
+function takeOn(message: Message, { tables, actor }: DecisionContext): Draft[] {
+  const work = threads.workFor(tables, message.seq, actor.id);
+  if (work?.status !== "pending") return [];
+  return [advance(work, work.type === "handoff" ? "accepted" : "acknowledged")];
+}
+
+function allButOpenWork(context: Context): Message[] {
+  const { tables, actor } = context;
+  return inbox
+    .list(tables, actor.id, "unacked", -1)
+    .filter(({ message_seq }) => threads.workFor(tables, message_seq, actor.id)?.status !== "pending")
+    .map(({ message_seq }) => messageAt(message_seq, context));
+}
+
+function received(id: string, context: Context): Message {
+  const message = requireMessage(id, context);
+  if (message.data.recipients.includes(context.actor.id)) return message;
+  throw new PostbookError(
+    "forbidden",
+    `Message ${threads.shortId(message.id)} was not sent to you, so nothing was acknowledged.`,
+    "Only a recipient acknowledges. To close a request of your own, acknowledge its answer or cancel it.",
+  );
+}

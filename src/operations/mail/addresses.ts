@@ -1,0 +1,101 @@
+import { PostbookError, quoted } from "../../errors.js";
+import * as repositories from "../../projections/repositories.js";
+import * as roster from "../../projections/roster.js";
+import type { Tables } from "../../projections/runner/tables.js";
+import { requireAgent, tidyName } from "../agents/names.js";
+import { requireRepository } from "../agents/placement.js";
+import type { Context } from "../context.js";
+
+export interface Addressees {
+  recipients: string[];
+  audiences?: string[];
+  named?: string[];
+}
+
+interface Audience {
+  /** What the log keeps: by id, where there is one. */
+  stored: string;
+  members: string[];
+}
+
+const AUDIENCE = /^(repo|work):(.*)$/is;
+
+export function needsPlace(to: readonly string[]): boolean {
+  return to.some((address) => /^\s*@?repo:\s*\.\s*$/i.test(address));
+}
+
+/** Fixes who gets a message. An audience leaves the sender out, and one that reaches nobody is refused. */
+export function resolveAddresses(to: readonly string[], context: Context, isGlobal = false): Addressees {
+  const named = new Set<string>();
+  const reached = new Set<string>();
+  const audiences = new Set<string>();
+  for (const address of to) {
+    const audience = audienceOf(address.trim().replace(/^@/, ""), context, isGlobal);
+    if (!audience) {
+      named.add(requireAgent(context.tables, address).id);
+      continue;
+    }
+    const others = audience.members.filter((agent) => agent !== context.actor.id);
+    if (others.length === 0) {
+      throw new PostbookError(
+        "no_recipients",
+        `${quoted(address)} reaches no other agent, so nothing was sent.`,
+        "`postbook agents` (list_agents) shows who is where. To ask the human, write to `director`.",
+      );
+    }
+    audiences.add(audience.stored);
+    for (const agent of others) reached.add(agent);
+  }
+  if (audiences.size === 0) return { recipients: [...named] };
+  return {
+    recipients: [...new Set([...named, ...reached])],
+    audiences: [...audiences],
+    ...(named.size > 0 && { named: [...named] }),
+  };
+}
+
+function audienceOf(address: string, context: Context, isGlobal: boolean): Audience | undefined {
+  const where = (matches: (agent: roster.Agent) => boolean): string[] =>
+    roster
+      .all(context.tables)
+      .filter(matches)
+      .map(({ id }) => id);
+
+  if (tidyName(address) === "all") {
+    requireGlobal(context, isGlobal);
+    return { stored: "all", members: where(() => true) };
+  }
+  const [, kind, value = ""] = AUDIENCE.exec(address) ?? [];
+  switch (kind?.toLowerCase()) {
+    case "repo": {
+      const repository = requireRepository(value, context);
+      return { stored: `repo:${repository}`, members: where((agent) => agent.repository === repository) };
+    }
+    case "work": {
+      const workItem = value.trim().toLowerCase();
+      return { stored: `work:${value.trim()}`, members: where((agent) => agent.work_item?.toLowerCase() === workItem) };
+    }
+    default:
+      return undefined;
+  }
+}
+
+function requireGlobal({ actor }: Context, isGlobal: boolean): void {
+  if (actor.kind !== "director") {
+    throw new PostbookError(
+      "forbidden",
+      "Only the director writes to all.",
+      "Name an audience, such as repo:. or work:OWNER/REPO#N.",
+    );
+  }
+  if (isGlobal) return;
+  throw new PostbookError(
+    "invalid_input",
+    "A message to all reaches every agent in every repository.",
+    "Confirm it with global (--global).",
+  );
+}
+
+export function audienceLabel(stored: string, tables: Tables): string {
+  return stored.startsWith("repo:") ? `repo:${repositories.nameOf(tables, stored.slice("repo:".length))}` : stored;
+}

@@ -1,0 +1,87 @@
+import { PostbookError } from "../../errors.js";
+import type { Outcome, WorkStatus } from "../../events/catalog.js";
+import type { Draft } from "../../events/event.js";
+import * as roster from "../../projections/roster.js";
+import * as threads from "../../projections/threads.js";
+import type { Context, DecisionContext } from "../context.js";
+import { type Message, messageAt, threadSeqOf } from "./message.js";
+import { acknowledge, advance, markRead } from "./receipts.js";
+
+/** A message in the making that follows another. */
+export interface Response {
+  id: string;
+  parent: Message;
+  recipients: string[];
+  outcome: Outcome | undefined;
+  cancels: boolean;
+}
+
+/** What a response does besides being delivered: the work it closes, and the receipts it settles. */
+export function effectsOf(response: Response, context: DecisionContext): { answersSeq?: number; drafts: Draft[] } {
+  const { id, parent, outcome } = response;
+  const cancelled = response.cancels ? workToCancel(response, context).map((work) => advance(work, "cancelled")) : [];
+  const answered = outcome === "done" || outcome === "decline" ? workToAnswer(response, context) : undefined;
+
+  const parentWork = threads.workFor(context.tables, parent.seq, context.actor.id);
+  const staysPending = parentWork?.status === "pending" && answered?.message_seq !== parent.seq;
+  const settled = [...(staysPending ? [] : [parent]), ...(answered ? [messageAt(answered.message_seq, context)] : [])];
+  return {
+    ...(answered && { answersSeq: answered.message_seq }),
+    drafts: [
+      ...(staysPending ? markRead.decide([parent.seq], context) : []),
+      ...acknowledge(settled, context),
+      ...(answered ? [advance(answered, closingStatus(answered, outcome), id)] : []),
+      ...cancelled,
+    ],
+  };
+}
+
+function closingStatus({ type }: threads.Work, outcome: Outcome | undefined): WorkStatus {
+  if (outcome === "decline") return "declined";
+  return type === "request" ? "answered" : "done";
+}
+
+/** The parent's own work, or else that of the thread's latest message with some that is wanted. */
+function workInThread(parent: Message, { tables }: Context, isWanted: (work: threads.Work) => boolean): threads.Work[] {
+  const candidates = threads.isWork(parent.data)
+    ? [parent.seq]
+    : threads.seqsOfThread(tables, threadSeqOf(parent)).reverse();
+  for (const seq of candidates) {
+    const work = threads.workOf(tables, seq).filter(isWanted);
+    if (work.length > 0) return work;
+  }
+  return [];
+}
+
+function workToAnswer({ parent, recipients }: Response, context: Context): threads.Work | undefined {
+  // Models often acknowledge a request first and answer it afterwards.
+  const awaitsAnswer = (work: threads.Work): boolean =>
+    threads.isOpen(work) || (work.status === "acknowledged" && !work.answer_id);
+  const [work] = workInThread(
+    parent,
+    context,
+    (candidate) => candidate.recipient === context.actor.id && awaitsAnswer(candidate),
+  );
+  if (!work || recipients.includes(work.sender)) return work;
+  const sender = roster.nameOf(context.tables, work.sender);
+  throw new PostbookError(
+    "invalid_input",
+    `This would close ${sender}'s ${work.type} without reaching ${sender}.`,
+    `Reply to ${threads.shortId(messageAt(work.message_seq, context).id)} itself, or send this as a plain note.`,
+  );
+}
+
+function workToCancel({ parent, recipients }: Response, context: Context): threads.Work[] {
+  if (threads.isWork(parent.data) && parent.actor !== context.actor.id) {
+    throw new PostbookError(
+      "forbidden",
+      `Only its sender cancels a ${parent.data.type}.`,
+      "To turn it down, reply with the outcome decline.",
+    );
+  }
+  return workInThread(
+    parent,
+    context,
+    (work) => work.sender === context.actor.id && recipients.includes(work.recipient) && threads.isOpen(work),
+  );
+}

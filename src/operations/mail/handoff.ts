@@ -1,0 +1,57 @@
+import type { HandoffFields } from "../../events/content.js";
+import type { Draft } from "../../events/event.js";
+import { ADDRESSES, PRIORITY, TEXT, TEXTS } from "../input/fields.js";
+import { command } from "../operation.js";
+import { resolveAddresses } from "./addresses.js";
+import { post, requireText } from "./post.js";
+import { SENDING } from "./sending.js";
+
+const CHANGED_FILE = {
+  type: ["string", "object"],
+  properties: { path: TEXT, why: TEXT },
+  required: ["path"],
+  additionalProperties: false,
+} as const;
+
+export const handoff = command({
+  ...SENDING,
+  name: "handoff",
+  description: "Pass work on, so that it can continue without you. Your branch, head and work item are added.",
+  fields: {
+    to: ADDRESSES,
+    objective: TEXT,
+    completed: TEXTS,
+    state: { ...TEXT, description: "Where things stand" },
+    files: { ...TEXTS, items: CHANGED_FILE, description: 'Each as "path: why it changed"' },
+    verification: { ...TEXT, description: "What was run, with results" },
+    blockers: TEXTS,
+    next_action: TEXT,
+    priority: PRIORITY,
+  },
+  required: ["to", "objective", "state", "verification", "next_action"],
+  usesPlace: () => "current",
+
+  decide(input, context): Draft[] {
+    const fields: HandoffFields = {
+      objective: requireText("objective", input.objective),
+      completed: nonBlank(input.completed),
+      state: requireText("state", input.state),
+      files: (input.files ?? []).map(changedFile).filter(({ path }) => path !== ""),
+      verification: requireText("verification", input.verification),
+      blockers: nonBlank(input.blockers),
+      next_action: requireText("next_action", input.next_action),
+    };
+    const to = resolveAddresses(input.to, context);
+    return post({ to, type: "handoff", content: { handoff: fields }, priority: input.priority }, context);
+  },
+});
+
+function nonBlank(items: string[] = []): string[] {
+  return items.filter((item) => item.trim() !== "");
+}
+
+function changedFile(file: string | { path: string; why?: string }): HandoffFields["files"][number] {
+  if (typeof file !== "string") return { path: file.path.trim(), why: file.why?.trim() ?? "" };
+  const [path = "", ...why] = file.split(": ");
+  return { path: path.trim(), why: why.join(": ").trim() };
+}

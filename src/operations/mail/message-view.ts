@@ -1,0 +1,80 @@
+import type { Checkout, MessageType, Outcome, SenderKind, WorkStatus } from "../../events/catalog.js";
+import * as roster from "../../projections/roster.js";
+import * as threads from "../../projections/threads.js";
+import type { Context } from "../context.js";
+import { audienceLabel } from "./addresses.js";
+import { bodyOf, subjectOf } from "./body.js";
+import { type Message, messageAt } from "./message.js";
+
+export interface MessageHeader {
+  id: string;
+  seq: number;
+  thread: string;
+  from: string;
+  from_kind: SenderKind;
+  type: MessageType;
+  priority: number;
+  subject: string | null;
+  sent_at: string;
+}
+
+export interface MessageView extends MessageHeader {
+  /** Names, and audiences as they were written. */
+  to: string[];
+  reply_to?: string;
+  outcome?: Outcome;
+  work_item?: string;
+  /** Where the sender of a handoff stood. */
+  checkout?: Checkout;
+  body: string;
+  /** The body goes on; `read` has the rest. */
+  truncated?: true;
+}
+
+export function headerOf(
+  message: Message,
+  context: Context,
+  content = context.log.content(message.seq),
+): MessageHeader {
+  const { id, seq, actor, time, data } = message;
+  const first = data.thread_seq ? messageAt(data.thread_seq, context) : message;
+  // A reply's subject is looked up, never copied, so that erasing the first message erases it too.
+  const subject = subjectOf(content) ?? (first === message ? undefined : subjectOf(context.log.content(first.seq)));
+  return {
+    id,
+    seq,
+    thread: first.id,
+    from: roster.nameOf(context.tables, actor),
+    from_kind: data.sender_kind,
+    type: data.type,
+    priority: data.priority,
+    subject: subject ?? null,
+    sent_at: time,
+  };
+}
+
+export function addressesOf({ data }: Message, { tables }: Context): string[] {
+  const named = data.audiences ? (data.named ?? []) : data.recipients;
+  return [
+    ...named.map((agent) => roster.nameOf(tables, agent)),
+    ...(data.audiences ?? []).map((audience) => audienceLabel(audience, tables)),
+  ];
+}
+
+export function viewOf(message: Message, context: Context): MessageView {
+  const { reply_to_seq, outcome, work_item, checkout } = message.data;
+  const content = context.log.content(message.seq);
+  return {
+    ...headerOf(message, context, content),
+    to: addressesOf(message, context),
+    ...(reply_to_seq && { reply_to: messageAt(reply_to_seq, context).id }),
+    ...(outcome && { outcome }),
+    ...(work_item && { work_item }),
+    ...(checkout && { checkout }),
+    body: bodyOf(content),
+  };
+}
+
+export function workStatusFor(message: Message, recipient: string, { tables }: Context): WorkStatus | undefined {
+  return threads.isWork(message.data) ? threads.workFor(tables, message.seq, recipient)?.status : undefined;
+}

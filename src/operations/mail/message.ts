@@ -1,0 +1,57 @@
+import { PostbookError, quoted } from "../../errors.js";
+import type { LoggedEvent } from "../../events/event.js";
+import * as threads from "../../projections/threads.js";
+import type { Context } from "../context.js";
+
+export type Message = LoggedEvent<"message.sent">;
+
+/** An id or its last 8 characters, as it is stored. Undefined if the text cannot be one. */
+export function tidyId(raw: string): string | undefined {
+  const id = raw.trim().toUpperCase();
+  return /^[0-9A-Z]{8,26}$/.test(id) ? id : undefined;
+}
+
+export function messageAt(seq: number, { log }: Context): Message {
+  return log.at(seq) as Message;
+}
+
+export function threadSeqOf(message: Message): number {
+  return message.data.thread_seq ?? message.seq;
+}
+
+/** Everyone who has sent or received any message of the thread. */
+export function membersOf(threadSeq: number, context: Context): string[] {
+  const { actor, data } = messageAt(threadSeq, context);
+  return [actor, ...data.recipients, ...threads.joinersOf(context.tables, threadSeq)];
+}
+
+export function mayRead(message: Message, context: Context): boolean {
+  const { actor } = context;
+  if (actor.kind === "director" || message.actor === actor.id || message.data.recipients.includes(actor.id))
+    return true;
+  return membersOf(threadSeqOf(message), context).includes(actor.id);
+}
+
+export function findMessages(raw: string, context: Context): Message[] {
+  const id = tidyId(raw);
+  if (id === undefined) return [];
+  return threads
+    .seqsEndingLike(context.tables, id)
+    .map((seq) => messageAt(seq, context))
+    .filter((message) => message.id.endsWith(id) && mayRead(message, context));
+}
+
+/** Someone else's message is refused like one that does not exist. */
+export function requireMessage(raw: string, context: Context): Message {
+  const [message, ...others] = findMessages(raw, context);
+  if (!message) {
+    throw new PostbookError(
+      "not_found",
+      `No message that you can read has the id ${quoted(raw)}.`,
+      "Give a whole id or its last 8 characters, as `inbox` and `search` show them.",
+    );
+  }
+  if (others.length === 0) return message;
+  const ids = [message, ...others].map(({ id }) => id).join(", ");
+  throw new PostbookError("invalid_input", `Several messages end in ${quoted(raw)}.`, `Give one whole id: ${ids}.`);
+}

@@ -1,0 +1,34 @@
+import type { WorkStatus } from "../../events/catalog.js";
+import * as roster from "../../projections/roster.js";
+import type * as threads from "../../projections/threads.js";
+import type { Context } from "../context.js";
+import { bodyOf, headline, subjectOf } from "./body.js";
+import { messageAt } from "./message.js";
+import { isStale } from "./receipt-view.js";
+
+/** One piece of open work, on one line. */
+export interface PendingView {
+  id: string;
+  type: "request" | "handoff";
+  from: string;
+  to: string;
+  status: WorkStatus;
+  stale: boolean;
+  subject: string;
+  sent_at: string;
+}
+
+export function pendingView(work: threads.Work, context: Context): PendingView {
+  const { tables, log, now } = context;
+  const content = log.content(work.message_seq);
+  return {
+    id: messageAt(work.message_seq, context).id,
+    type: work.type,
+    from: roster.nameOf(tables, work.sender),
+    to: roster.nameOf(tables, work.recipient),
+    status: work.status,
+    stale: isStale(work.status, work.sent_at, now),
+    subject: subjectOf(content) ?? headline(bodyOf(content)),
+    sent_at: work.sent_at,
+  };
+}

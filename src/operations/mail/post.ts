@@ -1,0 +1,69 @@
+import { PostbookError } from "../../errors.js";
+import type { MessageSent, MessageType, Outcome, SenderKind } from "../../events/catalog.js";
+import type { Content } from "../../events/content.js";
+import type { Draft } from "../../events/event.js";
+import { LIMITS } from "../../limits.js";
+import * as roster from "../../projections/roster.js";
+import type { DecisionContext } from "../context.js";
+import type { Addressees } from "./addresses.js";
+import { effectsOf } from "./answering.js";
+import { bodyOf } from "./body.js";
+import { type Message, membersOf, threadSeqOf } from "./message.js";
+
+export interface Letter {
+  to: Addressees;
+  type: MessageType;
+  content: Content;
+  priority?: number | undefined;
+  parent?: Message | undefined;
+  outcome?: Outcome | undefined;
+}
+
+export function requireText(field: string, text: string): string {
+  if (/\S/.test(text)) return text;
+  throw new PostbookError("invalid_input", `${field} is empty, so nothing was sent.`, `Write something in ${field}.`);
+}
+
+export function bodyTooLarge(): PostbookError {
+  return new PostbookError(
+    "too_large",
+    `The text is over the limit of 1 MiB (${LIMITS.bodyBytes} bytes), so nothing was stored.`,
+    "Save it to a file and send the path, or split it.",
+  );
+}
+
+/** The one way that mail enters the log. `send`, `reply`, `request` and `handoff` only fill in the letter. */
+export function post({ to, type, content, priority = 0, parent, outcome }: Letter, context: DecisionContext): Draft[] {
+  if (Buffer.byteLength(bodyOf(content)) > LIMITS.bodyBytes) throw bodyTooLarge();
+  const { tables, actor, place } = context;
+  const id = context.newId();
+  const effects =
+    parent && effectsOf({ id, parent, recipients: to.recipients, outcome, cancels: type === "cancel" }, context);
+  const workItem = roster.byId(tables, actor.id)?.work_item ?? parent?.data.work_item;
+  const data: MessageSent = {
+    type,
+    sender_kind: actor.kind as SenderKind,
+    ...to,
+    priority,
+    ...(parent && threading(parent, [actor.id, ...to.recipients], context)),
+    ...(effects?.answersSeq && { answers_seq: effects.answersSeq }),
+    ...(outcome && { outcome }),
+    ...(workItem && { work_item: workItem }),
+    ...(type === "handoff" &&
+      place && { checkout: { worktree: place.worktree, branch: place.branch, head: place.head } }),
+  };
+  return [{ type: "message.sent", id, data, content }, ...(effects?.drafts ?? [])];
+}
+
+function threading(parent: Message, parties: string[], context: DecisionContext): Partial<MessageSent> {
+  const threadSeq = threadSeqOf(parent);
+  const members = new Set(membersOf(threadSeq, context));
+  const observers = [...members].filter((agent) => !parties.includes(agent));
+  const joiners = [...new Set(parties)].filter((agent) => !members.has(agent));
+  return {
+    thread_seq: threadSeq,
+    reply_to_seq: parent.seq,
+    ...(observers.length > 0 && { observers }),
+    ...(joiners.length > 0 && { joiners }),
+  };
+}

@@ -1,0 +1,52 @@
+import type { WorkStatus } from "../../events/catalog.js";
+import { LIMITS } from "../../limits.js";
+import * as inbox from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
+import type { Context } from "../context.js";
+import type { Message } from "./message.js";
+import { workStatusFor } from "./message-view.js";
+
+export type ReceiptStatus = WorkStatus | "unread" | "read";
+
+export interface ReceiptView {
+  name: string;
+  /** For a request or a handoff, the work's status. Otherwise unread, read or acknowledged. */
+  status: ReceiptStatus;
+  read_at: string | null;
+  acked_at: string | null;
+}
+
+export interface Progress {
+  /** That of the recipient who has come least far. */
+  status: ReceiptStatus;
+  stale?: true;
+  receipts: ReceiptView[];
+}
+
+const LEAST_FAR_FIRST: ReceiptStatus[] = [
+  "unread",
+  "read",
+  "pending",
+  "accepted",
+  "answered",
+  "done",
+  "acknowledged",
+  "declined",
+  "cancelled",
+];
+
+export function isStale(status: ReceiptStatus, sentAt: string, now: number): boolean {
+  return status === "pending" && now - Date.parse(sentAt) >= LIMITS.staleAfterSeconds * 1000;
+}
+
+export function receiptOf(message: Message, agent: string, context: Context): ReceiptView {
+  const { read_at, acked_at } = inbox.receipt(context.tables, agent, message.seq) as inbox.Receipt;
+  const status = workStatusFor(message, agent, context) ?? (acked_at ? "acknowledged" : read_at ? "read" : "unread");
+  return { name: roster.nameOf(context.tables, agent), status, read_at, acked_at };
+}
+
+export function progressOf(message: Message, context: Context): Progress {
+  const receipts = message.data.recipients.map((agent) => receiptOf(message, agent, context));
+  const status = LEAST_FAR_FIRST.find((stage) => receipts.some((receipt) => receipt.status === stage)) ?? "unread";
+  return { status, ...(isStale(status, message.time, context.now) && { stale: true }), receipts };
+}

@@ -1,0 +1,38 @@
+import type { WorkStatus } from "../../events/catalog.js";
+import type { Draft } from "../../events/event.js";
+import * as inbox from "../../projections/inbox.js";
+import * as threads from "../../projections/threads.js";
+import type { Context } from "../context.js";
+import { internal } from "../operation.js";
+import type { Message } from "./message.js";
+
+export function advance({ message_seq, recipient }: threads.Work, status: WorkStatus, answerId?: string): Draft {
+  return { type: "work.advanced", data: { message_seq, recipient, status, ...(answerId && { answer_id: answerId }) } };
+}
+
+export function unreadAmong(seqs: number[], { tables, actor }: Context): number[] {
+  return seqs.filter((seq) => inbox.receipt(tables, actor.id, seq)?.read_at === null);
+}
+
+export const markRead = internal("mark_read", (seqs: number[], context): Draft[] => {
+  const message_seqs = unreadAmong(seqs, context);
+  return message_seqs.length > 0 ? [{ type: "message.read", data: { message_seqs } }] : [];
+});
+
+/** Acknowledges the caller's receipts. Acknowledging an answer also acknowledges the request that it answers. */
+export function acknowledge(messages: Message[], context: Context): Draft[] {
+  const { tables, actor } = context;
+  const fresh = messages.filter(({ seq }) => inbox.receipt(tables, actor.id, seq)?.acked_at === null);
+  if (fresh.length === 0) return [];
+  const answered = fresh
+    .flatMap(({ actor: sender, data }) =>
+      data.answers_seq ? (threads.workFor(tables, data.answers_seq, sender) ?? []) : [],
+    )
+    .filter((work) => work.status === "answered" && work.sender === actor.id);
+  const message_seqs = [...new Set(fresh.map(({ seq }) => seq))];
+  const unseen_seqs = unreadAmong(message_seqs, context);
+  return [
+    { type: "message.acknowledged", data: { message_seqs, ...(unseen_seqs.length > 0 && { unseen_seqs }) } },
+    ...answered.map((work) => advance(work, "acknowledged")),
+  ];
+}

@@ -1,0 +1,46 @@
+import { PostbookError } from "../../errors.js";
+import { OUTCOMES, type Outcome } from "../../events/catalog.js";
+import type { Draft } from "../../events/event.js";
+import type { Context } from "../context.js";
+import { PRIORITY, TEXT } from "../input/fields.js";
+import { command } from "../operation.js";
+import { type Message, requireMessage } from "./message.js";
+import { post, requireText } from "./post.js";
+import { SENDING } from "./sending.js";
+
+export const reply = command({
+  ...SENDING,
+  name: "reply",
+  description: "Answer a message in its thread. done or decline closes a request or handoff; progress leaves it open.",
+  fields: {
+    id: TEXT,
+    body: TEXT,
+    outcome: { type: "string", enum: OUTCOMES, description: "Default: done for a request, progress for a handoff" },
+    priority: PRIORITY,
+  },
+  required: ["id", "body"],
+
+  decide(input, context): Draft[] {
+    const content = { body: requireText("body", input.body) };
+    const parent = requireMessage(input.id, context);
+    const outcome = input.outcome ?? usualOutcome(parent, context);
+    const type = outcome === "done" || outcome === "decline" ? "result" : "note";
+    const to = { recipients: correspondents(parent, context) };
+    return post({ to, type, content, priority: input.priority, parent, outcome }, context);
+  },
+});
+
+function usualOutcome({ data }: Message, { actor }: Context): Outcome | undefined {
+  if (!data.recipients.includes(actor.id)) return undefined;
+  return data.type === "request" ? "done" : data.type === "handoff" ? "progress" : undefined;
+}
+
+/** A reply goes to the sender alone. A follow-up to one's own message goes where that went. */
+function correspondents({ actor: sender, data }: Message, { actor }: Context): string[] {
+  if (data.sender_kind !== "system") return sender === actor.id ? data.recipients : [sender];
+  throw new PostbookError(
+    "no_recipients",
+    "Postbook itself sent that message, and reads no replies.",
+    "Acknowledge it instead.",
+  );
+}

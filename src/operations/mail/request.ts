@@ -1,0 +1,23 @@
+import type { Draft } from "../../events/event.js";
+import { ADDRESSES, PRIORITY, TEXT, TEXTS } from "../input/fields.js";
+import { command } from "../operation.js";
+import { needsPlace, resolveAddresses } from "./addresses.js";
+import { post, requireText } from "./post.js";
+import { SENDING } from "./sending.js";
+
+export const request = command({
+  ...SENDING,
+  name: "request",
+  description: "Ask for an answer or an action. It stays pending until answered; pass its id to wait.",
+  fields: { to: ADDRESSES, topic: TEXT, why: TEXT, files: TEXTS, priority: PRIORITY },
+  required: ["to", "topic"],
+  usesPlace: ({ to }) => (needsPlace(to) ? "any" : undefined),
+
+  decide({ to, topic, why, files, priority }, context): Draft[] {
+    const fields = { topic: requireText("topic", topic), ...(why && { why }), ...(files && { files }) };
+    return post(
+      { to: resolveAddresses(to, context), type: "request", content: { request: fields }, priority },
+      context,
+    );
+  },
+});

@@ -1,0 +1,34 @@
+import { MESSAGE_TYPES } from "../../events/catalog.js";
+import type { Draft } from "../../events/event.js";
+import { LIMITS } from "../../limits.js";
+import { ADDRESSES, FLAG, PRIORITY, TEXT } from "../input/fields.js";
+import { command } from "../operation.js";
+import { needsPlace, resolveAddresses } from "./addresses.js";
+import { requireMessage } from "./message.js";
+import { post, requireText } from "./post.js";
+import { SENDING } from "./sending.js";
+
+export const send = command({
+  ...SENDING,
+  name: "send",
+  description:
+    "Send mail. Write to director to ask the human. To withdraw your request or handoff: type cancel with reply_to.",
+  fields: {
+    to: { ...ADDRESSES, description: "Names, director, repo:NAME, repo:. or work:ITEM" },
+    body: TEXT,
+    subject: { ...TEXT, maxLength: LIMITS.subjectCharacters },
+    type: { type: "string", enum: MESSAGE_TYPES },
+    priority: { ...PRIORITY, description: "Leave at 0; above 0 is urgent" },
+    reply_to: TEXT,
+    global: FLAG,
+  },
+  required: ["to", "body"],
+  usesPlace: ({ to, type }) => (type === "handoff" ? "current" : needsPlace(to) ? "any" : undefined),
+
+  decide({ to, body, subject, type = "note", priority, reply_to, global }, context): Draft[] {
+    const content = { ...(subject?.trim() && { subject: subject.trim() }), body: requireText("body", body) };
+    const parent = reply_to?.trim() ? requireMessage(reply_to, context) : undefined;
+    const outcome = parent && type === "result" ? "done" : undefined;
+    return post({ to: resolveAddresses(to, context, global), type, content, priority, parent, outcome }, context);
+  },
+});

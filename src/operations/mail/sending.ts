@@ -1,0 +1,73 @@
+import type { WorkStatus } from "../../events/catalog.js";
+import { type LoggedEvent, ofType } from "../../events/event.js";
+import * as inbox from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
+import * as threads from "../../projections/threads.js";
+import { presenceOf } from "../agents/agent-view.js";
+import type { Context, QueryContext } from "../context.js";
+import { type Message, messageAt, threadSeqOf } from "./message.js";
+import { workStatusFor } from "./message-view.js";
+import { unreadAmong } from "./receipts.js";
+
+/** How far back in a thread a send looks for mail that it has crossed. */
+const CROSSING_MESSAGES = 50;
+
+/** Each of them means that the message is stored. */
+export type Delivery = "waking" | "waiting" | "offline";
+
+export interface Sent {
+  id: string;
+  seq: number;
+  thread: string;
+  duplicate: boolean;
+  recipients: { name: string; delivery: Delivery; last_seen: string }[];
+  /** The request or handoff that this message follows, as it stands now. */
+  work?: { id: string; status: WorkStatus };
+  /** Mail in this thread that the sender has not read: the two may have crossed. */
+  unread_in_thread?: number;
+  unread: number;
+}
+
+/** What every command that sends mail has in common. */
+export const SENDING = {
+  access: "named",
+
+  result(events: LoggedEvent[], _input: unknown, context: QueryContext): Sent {
+    const { tables, actor } = context;
+    const message = events[0] as Message;
+    const threadSeq = threadSeqOf(message);
+    const earlier = threadSeq === message.seq ? [] : threads.seqsOfThread(tables, threadSeq).slice(-CROSSING_MESSAGES);
+    const crossed = unreadAmong(earlier, context).length;
+    const work = workFollowed(events, context);
+    return {
+      id: message.id,
+      seq: message.seq,
+      thread: threadSeq === message.seq ? message.id : messageAt(threadSeq, context).id,
+      duplicate: false,
+      recipients: message.data.recipients.map((id) => {
+        const agent = roster.byId(tables, id) as roster.Agent;
+        const { online, last_seen } = presenceOf(agent, context);
+        return { name: agent.name, delivery: online ? "waiting" : "offline", last_seen };
+      }),
+      ...(work && { work }),
+      ...(crossed > 0 && { unread_in_thread: crossed }),
+      unread: inbox.unreadCount(tables, actor.id),
+    };
+  },
+
+  /** Once the first has been read or cancelled, the same words are a new message. */
+  isRepeatOf([first]: LoggedEvent[], { tables }: Context): boolean {
+    const { seq, data } = first as Message;
+    const wasCancelled = threads.workOf(tables, seq).some(({ status }) => status === "cancelled");
+    return !wasCancelled && data.recipients.some((agent) => inbox.receipt(tables, agent, seq)?.read_at === null);
+  },
+} as const;
+
+function workFollowed(events: LoggedEvent[], context: Context): Sent["work"] {
+  const advanced = ofType(events, "work.advanced").at(-1)?.data;
+  const seq = advanced?.message_seq ?? (events[0] as Message).data.reply_to_seq;
+  if (seq === undefined) return undefined;
+  const message = messageAt(seq, context);
+  const status = workStatusFor(message, advanced?.recipient ?? context.actor.id, context);
+  return status && { id: message.id, status };
+}

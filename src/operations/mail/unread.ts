@@ -1,0 +1,10 @@
+import * as inbox from "../../projections/inbox.js";
+import { query } from "../operation.js";
+
+export const unread = query({
+  name: "unread",
+  description: "How many messages you have not read.",
+  access: "named",
+  fields: {},
+  run: (_input, { tables, actor }): { unread: number } => ({ unread: inbox.unreadCount(tables, actor.id) }),
+});

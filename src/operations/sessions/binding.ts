@@ -1,0 +1,33 @@
+import type { SessionEnd } from "../../events/catalog.js";
+import type { Draft } from "../../events/event.js";
+import type { Tables } from "../../projections/runner/tables.js";
+import * as sessions from "../../projections/sessions.js";
+import { moveHere } from "../agents/placement.js";
+import type { DecisionContext, SessionDescription } from "../context.js";
+
+export function openSession(tables: Tables, key: string): sessions.Session | undefined {
+  const session = sessions.latestWithKey(tables, key);
+  return session?.ended_at === null ? session : undefined;
+}
+
+/** The live sessions that act as this agent, apart from the one with this key. */
+export function otherHolders(tables: Tables, agent: string, ownKey: string | undefined): sessions.Session[] {
+  return sessions.openOf(tables, agent).filter(({ key }) => key !== ownKey);
+}
+
+export function describeHolder({ harness, process }: sessions.Session): string {
+  return process ? `${harness}, pid ${process.pid}` : harness;
+}
+
+/** Makes a session act as an agent, and puts the agent where the session is. */
+export function bind({ harness, key, process }: SessionDescription, agent: string, context: DecisionContext): Draft[] {
+  const current = openSession(context.tables, key);
+  const moves = moveHere(agent, context);
+  if (current?.agent === agent) return moves;
+  if (current) return [{ type: "session.bound", data: { session: current.id, agent } }, ...moves];
+  return [{ type: "session.started", data: { agent, harness, key, ...(process && { process }) } }, ...moves];
+}
+
+export function end({ id, agent }: sessions.Session, reason: SessionEnd): Draft {
+  return { type: "session.ended", data: { session: id, agent, reason } };
+}

@@ -1,0 +1,73 @@
+import { PostbookError } from "../../errors.js";
+import type { Draft } from "../../events/event.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import { type IdentityView, identityView } from "../agents/identity-view.js";
+import { newName, requireAgent, tidyName } from "../agents/names.js";
+import type { DecisionContext, SessionDescription } from "../context.js";
+import { FLAG, TEXT } from "../input/fields.js";
+import { command } from "../operation.js";
+import { bind, describeHolder, end, openSession, otherHolders } from "./binding.js";
+import { seatOf } from "./seat.js";
+
+export const claim = command({
+  name: "claim",
+  description: "Register or resume a name, and act under it in this session.",
+  access: "session",
+  fields: { name: TEXT, force: FLAG },
+  required: ["name"],
+  usesPlace: () => "current",
+  settles: true,
+
+  decide(input, context): Draft[] {
+    const name = newName(input.name);
+    const session = claimingSession(name, context);
+    const agent = roster.byName(context.tables, name);
+    // An agent's former name is free for anyone else to take.
+    if (agent?.name !== name) return takeUnusedName(name, session, context);
+
+    const holders = otherHolders(context.tables, agent.id, session.key);
+    const isOwn = openSession(context.tables, session.key)?.agent === agent.id;
+    if (holders[0] && !input.force && !isOwn) {
+      throw new PostbookError(
+        "name_taken",
+        `Another live session (${describeHolder(holders[0])}) acts as ${name}.`,
+        "Choose another name, or take this one over with force (--force).",
+      );
+    }
+    return [
+      ...(input.force ? holders.map((holder) => end(holder, "displaced")) : []),
+      ...bind(session, agent.id, context),
+    ];
+  },
+
+  result: (_events, { name }, context): IdentityView => identityView(requireAgent(context.tables, name).id, context),
+});
+
+function claimingSession(name: string, { session, fixedName }: DecisionContext): SessionDescription {
+  if (!session) {
+    throw new PostbookError(
+      "invalid_input",
+      "There is no session to bind a name to.",
+      "Use `register` and `as` instead.",
+    );
+  }
+  if (fixedName === undefined || tidyName(fixedName) === name) return session;
+  throw new PostbookError(
+    "forbidden",
+    `POSTBOOK_AGENT fixes this session's name, so a claim of ${name} would have no effect.`,
+    "Unset or change POSTBOOK_AGENT, or use `postbook rename`.",
+  );
+}
+
+function takeUnusedName(name: string, session: SessionDescription, context: DecisionContext): Draft[] {
+  const current = openSession(context.tables, session.key);
+  const agent = current && roster.byId(context.tables, current.agent);
+  if (current && agent?.is_automatic && sessions.firstOf(context.tables, agent.id)?.id === current.id) {
+    return [{ type: "agent.renamed", data: { agent: current.agent, name } }];
+  }
+  // A session that names itself at once gets the seat that its automatic agent would have had.
+  const seat = current ? undefined : seatOf(session, context);
+  const id = context.newId();
+  return [{ type: "agent.registered", id, data: { name, ...(seat && { seat }) } }, ...bind(session, id, context)];
+}

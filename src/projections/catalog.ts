@@ -1,0 +1,10 @@
+import { projection as inbox } from "./inbox.js";
+import { projection as repositories } from "./repositories.js";
+import { projection as roster } from "./roster.js";
+import { projection as search } from "./search/index.js";
+import { projection as sessions } from "./sessions.js";
+import { projection as threads } from "./threads.js";
+
+export const PROJECTIONS = [repositories, roster, sessions, threads, inbox, search] as const;
+
+export type ProjectionName = (typeof PROJECTIONS)[number]["name"];

@@ -1,0 +1,79 @@
+import type { Projection } from "./runner/projection.js";
+import type { Tables } from "./runner/tables.js";
+
+export interface Receipt {
+  agent: string;
+  message_seq: number;
+  /** The priority negated, so that one ascending index gives the inbox's order. */
+  rank: number;
+  read_at: string | null;
+  acked_at: string | null;
+}
+
+export type InboxView = "unread" | "unacked" | "all";
+export type InboxPosition = Pick<Receipt, "rank" | "message_seq">;
+
+const UNREAD = "read_at IS NULL";
+const READ_NOT_ACKED = "read_at IS NOT NULL AND acked_at IS NULL";
+
+export const projection: Projection<"inbox"> = {
+  name: "inbox",
+  version: 1,
+  tables: ["receipts", "unread_counts"],
+  schema: `
+    CREATE TABLE {receipts} (
+      agent TEXT NOT NULL, message_seq INTEGER NOT NULL, rank INTEGER NOT NULL, read_at TEXT, acked_at TEXT,
+      PRIMARY KEY (agent, message_seq)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX {receipts_unread} ON {receipts} (agent, rank, message_seq, read_at, acked_at) WHERE ${UNREAD};
+    CREATE INDEX {receipts_unacked} ON {receipts} (agent, rank, message_seq, read_at, acked_at) WHERE ${READ_NOT_ACKED};
+    -- Every hook asks for the count, and it must not cost more in a fuller mailbox.
+    CREATE TABLE {unread_counts} (agent TEXT PRIMARY KEY, unread INTEGER NOT NULL) STRICT, WITHOUT ROWID;`,
+  apply: {
+    "message.sent"({ seq, data }, tables) {
+      for (const agent of data.recipients) {
+        tables.run("INSERT INTO {receipts} (agent, message_seq, rank) VALUES (?, ?, ?)", agent, seq, -data.priority);
+        tables.run("INSERT INTO {unread_counts} VALUES (?, 1) ON CONFLICT DO UPDATE SET unread = unread + 1", agent);
+      }
+    },
+    "message.read"({ actor, time, data }, tables) {
+      for (const seq of data.message_seqs) markRead(tables, actor, seq, time);
+    },
+    "message.acknowledged"({ actor, time, data }, tables) {
+      for (const seq of data.message_seqs) {
+        markRead(tables, actor, seq, time);
+        tables.run("UPDATE {receipts} SET acked_at = ? WHERE agent = ? AND message_seq = ?", time, actor, seq);
+      }
+    },
+  },
+};
+
+function markRead(tables: Tables, agent: string, seq: number, time: string): void {
+  const changed = tables.run(
+    `UPDATE {receipts} SET read_at = ? WHERE agent = ? AND message_seq = ? AND ${UNREAD}`,
+    ...[time, agent, seq],
+  );
+  if (changed) tables.run("UPDATE {unread_counts} SET unread = unread - 1 WHERE agent = ?", agent);
+}
+
+export function unreadCount(tables: Tables, agent: string): number {
+  return tables.value<number>("SELECT unread FROM {unread_counts} WHERE agent = ?", agent) ?? 0;
+}
+
+export function receipt(tables: Tables, agent: string, messageSeq: number): Receipt | undefined {
+  return tables.get<Receipt>("SELECT * FROM {receipts} WHERE agent = ? AND message_seq = ?", agent, messageSeq);
+}
+
+const AFTER = "SELECT * FROM {receipts} WHERE agent = :agent AND (rank, message_seq) > (:rank, :message_seq)";
+const VIEWS: Record<InboxView, string> = {
+  unread: `${AFTER} AND ${UNREAD} ORDER BY rank, message_seq`,
+  unacked: `${AFTER} AND ${UNREAD} UNION ALL ${AFTER} AND ${READ_NOT_ACKED} ORDER BY rank, message_seq`,
+  // Newest first, or old mail would push new mail off the page.
+  all: "SELECT * FROM {receipts} WHERE agent = :agent AND message_seq < :message_seq ORDER BY message_seq DESC",
+};
+const START: InboxPosition = { rank: Number.MIN_SAFE_INTEGER, message_seq: Number.MAX_SAFE_INTEGER };
+
+/** A page of one view. A limit of -1 gives all of it. */
+export function list(tables: Tables, agent: string, view: InboxView, limit: number, after = START): Receipt[] {
+  return tables.all<Receipt>(`${VIEWS[view]} LIMIT :limit`, { ...after, agent, limit });
+}

@@ -1,0 +1,31 @@
+import { monotonicNow } from "../../events/clock.js";
+import type { LogReader } from "../../events/log.js";
+import { project } from "./project.js";
+import type { Projection } from "./projection.js";
+import type { Tables } from "./tables.js";
+
+const CHUNK_EVENTS = 20;
+const STEP_MILLISECONDS = 25;
+
+/** Fills a second set of tables from the log, a short step at a time. */
+export class CatchUp {
+  position = 0;
+
+  constructor(
+    private readonly projections: readonly Projection[],
+    private readonly tables: Tables,
+    private readonly log: LogReader,
+  ) {}
+
+  /** True once the tables have reached the head of the log, as the caller's transaction sees it. */
+  step(): boolean {
+    const deadline = monotonicNow() + STEP_MILLISECONDS;
+    do {
+      const events = this.log.after(this.position, CHUNK_EVENTS);
+      project(this.projections, events, this.tables, this.log);
+      this.position = events.at(-1)?.seq ?? this.position;
+      if (events.length < CHUNK_EVENTS) return true;
+    } while (monotonicNow() < deadline);
+    return false;
+  }
+}

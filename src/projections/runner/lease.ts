@@ -1,0 +1,54 @@
+import { PostbookError } from "../../errors.js";
+import { sleep } from "../../events/clock.js";
+import type { Connection } from "../../events/connection.js";
+
+/** A replay that was killed holds up the next one for this long. */
+const LEASE_MILLISECONDS = 5000;
+const RETRY_MILLISECONDS = 50;
+
+/** The right to rebuild, held by one process at a time. Each holder gets the next generation number. */
+export class ReplayLease {
+  private constructor(
+    private readonly connection: Connection,
+    readonly generation: number,
+  ) {}
+
+  static async take(connection: Connection): Promise<ReplayLease> {
+    for (;;) {
+      // An expiry beyond a whole lease from now means that the clock was set back.
+      const generation = await connection.write(() =>
+        connection.value<number>(
+          `UPDATE replay_lease SET generation = generation + 1, expires_at = :expiry
+           WHERE expires_at NOT BETWEEN :now AND :expiry RETURNING generation`,
+          { now: Date.now(), expiry: Date.now() + LEASE_MILLISECONDS },
+        ),
+      );
+      if (generation !== undefined) return new ReplayLease(connection, generation);
+      await sleep(RETRY_MILLISECONDS);
+    }
+  }
+
+  /** Runs one step of the rebuild and renews the lease, unless another process has taken over. */
+  step<Result>(work: () => Result): Promise<Result> {
+    return this.connection.write(() => {
+      if (!this.expireAt(Date.now() + LEASE_MILLISECONDS)) {
+        throw new PostbookError(
+          "cancelled",
+          "This replay stalled, and another process has taken over.",
+          "No harm was done. Run it again if it is still needed.",
+        );
+      }
+      return work();
+    });
+  }
+
+  async release(): Promise<void> {
+    await this.connection.write(() => this.expireAt(0));
+  }
+
+  private expireAt(time: number): boolean {
+    return (
+      this.connection.run("UPDATE replay_lease SET expires_at = ? WHERE generation = ?", time, this.generation) > 0
+    );
+  }
+}

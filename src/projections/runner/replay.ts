@@ -1,0 +1,61 @@
+import { sleep } from "../../events/clock.js";
+import type { Connection } from "../../events/connection.js";
+import type { LogReader } from "../../events/log.js";
+import { CatchUp } from "./catch-up.js";
+import { ReplayLease } from "./lease.js";
+import { createTables } from "./project.js";
+import type { Projection } from "./projection.js";
+import { sweepStep, tableKind } from "./sweep.js";
+import { Tables } from "./tables.js";
+import { recordVersions } from "./versions.js";
+
+/** Long enough for a writer that has waited a while, and so retries every millisecond, to get in. */
+const PAUSE_MILLISECONDS = 3;
+
+export interface ReplayOptions {
+  connection: Connection;
+  log: LogReader;
+  /** Asked once the lease is held, since another process may have done the work meanwhile. */
+  choose(): readonly Projection[];
+  onProgress?: ((done: number, total: number) => void) | undefined;
+}
+
+/**
+ * Fills a new generation of tables in short transactions and switches to it in one, so that agents
+ * keep working and a crash at any point leaves the live tables whole. Returns the position reached.
+ */
+export async function replay({ connection, log, choose, onProgress }: ReplayOptions): Promise<number> {
+  const lease = await ReplayLease.take(connection);
+  const repeat = async (step: () => boolean): Promise<void> => {
+    while (!(await lease.step(step))) await sleep(PAUSE_MILLISECONDS);
+  };
+  try {
+    await repeat(() => sweepStep(connection));
+    const projections = await connection.read(choose);
+    if (projections.length === 0) return 0;
+
+    const fresh = new Tables(connection, `_new${lease.generation}`);
+    const catchUp = new CatchUp(projections, fresh, log);
+    await lease.step(() => createTables(projections, fresh));
+    await repeat(() => {
+      const isAtHead = catchUp.step();
+      if (isAtHead) switchTo(fresh, projections, `_old${lease.generation}`);
+      onProgress?.(catchUp.position, log.head().seq);
+      return isAtHead;
+    });
+    await repeat(() => sweepStep(connection));
+    return catchUp.position;
+  } finally {
+    await lease.release();
+  }
+}
+
+function switchTo({ connection, suffix }: Tables, projections: readonly Projection[], retiredSuffix: string): void {
+  const rename = (from: string, to: string): void =>
+    void connection.database.exec(`ALTER TABLE ${from} RENAME TO ${to}`);
+  for (const table of projections.flatMap(({ tables }) => tables)) {
+    if (tableKind(connection, table)) rename(table, table + retiredSuffix);
+    rename(table + suffix, table);
+  }
+  recordVersions(connection, projections);
+}

@@ -1,0 +1,28 @@
+import type { Connection } from "../../events/connection.js";
+import { storeIsNewer } from "../../events/store-errors.js";
+import type { Projection } from "./projection.js";
+
+/** The projections that the store has in an older version, or not at all. Throws if it has a newer one. */
+export function outdatedProjections(connection: Connection, projections: readonly Projection[]): Projection[] {
+  const stored = connection.all<{ name: string; version: number }>("SELECT name, version FROM projection_versions");
+  for (const { name, version } of stored) {
+    const known = projections.find((projection) => projection.name === name);
+    if (!known || version > known.version) throw storeIsNewer(`version ${version} of the ${name} projection`);
+  }
+  return projections.filter(({ name, version }) => !stored.some((row) => row.name === name && row.version === version));
+}
+
+/** The outdated projections, and those that have lost a table. */
+export function projectionsToRebuild(connection: Connection, projections: readonly Projection[]): Projection[] {
+  const outdated = outdatedProjections(connection, projections);
+  const present = new Set(connection.column<string>("SELECT name FROM sqlite_schema WHERE type = 'table'"));
+  return projections.filter(
+    (projection) => outdated.includes(projection) || !projection.tables.every((table) => present.has(table)),
+  );
+}
+
+export function recordVersions(connection: Connection, projections: readonly Projection[]): void {
+  for (const { name, version } of projections) {
+    connection.run("INSERT OR REPLACE INTO projection_versions VALUES (?, ?)", name, version);
+  }
+}

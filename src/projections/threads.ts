@@ -1,0 +1,114 @@
+import type { MessageSent, WorkStatus } from "../events/catalog.js";
+import type { Projection } from "./runner/projection.js";
+import type { Tables } from "./runner/tables.js";
+
+/** Where one recipient stands with a request or a handoff. */
+export interface Work {
+  message_seq: number;
+  recipient: string;
+  sender: string;
+  type: "request" | "handoff";
+  status: WorkStatus;
+  answer_id: string | null;
+  sent_at: string;
+}
+
+const OPEN = "status IN ('pending', 'accepted')";
+
+/** A message itself is its event. These tables only find it, and track the work that it opens. */
+export const projection: Projection<"threads"> = {
+  name: "threads",
+  version: 1,
+  tables: ["message_ids", "replies", "thread_joiners", "work"],
+  schema: `
+    CREATE TABLE {message_ids} (ending TEXT, seq INTEGER, PRIMARY KEY (ending, seq)) STRICT, WITHOUT ROWID;
+    CREATE TABLE {replies} (thread_seq INTEGER, seq INTEGER, PRIMARY KEY (thread_seq, seq)) STRICT, WITHOUT ROWID;
+    CREATE TABLE {thread_joiners} (thread_seq INTEGER, agent TEXT, PRIMARY KEY (thread_seq, agent)) STRICT, WITHOUT ROWID;
+    CREATE INDEX {thread_joiners_by_agent} ON {thread_joiners} (agent);
+    CREATE TABLE {work} (
+      message_seq INTEGER, recipient TEXT, sender TEXT NOT NULL, type TEXT NOT NULL, status TEXT NOT NULL,
+      answer_id TEXT, sent_at TEXT NOT NULL, PRIMARY KEY (message_seq, recipient)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX {work_open_by_recipient} ON {work} (recipient) WHERE ${OPEN};
+    CREATE INDEX {work_open_by_sender} ON {work} (sender) WHERE ${OPEN};`,
+  apply: {
+    "message.sent"({ seq, id, actor, time, data }, tables) {
+      tables.run("INSERT INTO {message_ids} VALUES (?, ?)", shortId(id), seq);
+      if (data.thread_seq) tables.run("INSERT INTO {replies} VALUES (?, ?)", data.thread_seq, seq);
+      for (const agent of data.joiners ?? [])
+        tables.run("INSERT INTO {thread_joiners} VALUES (?, ?)", data.thread_seq, agent);
+      for (const recipient of isWork(data) ? data.recipients : []) {
+        tables.run(
+          "INSERT INTO {work} VALUES (?, ?, ?, ?, 'pending', NULL, ?)",
+          seq,
+          recipient,
+          actor,
+          data.type,
+          time,
+        );
+      }
+    },
+    "work.advanced"({ data }, tables) {
+      tables.run(
+        "UPDATE {work} SET status = ?, answer_id = coalesce(?, answer_id) WHERE message_seq = ? AND recipient = ?",
+        ...[data.status, data.answer_id ?? null, data.message_seq, data.recipient],
+      );
+    },
+  },
+};
+
+/** The part of an id that the CLI prints. */
+export function shortId(id: string): string {
+  return id.slice(-8);
+}
+
+export function isWork({ type }: Pick<MessageSent, "type">): boolean {
+  return type === "request" || type === "handoff";
+}
+
+export function isOpen({ status }: Pick<Work, "status">): boolean {
+  return status === "pending" || status === "accepted";
+}
+
+/** The messages whose ids end like this one. */
+export function seqsEndingLike(tables: Tables, id: string): number[] {
+  return tables.column<number>("SELECT seq FROM {message_ids} WHERE ending = ?", shortId(id));
+}
+
+/** A thread's messages, oldest first. */
+export function seqsOfThread(tables: Tables, threadSeq: number): number[] {
+  return [
+    threadSeq,
+    ...tables.column<number>("SELECT seq FROM {replies} WHERE thread_seq = ? ORDER BY seq", threadSeq),
+  ];
+}
+
+/** Those who came into a thread after its first message. */
+export function joinersOf(tables: Tables, threadSeq: number): string[] {
+  return tables.column<string>("SELECT agent FROM {thread_joiners} WHERE thread_seq = ?", threadSeq);
+}
+
+export function threadsJoinedBy(tables: Tables, agent: string): number[] {
+  return tables.column<number>("SELECT thread_seq FROM {thread_joiners} WHERE agent = ?", agent);
+}
+
+export function workOf(tables: Tables, messageSeq: number): Work[] {
+  return tables.all<Work>("SELECT * FROM {work} WHERE message_seq = ?", messageSeq);
+}
+
+export function workFor(tables: Tables, messageSeq: number, recipient: string): Work | undefined {
+  return tables.get<Work>("SELECT * FROM {work} WHERE message_seq = ? AND recipient = ?", messageSeq, recipient);
+}
+
+const OPEN_WORK = `
+  SELECT * FROM {work} WHERE recipient = :agent AND ${OPEN} UNION ALL
+  SELECT * FROM {work} WHERE sender = :agent AND recipient != :agent AND ${OPEN}`;
+
+/** Open work on both sides, oldest first. A limit of -1 gives all of it. */
+export function openWork(tables: Tables, agent: string, limit: number): Work[] {
+  return tables.all<Work>(`${OPEN_WORK} ORDER BY message_seq LIMIT :limit`, { agent, limit });
+}
+
+export function openWorkCount(tables: Tables, agent: string): number {
+  return tables.value<number>(`SELECT count(*) FROM (${OPEN_WORK})`, { agent }) ?? 0;
+}
