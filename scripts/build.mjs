@@ -1,37 +1,52 @@
 // Bundles each entry on its own, since start-up time is mostly the code that Node has to read.
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { inlineDriver } from "./inline-driver.mjs";
+import { lazyBuiltins } from "./lazy-builtins.mjs";
 import { precompiledValidators } from "./precompile-validators.mjs";
 
-const shared = {
-  bundle: true,
-  platform: "node",
-  target: "node20",
-  external: ["better-sqlite3"],
-  loader: { ".sql": "text" },
-  plugins: [await precompiledValidators()],
-  logLevel: "warning",
-};
+const validators = await precompiledValidators();
+const shared = { bundle: true, platform: "node", target: "node20", loader: { ".sql": "text" }, logLevel: "warning" };
 
-rmSync("dist", { recursive: true, force: true });
-// CommonJS starts faster than a module.
-const program = (entry, outfile, external = []) =>
-  build({
+/** Builds a program as CommonJS, which starts faster than a module, and returns its code. */
+async function program(entry, outfile, { external = [], define } = {}) {
+  await build({
     ...shared,
     entryPoints: [entry],
     outfile,
     format: "cjs",
     minify: true,
-    external: [...shared.external, ...external],
+    define,
+    external: ["better-sqlite3", ...external],
+    plugins: [validators, inlineDriver(), lazyBuiltins(["child_process", "crypto", "os", "timers/promises", "tty"])],
     supported: { "dynamic-import": false },
   });
+  // The launcher reads bundles as Latin-1, which is quickest, and esbuild leaves regular expressions unescaped.
+  const code = readFileSync(outfile, "utf8").replace(
+    /[\u0080-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  writeFileSync(outfile, code);
+  return code;
+}
 
-await Promise.all([
-  build({ ...shared, entryPoints: ["src/bus/index.ts"], outfile: "dist/index.js", format: "esm" }),
-  program("src/cli/bin.ts", "dist/postbook.cjs"),
-  program("src/cli/main.ts", "dist/cli.cjs", ["@modelcontextprotocol/sdk"]),
+rmSync("dist", { recursive: true, force: true });
+const bundles = await Promise.all([
+  program("src/cli/main.ts", "dist/cli.cjs", { external: ["@modelcontextprotocol/sdk"] }),
   program("src/cli/main.ts", "dist/mcp.cjs"),
 ]);
+const buildId = createHash("sha256").update(bundles.join("")).digest("hex").slice(0, 12);
+await program("src/cli/bin.ts", "dist/postbook.cjs", { define: { BUILD_ID: JSON.stringify(buildId) } });
 chmodSync("dist/postbook.cjs", 0o755);
+
+await build({
+  ...shared,
+  entryPoints: ["src/bus/index.ts"],
+  outfile: "dist/index.js",
+  format: "esm",
+  external: ["better-sqlite3"],
+  plugins: [validators],
+});
 execFileSync("node_modules/.bin/tsc", ["--noEmit", "false", "--noCheck"], { stdio: "inherit" });

@@ -20,7 +20,7 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Sco
   const { caller, as, usesPlace } = admission;
   const { actor, isHeartbeatDue, worktree } = await recognise(runtime, admission);
   // Someone who acts as an agent from elsewhere does not show where the agent is.
-  const speaksForPlace = actor.kind === "agent" && (as === undefined || caller.cwd === undefined);
+  const speaksForPlace = actor.kind === "agent" && (as === undefined || caller.surface === "library");
   const freshness = speaksForPlace && isHeartbeatDue && caller.surface === "mcp" ? "current" : usesPlace;
   const place = freshness && (await runtime.locate(caller.cwd ?? worktree ?? process.cwd(), freshness));
   const scope = { actor, caller, place };

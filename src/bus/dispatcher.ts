@@ -1,5 +1,6 @@
 import { PostbookError } from "../errors.js";
 import type { LoggedEvent } from "../events/event.js";
+import { checkFormat } from "../events/migrations.js";
 import { fitResult } from "../operations/fit.js";
 import { parseInput } from "../operations/input/parse.js";
 import { markRead } from "../operations/mail/receipts.js";
@@ -54,6 +55,7 @@ export class Dispatcher {
     const operation: AnyOperation = (asked.kind === "query" && asked.delegate?.(input)) || asked;
     const { connection, log } = runtime.store;
     if (operation.kind === "action" && operation.access === "store") {
+      await connection.read(() => checkFormat(connection));
       return operation.run(input, { connection, log, onProgress: options.onProgress });
     }
 

@@ -1,8 +1,8 @@
 import { closeSync, existsSync, linkSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { randomBytes } from "../events/random.js";
 import { errorCode, explainStoreError } from "../events/store-errors.js";
+import { homePath } from "./home-path.js";
 
 export interface Home {
   path: string;
@@ -10,11 +10,6 @@ export interface Home {
   doorbell: string;
   /** Tells this machine's processes and folders from another's. A host name would change with the network. */
   machine: string;
-}
-
-export function homePath(given: string | undefined = process.env.POSTBOOK_HOME): string {
-  // No shell expands the tilde in a harness's configuration file.
-  return resolve((given?.trim() || "~/.postbook").replace(/^~(?=$|\/)/, () => homedir()));
 }
 
 /** Makes the home if it is new. It is private, since whoever can open the store can do anything. */

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync, readlinkSync } from "node:fs";
 import type { ProcessIdentity } from "../events/catalog.js";
 import { errorCode } from "../events/store-errors.js";
@@ -20,7 +21,7 @@ interface ProcessTable {
   info(pid: number): ProcessInfo | undefined;
 }
 
-export const PROC_TABLE: ProcessTable = {
+const PROC_TABLE: ProcessTable = {
   scope: () => ({
     boot: readFileSync("/proc/sys/kernel/random/boot_id", "utf8").slice(0, 8),
     namespace: readlinkSync("/proc/self/ns/pid").replace(/\D/g, ""),
@@ -50,12 +51,10 @@ export const PROC_TABLE: ProcessTable = {
 export const PS_TABLE: ProcessTable = {
   scope: () => ({ boot: "", namespace: "" }),
   info(pid) {
-    const { stdout, error } = process
-      .getBuiltinModule("node:child_process")
-      .spawnSync("/bin/ps", ["-o", "stat=,ppid=,tty=,lstart=", "-p", String(pid)], {
-        encoding: "utf8",
-        env: { LC_ALL: "C", TZ: "UTC" },
-      });
+    const { stdout, error } = spawnSync("/bin/ps", ["-o", "stat=,ppid=,tty=,lstart=", "-p", String(pid)], {
+      encoding: "utf8",
+      env: { LC_ALL: "C", TZ: "UTC" },
+    });
     if (error) throw error;
     const [state, parent, terminal, ...started] = stdout.trim().split(/\s+/);
     if (!state || state.startsWith("Z")) return undefined;

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
+import { runBundle } from "./code-cache.js";
+
 // The same program is bundled twice. Only `mcp` gets the copy that has the MCP SDK inside, which starts
 // that command much sooner and would slow every other one.
-const bundle: string = process.argv[2] === "mcp" ? "./mcp.cjs" : "./cli.cjs";
-require(bundle);
+runBundle(process.argv[2] === "mcp" ? "mcp.cjs" : "cli.cjs");

@@ -1,12 +1,9 @@
 import { CommanderError } from "commander";
 import { PostbookError } from "../errors.js";
-import { errorCode } from "../events/store-errors.js";
 import { EXIT, printFailure } from "./output.js";
 import { buildProgram } from "./program.js";
 
 async function main(): Promise<void> {
-  // A reader such as `head` may leave early.
-  process.stdout.on("error", (error) => process.exit(errorCode(error) === "EPIPE" ? EXIT.done : EXIT.failed));
   const program = buildProgram();
   try {
     await program.parseAsync();

@@ -1,10 +1,32 @@
+import { writeSync } from "node:fs";
 import type { PostbookError } from "../errors.js";
+import { errorCode } from "../events/store-errors.js";
 import { harmless, harmlessJson } from "./render/harmless.js";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, timedOut: 3 } as const;
 
+const STDOUT = 1;
+let stream: NodeJS.WriteStream | undefined;
+
+/** A reader such as `head` may leave early. Anything else means that the output was lost. */
+function stopWriting(error: unknown): never {
+  if (errorCode(error) !== "EPIPE") process.stderr.write(`postbook: cannot write the output: ${errorCode(error)}\n`);
+  process.exit(errorCode(error) === "EPIPE" ? EXIT.done : EXIT.failed);
+}
+
+/** Setting up `process.stdout` is a tenth of a command's time, so it is kept for output that has to queue. */
 export function print(text: string): void {
-  if (text !== "") process.stdout.write(`${text}\n`);
+  if (text === "") return;
+  const bytes = Buffer.from(`${text}\n`);
+  let written = 0;
+  try {
+    if (!stream) written = writeSync(STDOUT, bytes);
+  } catch (error) {
+    if (errorCode(error) !== "EAGAIN") stopWriting(error);
+  }
+  if (written === bytes.length) return;
+  stream ??= process.stdout.on("error", stopWriting);
+  stream.write(bytes.subarray(written));
 }
 
 export function printFailure(error: PostbookError, asJson: boolean): void {

@@ -8,9 +8,16 @@ function fixedName(): string | undefined {
 }
 
 export function cliCaller(): Caller {
-  // Two of the three streams may be piped while a person types.
-  const isInteractive = [0, 1, 2].some((descriptor) => isatty(descriptor));
-  return { surface: "cli", fixedName: fixedName(), session: terminalSession(), isInteractive, cwd: process.cwd() };
+  return {
+    surface: "cli",
+    fixedName: fixedName(),
+    session: terminalSession(),
+    cwd: process.cwd(),
+    // Two of the three streams may be piped while a person types.
+    get isInteractive(): boolean {
+      return [0, 1, 2].some((descriptor) => isatty(descriptor));
+    },
+  };
 }
 
 /** An MCP server under no known harness is a session of its own. */

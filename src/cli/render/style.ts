@@ -1,9 +1,16 @@
+import { fstatSync } from "node:fs";
 import { styleText } from "node:util";
 
 type Style = (text: string) => string;
 
+let hasColors: boolean | undefined;
+
 function style(format: Parameters<typeof styleText>[0]): Style {
-  return (text) => (process.stdout.isTTY && process.stdout.hasColors() && text ? styleText(format, text) : text);
+  return (text) => {
+    // The first test spares a pipe the cost of setting up `process.stdout`.
+    hasColors ??= fstatSync(1).isCharacterDevice() && Boolean(process.stdout.isTTY) && process.stdout.hasColors();
+    return hasColors && text ? styleText(format, text) : text;
+  };
 }
 
 export const bold: Style = style("bold");

@@ -4,9 +4,14 @@ import { indent, oneLine } from "./words.js";
 
 const GAP = "  ";
 
+/** Measuring by Unicode's tables costs milliseconds at first use, and most cells do not need it. */
+function widthOf(text: string): number {
+  return /^[ -~→]*$/.test(text) ? text.length : stringWidth(text);
+}
+
 /** Each row as a line, with the columns lined up as a terminal shows them. */
 export function aligned(rows: string[][]): string[] {
-  const cells = rows.map((row) => row.map(oneLine).map((text) => ({ text, width: stringWidth(text) })));
+  const cells = rows.map((row) => row.map(oneLine).map((text) => ({ text, width: widthOf(text) })));
   const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => row[column]?.width ?? 0)));
   return cells.map((row) =>
     row

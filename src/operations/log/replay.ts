@@ -22,7 +22,7 @@ export const replay = action({
   async run({ projections = [] }, context): Promise<{ projections: string[]; events: number }> {
     const chosen = projections.length > 0 ? [...new Set(projections.map(requireProjection))] : PROJECTIONS;
     const choose = (): readonly Projection[] => {
-      // This throws for a newer store, whose tables must not be replaced by older ones.
+      // This throws for newer projections, whose tables must not be replaced by older ones.
       outdatedProjections(context.connection, PROJECTIONS);
       return chosen;
     };

@@ -1,0 +1,40 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Script } from "node:vm";
+import { homePath } from "../bus/home-path.js";
+
+/** The build puts a digest of the bundles here. V8 itself checks only a source's length. */
+declare const BUILD_ID: string;
+
+/**
+ * Runs a bundle from V8's compiled form, which saves about a third of Postbook's own start-up.
+ * Node has this built in only from version 22. The cache is code, so it lives in the private home.
+ */
+export function runBundle(name: string): void {
+  const filename = join(__dirname, name);
+  const cache = join(homePath(), "cache", `${name}-${process.version}-${BUILD_ID}`);
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const source = `(function (require, module, __dirname) {${readFileSync(filename, "latin1")}\n})`;
+  const script = new Script(source, { filename, cachedData });
+  // At exit, V8 has also compiled the functions that a run needs.
+  if (!cachedData || script.cachedDataRejected) process.on("exit", () => save(script, cache));
+  script.runInThisContext()(require, module, __dirname);
+}
+
+function save(script: Script, cache: string): void {
+  const folder = dirname(cache);
+  const partial = `${cache}.${process.pid}`;
+  try {
+    // Not recursive: `--help` must not make a home.
+    if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
+    for (const file of readdirSync(folder)) if (!file.includes(BUILD_ID)) rmSync(join(folder, file));
+    try {
+      writeFileSync(partial, script.createCachedData(), { flush: true });
+      renameSync(partial, cache);
+    } finally {
+      rmSync(partial, { force: true });
+    }
+  } catch {
+    // Without a cache the next start is only slower.
+  }
+}
