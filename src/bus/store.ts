@@ -41,6 +41,7 @@ export class Store {
   private readonly writer: Log;
   private readonly doorbell: Doorbell;
   private readonly retries: Retries;
+  private checkedDataVersion: number | undefined;
 
   private constructor(
     readonly connection: Connection,
@@ -82,8 +83,12 @@ export class Store {
 
   /** A process may outlive an upgrade, and must then neither misread the store nor write to it. */
   private checkVersions(): void {
+    // This number changes whenever another connection commits.
+    const dataVersion = this.connection.value<number>("PRAGMA data_version");
+    if (dataVersion === this.checkedDataVersion) return;
     checkFormat(this.connection);
     const [outdated] = outdatedProjections(this.connection, PROJECTIONS);
+    this.checkedDataVersion = outdated ? undefined : dataVersion;
     if (!outdated) return;
     throw new PostbookError(
       "store_damaged",

@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { StoredEvent } from "./event.js";
 
 export const SALT_BYTES = 16;
 
 export function sha256(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
+  return hash("sha256", text);
 }
 
 /** Links an event to the one before it. docs/log-format.md has the definition and test vectors. */
@@ -17,5 +17,5 @@ export function hashEvent(previousHash: string | null, event: Omit<StoredEvent, 
 
 /** The salt keeps erased text from being guessed from its digest. */
 export function digestContent(salt: Uint8Array, bytes: Uint8Array): string {
-  return createHash("sha256").update(salt).update(bytes).digest("hex");
+  return hash("sha256", Buffer.concat([salt, bytes]));
 }

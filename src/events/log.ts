@@ -116,6 +116,11 @@ export class Log {
     return this.connection.get<StoredContent>("SELECT salt, bytes FROM contents WHERE seq = ?", seq);
   }
 
+  /** Erasure does not change it. */
+  contentBytes(seq: number): number {
+    return this.connection.value<number>("SELECT length(bytes) FROM contents WHERE seq = ?", seq) ?? 0;
+  }
+
   /** Undefined if the event has no content, or it was erased. */
   content(seq: number): Content | undefined {
     const stored = this.storedContent(seq);

@@ -2,6 +2,7 @@ import { PostbookError } from "../../errors.js";
 import { MESSAGE_TYPES } from "../../events/catalog.js";
 import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
+import { proseOf, tag } from "../../projections/search/entry.js";
 import * as index from "../../projections/search/index.js";
 import { phrasesOf } from "../../projections/search/query.js";
 import { snippetOf } from "../../projections/search/snippet.js";
@@ -49,11 +50,11 @@ export const search = query({
     const phrases = phrasesOf(words);
     const tags = [
       ...(actor.kind === "director" ? [] : [visibleTo(context)]),
-      ...(from === undefined ? [] : [[index.tag.sender(requireAgent(tables, from).id)]]),
-      ...(type === undefined ? [] : [[index.tag.type(type)]]),
-      ...(work_item === undefined ? [] : [[index.tag.workItem(work_item.trim())]]),
+      ...(from === undefined ? [] : [[tag.sender(requireAgent(tables, from).id)]]),
+      ...(type === undefined ? [] : [[tag.type(type)]]),
+      ...(work_item === undefined ? [] : [[tag.workItem(work_item.trim())]]),
     ];
-    const found = (phrases.length === 0 ? [] : index.find(tables, { phrases, tags, limit: limit + 1 }))
+    const found = (phrases.length === 0 ? [] : index.find(tables, log, { phrases, tags, limit: limit + 1 }))
       .map((seq) => messageAt(seq, context))
       .filter(({ time }) => Date.parse(time) >= earliest);
     return {
@@ -62,7 +63,7 @@ export const search = query({
         return {
           kind: "message",
           ...headerOf(message, context, content),
-          snippet: snippetOf(index.proseOf(content ?? {}), phrases),
+          snippet: snippetOf(proseOf(content ?? {}), phrases),
         };
       }),
       ...(found.length > limit && { more: true }),
@@ -73,5 +74,5 @@ export const search = query({
 
 /** A thread's earlier messages were indexed before a joiner was in it, so they are found by the thread. */
 function visibleTo({ tables, actor }: Context): string[] {
-  return [index.tag.member(actor.id), ...threads.threadsJoinedBy(tables, actor.id).map(index.tag.thread)];
+  return [tag.member(actor.id), ...threads.threadsJoinedBy(tables, actor.id).map(tag.thread)];
 }

@@ -1,6 +1,6 @@
 import type { EventType } from "../../events/catalog.js";
 import type { LoggedEvent } from "../../events/event.js";
-import type { Apply, ContentReader, Projection } from "./projection.js";
+import type { Apply, PastEvents, Projection } from "./projection.js";
 import type { Tables } from "./tables.js";
 
 export function createTables(projections: readonly Projection[], tables: Tables): void {
@@ -12,9 +12,12 @@ export function project(
   projections: readonly Projection[],
   events: LoggedEvent[],
   tables: Tables,
-  log: ContentReader,
+  log: PastEvents,
 ): void {
   for (const event of events) {
-    for (const { apply } of projections) (apply[event.type] as Apply<EventType> | undefined)?.(event, tables, log);
+    for (const { apply, afterEach } of projections) {
+      (apply[event.type] as Apply<EventType> | undefined)?.(event, tables, log);
+      afterEach?.(event, tables, log);
+    }
   }
 }

@@ -3,8 +3,8 @@ import type { LoggedEvent } from "../../events/event.js";
 import type { LogReader } from "../../events/log.js";
 import type { Tables } from "./tables.js";
 
-export type ContentReader = Pick<LogReader, "content">;
-export type Apply<Type extends EventType> = (event: LoggedEvent<Type>, tables: Tables, log: ContentReader) => void;
+export type PastEvents = Pick<LogReader, "after" | "content" | "contentBytes">;
+export type Apply<Type extends EventType> = (event: LoggedEvent<Type>, tables: Tables, log: PastEvents) => void;
 
 /** A read model. Its handlers touch only its own tables, read no clock and cause nothing else. */
 export interface Projection<Name extends string = string> {
@@ -15,4 +15,6 @@ export interface Projection<Name extends string = string> {
   /** Every table and index is written as `{name}`, so that a replay can fill a second generation. */
   schema: string;
   apply: { [Type in EventType]?: Apply<Type> };
+  /** Runs after `apply`, for events of every type. */
+  afterEach?: Apply<EventType>;
 }

@@ -1,56 +1,52 @@
-import type { Content } from "../../events/content.js";
-import { sha256 } from "../../events/hash.js";
-import type { Projection } from "../runner/projection.js";
+import type { LoggedEvent } from "../../events/event.js";
+import type { PastEvents, Projection } from "../runner/projection.js";
 import type { Tables } from "../runner/tables.js";
+import { entryOf } from "./entry.js";
 import { matchAll } from "./query.js";
-import { indexedText } from "./terms.js";
 
 /**
- * Who may see an entry, and what it can be filtered by, are words in a second column. ANDed into the
- * query they cost little, where a join would look at every hit. The closing digit stops stemming.
+ * FTS5 writes six pages at every commit that touches it, nearly half of a send's. So events enter the
+ * index in batches, and a search indexes the few that are still outside it in a temporary table.
  */
-export const tag = {
-  member: (agent: string): string => `m${agent}0`,
-  thread: (threadSeq: number): string => `t${threadSeq}`,
-  sender: (agent: string): string => `s${agent}0`,
-  type: (type: string): string => `y${type}0`,
-  workItem: (workItem: string): string => `w${sha256(workItem.toLowerCase()).slice(0, 16)}0`,
-};
+const BATCH_EVENTS = 32;
+/** A longer text ends its batch at once, which keeps that temporary table small and in memory. */
+const LONG_TEXT_BYTES = 4096;
+
+const FTS5 = "fts5(text, tags, content = '', columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2')";
 
 export const projection: Projection<"search"> = {
   name: "search",
   version: 1,
-  tables: ["search"],
+  tables: ["search", "search_position"],
   schema: `
-    CREATE VIRTUAL TABLE {search} USING fts5(
-      text, tags, content = '', columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2'
-    );
-    INSERT INTO {search} ({search}, rank) VALUES ('secure-delete', 1);`,
-  apply: {
-    "message.sent"({ seq, actor, data }, tables, log) {
-      const members = new Set([actor, ...data.recipients, ...(data.observers ?? [])]);
-      add(tables, seq, log.content(seq), [
-        ...[...members].map(tag.member),
-        tag.thread(data.thread_seq ?? seq),
-        tag.sender(actor),
-        tag.type(data.type),
-        ...(data.work_item ? [tag.workItem(data.work_item)] : []),
-      ]);
-    },
+    CREATE VIRTUAL TABLE {search} USING ${FTS5};
+    INSERT INTO {search} ({search}, rank) VALUES ('secure-delete', 1);
+    CREATE TABLE {search_position} (seq INTEGER NOT NULL) STRICT;
+    INSERT INTO {search_position} VALUES (0);`,
+  apply: { "message.sent": endBatchIfLong },
+  afterEach({ seq }, tables, log) {
+    if (seq % BATCH_EVENTS === 0) endBatch(seq, tables, log);
   },
 };
 
-function add(tables: Tables, seq: number, content: Content | undefined, tags: string[]): void {
-  if (!content) return;
-  const text = indexedText(proseOf(content));
-  tables.run("INSERT INTO {search} (rowid, text, tags) VALUES (?, ?, ?)", seq, text, tags.join(" "));
+function endBatchIfLong({ seq }: LoggedEvent, tables: Tables, log: PastEvents): void {
+  if (log.contentBytes(seq) > LONG_TEXT_BYTES) endBatch(seq, tables, log);
 }
 
-/** Everything that the author wrote, and nothing that Postbook adds. */
-export function proseOf({ fingerprint: _, ...prose }: Content): string {
-  const texts = (value: unknown): string[] =>
-    typeof value === "string" ? [value] : Object.values(value as object).flatMap(texts);
-  return texts(prose).join("\n");
+function endBatch(seq: number, tables: Tables, log: PastEvents): void {
+  const position = indexedUpTo(tables);
+  add("{search}", log.after(position, seq - position), tables, log);
+  tables.run("UPDATE {search_position} SET seq = ?", seq);
+}
+
+function indexedUpTo(tables: Tables): number {
+  return tables.value<number>("SELECT seq FROM {search_position}") ?? 0;
+}
+
+function add(index: string, events: LoggedEvent[], tables: Tables, log: PastEvents): void {
+  for (const entry of events.flatMap((event) => entryOf(event, log) ?? [])) {
+    tables.run(`INSERT INTO ${index} (rowid, text, tags) VALUES (?, ?, ?)`, entry.seq, entry.text, entry.tags);
+  }
 }
 
 export interface SearchFilter {
@@ -61,11 +57,15 @@ export interface SearchFilter {
 }
 
 /** The positions of matching events, newest first. */
-export function find(tables: Tables, { phrases, tags, limit }: SearchFilter): number[] {
+export function find(tables: Tables, log: PastEvents, { phrases, tags, limit }: SearchFilter): number[] {
   const expression = [`text: (${matchAll(phrases)})`, ...tags.map((anyOf) => `tags: (${anyOf.join(" OR ")})`)];
-  return tables.column<number>(
-    "SELECT rowid FROM {search} WHERE {search} MATCH ? ORDER BY rowid DESC LIMIT ?",
-    expression.join(" AND "),
-    limit,
-  );
+  const matches = (index: string): number[] =>
+    tables.column<number>(
+      `SELECT rowid FROM ${index} WHERE ${index} MATCH ? ORDER BY rowid DESC LIMIT ?`,
+      ...[expression.join(" AND "), limit],
+    );
+  tables.run(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.unindexed USING ${FTS5}`);
+  tables.run("INSERT INTO unindexed (unindexed) VALUES ('delete-all')");
+  add("unindexed", log.after(indexedUpTo(tables), BATCH_EVENTS), tables, log);
+  return [...matches("unindexed"), ...matches("{search}")].slice(0, limit);
 }

@@ -1,0 +1,48 @@
+import type { Content } from "../../events/content.js";
+import type { LoggedEvent } from "../../events/event.js";
+import { sha256 } from "../../events/hash.js";
+import type { PastEvents } from "../runner/projection.js";
+import { indexedText } from "./terms.js";
+
+/**
+ * Who may see an entry, and what it can be filtered by, are words in a second column. ANDed into the
+ * query they cost little, where a join would look at every hit. The closing digit stops stemming.
+ */
+export const tag = {
+  member: (agent: string): string => `m${agent}0`,
+  thread: (threadSeq: number): string => `t${threadSeq}`,
+  sender: (agent: string): string => `s${agent}0`,
+  type: (type: string): string => `y${type}0`,
+  workItem: (workItem: string): string => `w${sha256(workItem.toLowerCase()).slice(0, 16)}0`,
+};
+
+export interface Entry {
+  seq: number;
+  text: string;
+  tags: string;
+}
+
+/** What the index holds for an event. Undefined if it is not searchable, or was erased. */
+export function entryOf(event: LoggedEvent, log: PastEvents): Entry | undefined {
+  if (event.type !== "message.sent") return undefined;
+  const content = log.content(event.seq);
+  return content && { seq: event.seq, text: indexedText(proseOf(content)), tags: messageTags(event).join(" ") };
+}
+
+function messageTags({ seq, actor, data }: LoggedEvent<"message.sent">): string[] {
+  const members = new Set([actor, ...data.recipients, ...(data.observers ?? [])]);
+  return [
+    ...[...members].map(tag.member),
+    tag.thread(data.thread_seq ?? seq),
+    tag.sender(actor),
+    tag.type(data.type),
+    ...(data.work_item ? [tag.workItem(data.work_item)] : []),
+  ];
+}
+
+/** Everything that the author wrote, and nothing that Postbook adds. */
+export function proseOf({ fingerprint: _, ...prose }: Content): string {
+  const texts = (value: unknown): string[] =>
+    typeof value === "string" ? [value] : Object.values(value as object).flatMap(texts);
+  return texts(prose).join("\n");
+}
