@@ -1,0 +1,59 @@
+import { sandbox } from "./sandbox.js";
+
+const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+
+/** For each operation: the command, the fields that are its arguments, and the options with other names. */
+const COMMANDS = {
+  whoami: ["whoami"],
+  set_status: ["status", "status"],
+  list_agents: ["agents"],
+  send: ["send", "to", "body"],
+  reply: ["reply", "id", "body"],
+  request: ["request", "to", "topic"],
+  handoff: ["handoff", "to"],
+  inbox: ["inbox"],
+  read: ["read", "id"],
+  ack: ["ack", "ids"],
+  wait: ["wait"],
+  search: ["search", "query"],
+};
+const OPTION_NAMES = { reply_to: "re", timeout_s: "timeout" };
+
+function commandLine(operation, { thread, ...input }) {
+  const [command, ...positional] = thread ? ["thread", "id"] : COMMANDS[operation];
+  const options = Object.entries(input)
+    .filter(([name]) => !positional.includes(name))
+    .flatMap(([name, value]) =>
+      [value]
+        .flat()
+        .map((item) => `--${OPTION_NAMES[name] ?? name.replaceAll("_", "-")}${item === true ? "" : `=${item}`}`),
+    );
+  const values = positional.flatMap((name) => (name === "to" ? [input.to].flat().join(",") : (input[name] ?? [])));
+  return [...command.split(" "), ...options, "--", ...values];
+}
+
+const CONNECT = {
+  library: async (_box, bus, name, cwd) => {
+    await bus.register(name, { cwd });
+    return (operation, input) => bus.as(name, { cwd })[camelCase(operation)](input);
+  },
+  cli: async (box, _bus, name, cwd) => {
+    const options = { cwd, env: { POSTBOOK_AGENT: name } };
+    await box.json(["whoami"], options);
+    return (operation, input = {}) => box.json(commandLine(operation, input), options);
+  },
+  mcp: async (box, _bus, name, cwd) => (await box.mcp({ cwd, env: { POSTBOOK_AGENT: name } })).call,
+};
+
+export const SURFACES = Object.keys(CONNECT);
+
+/** alice and carol work in the repository api, and bob in web. Each is a function that calls an operation. */
+export async function team(surface) {
+  const box = sandbox();
+  const bus = await box.bus();
+  const [api, web] = [box.repository("api"), box.repository("web")];
+  const join = (name, cwd) => CONNECT[surface](box, bus, name, cwd);
+  const [alice, bob, carol] = await Promise.all([join("alice", api), join("bob", web), join("carol", api)]);
+  const head = async () => (await bus.log({ limit: 1 })).position;
+  return { box, bus, api, web, join, alice, bob, carol, director: bus.as("director"), head };
+}

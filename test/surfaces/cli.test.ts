@@ -1,0 +1,146 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { expect, test } from "vitest";
+import { buildProgram } from "../../src/cli/program.js";
+import { LIMITS } from "../../src/limits.js";
+import { describeWith } from "../support/needs.js";
+import { HANDOFF, refusal, sandbox } from "../support/sandbox.js";
+import { terminal } from "../support/terminal.js";
+
+const HOSTILE = "a\u001b[2Jb\u001b]0;owned\u0007c\u009b31md\re\u0008f\u202eg";
+
+async function withAgents() {
+  const box = sandbox();
+  const bus = await box.bus({ agents: ["alice", "bob"] });
+  const lastBody = async () => (await bus.as("bob").inbox()).messages.at(-1).body;
+  return { box, bus, lastBody };
+}
+
+test("--version, and examples in every command's help", async () => {
+  const box = sandbox();
+  const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+  expect(await box.cli(["--version"])).toEqual({ status: 0, stdout: `${version}\n`, stderr: "" });
+  const withLeaves = (command) => (command.commands.length > 0 ? command.commands.flatMap(withLeaves) : [command]);
+  for (const command of withLeaves(buildProgram())) {
+    let help = "";
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    expect(help).toMatch(new RegExp(`Examples:.*postbook (\\w+ )?${command.name()}`, "s"));
+  }
+});
+
+test("exit status tells done, refused, wrong usage and timed out apart", async () => {
+  const { box } = await withAgents();
+  const commands = [
+    "unread",
+    "send nobody hi",
+    "send",
+    "send bob",
+    "send bob two words",
+    "sned",
+    "ack",
+    "wait --timeout soon",
+    "wait --timeout 10ms",
+  ];
+  const outcomes = await Promise.all(commands.map((line) => box.cli([...line.split(" "), "--as", "alice"])));
+  expect(outcomes.map(({ status }) => status)).toEqual([0, 1, 2, 2, 2, 2, 2, 2, 3]);
+  expect(outcomes[0].stdout).toBe("0\n");
+  expect(outcomes[1]).toMatchObject({
+    stdout: "",
+    stderr: expect.stringMatching(/^postbook: No agent is named "nobody"\.\n.+\n$/),
+  });
+  expect(outcomes[5].stderr).toContain("Did you mean send?");
+  expect((await refusal(box.json(["send", "bob", "two", "words"]))).hint).toContain("Put quotes around");
+});
+
+test("a body from standard input or a file arrives as it is", async () => {
+  const { box, lastBody } = await withAgents();
+  await box.shell("postbook send bob - --as alice <<'END'\n- Run `touch x` on $HOME\nEND");
+  expect(await lastBody()).toBe("- Run `touch x` on $HOME\n");
+
+  const file = join(box.root, "saved on Windows.txt");
+  writeFileSync(file, "\ufeffone\r\n\r\ntwo\r\n");
+  const { id } = await box.json(["send", "bob", "--file", file, "--as", "alice"]);
+  expect(await lastBody()).toBe("one\r\n\r\ntwo\r\n");
+  expect((await box.cli(["read", id, "--as", "bob"])).stdout).toContain("\n    one\n\n    two\n");
+
+  const body = "é".repeat(LIMITS.bodyBytes / 2);
+  await box.json(["send", "bob", "-", "--as", "alice"], { input: body });
+  expect((await box.json(["inbox", "--as", "bob"])).messages[0].body === body).toBe(true);
+});
+
+test("input that is endless, missing or not text is refused, and nothing is stored", async () => {
+  const { box, bus } = await withAgents();
+  const sendFile = (file, input) => refusal(box.json(["send", "bob", "--file", file, "--as", "alice"], { input }));
+  expect((await sendFile("/dev/zero")).code).toBe("too_large");
+  expect((await sendFile("absent.txt")).message).toContain("absent.txt cannot be read");
+  expect((await sendFile("-", Buffer.from([0x63, 0x61, 0x66, 0xe9]))).message).toContain("not UTF-8");
+  expect((await sendFile("-", "")).message).toContain("body is empty");
+  expect(await bus.as("bob").unread()).toEqual({ unread: 0 });
+});
+
+test("no command prints an agent's control characters, or colour into a pipe", async () => {
+  const { box, bus } = await withAgents();
+  const alice = bus.as("alice");
+  await alice.setStatus({ status: "working", task: HOSTILE });
+  await bus.profile({ agent: "alice", charter: HOSTILE });
+  const { id } = await alice.send({ to: ["bob"], subject: HOSTILE, body: `needle ${HOSTILE}` });
+  await alice.handoff({ to: ["bob"], ...HANDOFF, objective: HOSTILE });
+
+  for (const line of [
+    "wait",
+    "inbox --peek",
+    `read ${id}`,
+    "search needle",
+    "agents",
+    "profile alice",
+    "log",
+    `inspect ${id}`,
+    "inbox --all --json",
+    `send ${HOSTILE} x`,
+  ]) {
+    const { stdout, stderr } = await box.cli([...line.split(" "), "--as", "bob"]);
+    expect(stdout + stderr, line).toContain("owned");
+    expect((stdout + stderr).replaceAll("\n", ""), line).not.toMatch(/[\p{Cc}\u202e]/u);
+  }
+  expect((await box.json(["read", id, "--as", "bob"])).messages[0].subject).toBe(HOSTILE);
+});
+
+test("ack --all shows what it acknowledged unread", async () => {
+  const { box, bus } = await withAgents();
+  await bus.as("alice").send({ to: ["bob"], body: "x", subject: "Seen" });
+  await bus.as("bob").inbox();
+  await bus.as("alice").send({ to: ["bob"], body: "x", subject: "Just arrived" });
+  expect((await box.cli(["ack", "--all", "--as", "bob"])).stdout).toMatch(
+    /^Acknowledged 2 messages\.\nYou had not read 1 of them:\n.*\n +Just arrived\n$/,
+  );
+});
+
+test("log --follow prints each new event as a line of JSON", async () => {
+  const { box, bus } = await withAgents();
+  const send = (body) => bus.as("alice").send({ to: ["bob"], body });
+  await send("before");
+  const bodies = [];
+  const follower = box.start("postbook", ["log", "--follow", "--json", "--type", "message.sent"]);
+  createInterface(follower.stdout).on("line", (line) => bodies.push(JSON.parse(line).content.body));
+  await expect.poll(() => bodies).toEqual(["before"]);
+  await send("one");
+  await bus.as("bob").inbox();
+  await send("two");
+  await expect.poll(() => bodies).toEqual(["before", "one", "two"]);
+});
+
+describeWith("tmux", ["tmux", "-V"], "on a terminal", () => {
+  test("there is colour unless NO_COLOR is set, and a body's escape sequences only show", async () => {
+    const { box, bus } = await withAgents();
+    await bus.as("alice").send({ to: ["bob"], body: HOSTILE });
+    const { type, screen, tmux } = terminal(box);
+    expect(await type("echo before; postbook inbox --peek --as bob")).toMatch(
+      /before\n.*alice → bob.*\n +a␛\[2Jb␛\]0;owned␇c/,
+    );
+    expect(tmux("display", "-p", "#{pane_title}")).not.toContain("owned");
+    expect(screen("-e")).toContain("\u001b[36m");
+    await type("NO_COLOR=1 postbook inbox --as bob");
+    expect(screen("-e")).not.toContain("\u001b[36m");
+  });
+});
