@@ -1,0 +1,38 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { POSTBOOK } from "../scripts/scratch.mjs";
+import { compare, mailbox, now } from "./measure.mjs";
+
+const HANDSHAKE = [
+  {
+    id: 1,
+    method: "initialize",
+    params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "bench", version: "1" } },
+  },
+  { method: "notifications/initialized" },
+  { id: 2, method: "tools/list" },
+];
+
+async function untilToolsAreListed(options) {
+  const start = now();
+  const server = spawn(process.execPath, [POSTBOOK, "mcp"], options);
+  for (const message of HANDSHAKE) server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  for await (const line of createInterface(server.stdout)) if (JSON.parse(line).result.tools) break;
+  const elapsed = now() - start;
+  server.stdin.end();
+  await once(server, "exit");
+  return elapsed;
+}
+
+export async function run(report) {
+  const { env, cwd } = await mailbox("alice");
+  const node = (...args) => void execFileSync(process.execPath, args, { env, cwd });
+  const times = await compare(60, {
+    bare: () => node("-e", "0"),
+    unread: () => node(POSTBOOK, "unread", "--as", "alice"),
+    mcp: () => untilToolsAreListed({ env, cwd }),
+  });
+  report("postbook unread", times.unread, "node -e 0", times.bare, 1.6);
+  report("MCP server until tools/list", times.mcp, "node -e 0", times.bare, 3);
+}
