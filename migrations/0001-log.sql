@@ -61,7 +61,8 @@ CREATE TABLE waits (
   id       TEXT PRIMARY KEY,
   agent    TEXT NOT NULL,
   process  TEXT NOT NULL,
-  deadline INTEGER NOT NULL
+  deadline INTEGER NOT NULL,
+  work_seq INTEGER
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE recent_sends (

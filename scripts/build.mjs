@@ -8,7 +8,15 @@ import { lazyBuiltins } from "./lazy-builtins.mjs";
 import { precompiledValidators } from "./precompile-validators.mjs";
 
 const validators = await precompiledValidators();
-const shared = { bundle: true, platform: "node", target: "node20", loader: { ".sql": "text" }, logLevel: "warning" };
+// jsonc-parser's main file is one that no bundler can follow.
+const shared = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  loader: { ".sql": "text" },
+  logLevel: "warning",
+  mainFields: ["module", "main"],
+};
 
 /** Builds a program as CommonJS, which starts faster than a module, and returns its code. */
 async function program(entry, outfile, { external = [], define } = {}) {

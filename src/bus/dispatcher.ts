@@ -5,6 +5,7 @@ import { fitResult } from "../operations/fit.js";
 import { parseInput } from "../operations/input/parse.js";
 import { markRead } from "../operations/mail/receipts.js";
 import type { ActionContext, AnyOperation, Command, Operation, Query } from "../operations/operation.js";
+import { mayUnblock } from "../operations/settle.js";
 import * as inbox from "../projections/inbox.js";
 import { admit } from "./admit.js";
 import type { Caller } from "./caller.js";
@@ -65,6 +66,8 @@ export class Dispatcher {
       as,
       access: operation.access,
       usesPlace: operation.usesPlace?.(input),
+      surveys: operation.surveys?.(input),
+      isPassive: operation.isPassive,
     });
     const scope = { ...admitted, resultCharacters: options.resultCharacters };
     switch (operation.kind) {
@@ -92,6 +95,8 @@ export class Dispatcher {
       retry: this.retryOf(command, input, scope, key),
       decide: (now) => command.decide(input, runtime.decisionContext(scope, now)),
     });
+    // The command is stored, so a failure here must not look like its own; the next call settles again.
+    if (mayUnblock(events)) await runtime.settle().catch(() => {});
     const result = await runtime.query(scope, (context) => command.result(events, input, context));
     return duplicate ? { ...result, duplicate } : result;
   }
@@ -138,7 +143,9 @@ export class Dispatcher {
     );
     if (!first.timed_out || seconds === 0) return first;
 
-    const endWait = await runtime.presence.beginWait(scope.actor.id, runtime.clock() + seconds * 1000);
+    const endWait = await runtime.presence.beginWait(scope.actor.id, runtime.clock() + seconds * 1000, () =>
+      query.awaits?.(input, runtime.queryContext(scope)),
+    );
     try {
       return await waitUntil({
         feed: runtime.store.feed,

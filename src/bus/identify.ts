@@ -5,9 +5,11 @@ import type { Actor, Presence } from "../operations/context.js";
 import type { Access } from "../operations/operation.js";
 import { describeHolder, openSession, otherHolders } from "../operations/sessions/binding.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
+import { refuseSlot } from "../operations/teams/team.js";
 import * as roster from "../projections/roster.js";
 import type { Tables } from "../projections/runner/tables.js";
 import * as sessions from "../projections/sessions.js";
+import * as teams from "../projections/teams.js";
 import type { Caller } from "./caller.js";
 
 export interface Question {
@@ -26,7 +28,10 @@ export function identify(question: Question): Identity {
   const { caller, as, access, tables } = question;
   const session = boundSession(caller, tables);
   const isInSession = session !== undefined || (caller.session !== undefined && caller.session.harness !== TERMINAL);
-  const acting = (id: string): Actor => ({ id, kind: "agent", session: session?.id ?? null });
+  const acting = (id: string): Actor => {
+    if (id !== session?.agent) refuseSlot(id, tables);
+    return { id, kind: "agent", session: session?.id ?? null };
+  };
   const unnamed: Actor = { id: SYSTEM, kind: "unnamed", session: session?.id ?? null };
   const chosen = as ?? caller.fixedName;
 
@@ -35,6 +40,8 @@ export function identify(question: Question): Identity {
     return director(isInSession, as);
   if (as !== undefined) return acting(explicitAgent(as, isInSession ? (session ?? "unbound") : undefined, question));
 
+  // The director's binding outranks the environment.
+  if (session && teams.slotOf(tables, session.agent)) return acting(session.agent);
   const joinsByItself = caller.surface === "mcp";
   if (caller.fixedName !== undefined) {
     const agent = roster.byName(tables, tidyName(caller.fixedName));

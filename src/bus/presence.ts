@@ -1,6 +1,7 @@
 import type { ProcessIdentity } from "../events/catalog.js";
 import type { Connection } from "../events/connection.js";
 import { newId } from "../events/random.js";
+import { errorCode } from "../events/store-errors.js";
 import type { Liveness, Presence } from "../operations/context.js";
 import { livenessOf, thisProcess } from "./processes.js";
 
@@ -9,6 +10,7 @@ const WAIT_NOTE_PATIENCE_MILLISECONDS = 1000;
 
 interface WaitRow {
   process: string;
+  work_seq: number | null;
 }
 
 /** Heartbeats and waits in progress. None of it is in the log, and no call fails for being unable to note it. */
@@ -28,9 +30,17 @@ export class PresenceTable implements Presence {
   }
 
   isWaiting(agent: string): boolean {
+    return this.waitsOf(agent).length > 0;
+  }
+
+  awaitedWork(agent: string): number[] {
+    return this.waitsOf(agent).flatMap(({ work_seq }) => work_seq ?? []);
+  }
+
+  private waitsOf(agent: string): WaitRow[] {
     return this.connection
-      .all<WaitRow>("SELECT process FROM waits WHERE agent = ? AND deadline > ?", agent, this.clock())
-      .some(({ process }) => this.livenessOf(JSON.parse(process)) !== "dead");
+      .all<WaitRow>("SELECT process, work_seq FROM waits WHERE agent = ? AND deadline > ?", agent, this.clock())
+      .filter(({ process }) => this.livenessOf(JSON.parse(process)) !== "dead");
   }
 
   isHeartbeatDue(agent: string): boolean {
@@ -44,19 +54,27 @@ export class PresenceTable implements Presence {
     );
   }
 
-  /** Notes a wait, and returns the way to end it. */
-  async beginWait(agent: string, deadline: number): Promise<() => Promise<void>> {
+  /**
+   * Notes a wait, and returns the way to end it. `awaits` runs under the write lock, so of two agents
+   * who start to wait for each other at once, the second sees the first.
+   */
+  async beginWait(agent: string, deadline: number, awaits: () => number | undefined): Promise<() => Promise<void>> {
     const id = newId();
     const process = JSON.stringify({ machine: this.machine, ...thisProcess() });
     await this.note(WAIT_NOTE_PATIENCE_MILLISECONDS, () => {
       this.connection.run("DELETE FROM waits WHERE deadline < ?", this.clock());
-      this.connection.run("INSERT INTO waits VALUES (?, ?, ?, ?)", id, agent, process, Math.ceil(deadline));
+      this.connection.run(
+        "INSERT INTO waits VALUES (?, ?, ?, ?, ?)",
+        ...[id, agent, process, Math.ceil(deadline), awaits() ?? null],
+      );
     });
     return () =>
       this.note(WAIT_NOTE_PATIENCE_MILLISECONDS, () => this.connection.run("DELETE FROM waits WHERE id = ?", id));
   }
 
   private async note(patienceMilliseconds: number, work: () => void): Promise<void> {
-    await this.connection.scribble(work, patienceMilliseconds).catch(() => {});
+    await this.connection.scribble(work, patienceMilliseconds).catch((error) => {
+      if (errorCode(error) === "deadlock") throw error;
+    });
   }
 }

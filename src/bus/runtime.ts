@@ -1,7 +1,7 @@
 import { SYSTEM } from "../events/catalog.js";
 import type { LoggedEvent } from "../events/event.js";
 import { newId } from "../events/random.js";
-import type { Actor, DecisionContext, Place, QueryContext } from "../operations/context.js";
+import type { Actor, DecisionContext, Place, QueryContext, Survey } from "../operations/context.js";
 import type { Internal } from "../operations/operation.js";
 import { settle } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
@@ -24,6 +24,7 @@ export interface Scope {
   actor: Actor;
   caller?: Caller;
   place?: Place | undefined;
+  survey?: Survey | undefined;
   resultCharacters?: number | undefined;
 }
 
@@ -51,7 +52,7 @@ export class Runtime {
     return place;
   }
 
-  decisionContext({ actor, caller, place }: Scope, now: number): DecisionContext {
+  decisionContext({ actor, caller, place, survey }: Scope, now: number): DecisionContext {
     const { tables, log } = this.store;
     const described = caller?.session;
     const session = described && {
@@ -59,17 +60,30 @@ export class Runtime {
       key: described.key,
       ...(described.process && { process: { machine: this.home.machine, ...described.process } }),
     };
-    return { tables, log, actor, now, place, session, fixedName: caller?.fixedName, newId: () => newId(now) };
+    const { presence } = this;
+    return {
+      tables,
+      log,
+      actor,
+      now,
+      place,
+      survey,
+      presence,
+      session,
+      fixedName: caller?.fixedName,
+      newId: () => newId(now),
+    };
+  }
+
+  queryContext({ actor, place, survey, resultCharacters = Number.POSITIVE_INFINITY }: Scope): QueryContext {
+    const { tables, log } = this.store;
+    const { presence, home } = this;
+    return { tables, log, actor, now: this.clock(), place, survey, presence, home: home.path, resultCharacters };
   }
 
   /** Runs `work` on one snapshot. */
   query<Result>(scope: Scope, work: (context: QueryContext) => Result): Promise<Result> {
-    const { actor, place, resultCharacters = Number.POSITIVE_INFINITY } = scope;
-    const { tables, log } = this.store;
-    const { presence, home } = this;
-    return this.store.read(() =>
-      work({ tables, log, actor, now: this.clock(), place, presence, home: home.path, resultCharacters }),
-    );
+    return this.store.read(() => work(this.queryContext(scope)));
   }
 
   /** Makes one of the bus's own decisions. Most change nothing, so the lock is taken only if a snapshot says so. */
@@ -82,7 +96,7 @@ export class Runtime {
   async settle(): Promise<void> {
     const open = await this.store.read(() => sessions.allOpen(this.store.tables));
     const dead = open.filter(({ process }) => this.presence.livenessOf(process) === "dead").map(({ id }) => id);
-    await this.apply(settle, new Set(dead), { actor: SYSTEM_ACTOR });
+    while ((await this.apply(settle, new Set(dead), { actor: SYSTEM_ACTOR })).length > 0);
   }
 
   close(): void {

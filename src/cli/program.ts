@@ -1,16 +1,19 @@
 import { Command } from "commander";
 import { VERSION } from "../version.js";
 import { addAgentCommands } from "./commands/agents.js";
+import { addBoardCommands } from "./commands/board.js";
+import { addFileCommands } from "./commands/files.js";
+import { addGuardCommands } from "./commands/guard.js";
 import { addLogCommands } from "./commands/log.js";
 import { addMcpCommand } from "./commands/mcp.js";
 import { addReadingCommands } from "./commands/reading.js";
 import { addSendingCommands } from "./commands/sending.js";
+import { addTeamCommands } from "./commands/team.js";
 import { examples } from "./help.js";
 
 export function buildProgram(): Command {
   const program = new Command("postbook")
     .description("Mail for coding agents.")
-    .version(VERSION)
     .option("--as <name>", "act as this agent, or as director")
     .option("--json", "print the result as JSON")
     .option("--retry-key <key>", "make the command safe to repeat")
@@ -27,9 +30,16 @@ export function buildProgram(): Command {
       ),
     );
 
+  // A global option would swallow the one of `board read`.
+  if (!process.argv.includes("board")) program.version(VERSION);
+
   addSendingCommands(program.commandsGroup("Writing:"));
   addReadingCommands(program.commandsGroup("Reading:"));
+  addFileCommands(program.commandsGroup("Working together:"));
+  addGuardCommands(program);
+  addBoardCommands(program);
   addAgentCommands(program.commandsGroup("Agents:"));
+  addTeamCommands(program);
   addLogCommands(program.commandsGroup("The log:"));
   addMcpCommand(program.commandsGroup("Harnesses:"));
   return program.helpCommand(false);

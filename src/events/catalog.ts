@@ -5,7 +5,9 @@ export const SYSTEM = "system";
 export const AGENT_STATUSES = ["idle", "working", "waiting", "offline"] as const;
 export const MESSAGE_TYPES = ["note", "request", "result", "handoff", "cancel"] as const;
 export const OUTCOMES = ["done", "progress", "decline"] as const;
+export const HARNESSES = ["claude-code", "codex", "opencode", "copilot", "pi", "gemini", "cursor"] as const;
 
+export type HarnessName = (typeof HARNESSES)[number];
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
 export type MessageType = (typeof MESSAGE_TYPES)[number];
 export type Outcome = (typeof OUTCOMES)[number];
@@ -32,7 +34,7 @@ export interface MessageSent {
   sender_kind: SenderKind;
   recipients: string[];
   priority: number;
-  /** `repo:` followed by a repository's id, `work:` by a work item, or `all`. */
+  /** `repo:` or `team:` followed by an id, `work:` by a work item, or `all`. */
   audiences?: string[];
   /** In a broadcast, the recipients who were also addressed by name. */
   named?: string[];
@@ -47,7 +49,42 @@ export interface MessageSent {
   outcome?: Outcome;
   work_item?: string;
   checkout?: Checkout;
+  /** What accepting this handoff moves to its recipient. */
+  reservations?: { id: string; path: string }[];
+  /** Why Postbook itself wrote. */
+  notice?: Notice;
 }
+
+export type Notice = "granted" | "lapsed" | "revoked" | "board" | "slot";
+
+/** A path or glob, relative to the repository's root. */
+export interface Pattern {
+  path: string;
+  /** Something had this very name when it was asked for, so it is no glob, and a file has nothing under it. */
+  exact?: "file" | "folder";
+}
+
+export interface LeaseTerms {
+  agent: string;
+  repository: string;
+  worktree: string;
+  shared: boolean;
+  ttl_s: number;
+}
+
+export interface Expiry {
+  id: string;
+  expires_at: string;
+}
+
+export interface GuardVerdict {
+  via: "commit" | "edit";
+  repository: string;
+  worktree: string;
+  files: { path: string; reservation: string }[];
+}
+
+export type LeaseEnd = "released" | "expired" | "holder_died" | "revoked";
 
 /**
  * What each type of event keeps for ever. An agent, repository, session or message has the id of the
@@ -57,6 +94,7 @@ export interface EventData {
   "log.created": Record<string, never>;
   "repository.registered": { name: string; aliases: string[] };
   "repository.aliased": { repository: string; aliases: string[] };
+  "repository.configured": { repository: string; strict: boolean };
   /** `seat` is the harness and worktree where the agent comes back; `automatic`, that its name was made up. */
   "agent.registered": { name: string; seat?: string; automatic?: true };
   "agent.renamed": { agent: string; name: string };
@@ -64,13 +102,39 @@ export interface EventData {
   "agent.status_set": { agent: string; status: AgentStatus; work_item: string | null; task: ProseChange };
   "agent.profile_set": { agent: string; role: string | null; charter: ProseChange };
   "session.started": { agent: string; harness: string; key: string; process?: ProcessIdentity };
-  "session.bound": { session: string; agent: string };
+  "session.bound": { session: string; agent: string; from: string };
   "session.ended": { session: string; agent: string; reason: SessionEnd };
   "message.sent": MessageSent;
   "message.read": { message_seqs: number[] };
   /** `unseen_seqs` are those among them that had never been read. */
   "message.acknowledged": { message_seqs: number[]; unseen_seqs?: number[] };
   "work.advanced": { message_seq: number; recipient: string; status: WorkStatus; answer_id?: string };
+  /** A lease whose id is known already is that lease on new terms. */
+  "reservation.granted": LeaseTerms & { leases: (Pattern & { id: string })[]; expires_at: string; queued_seq?: number };
+  "reservation.renewed": { agent: string; leases: Expiry[] };
+  "reservation.moved": Expiry & { path: string; from: string; agent: string; worktree: string };
+  "reservation.ended": { agent: string; leases: { id: string; path: string }[]; reason: LeaseEnd };
+  "reservation.queued": LeaseTerms & { patterns: Pattern[]; expires_at: string };
+  "reservation.dequeued": { agent: string; queued_seq: number; reason: LeaseEnd };
+  "guard.refused": GuardVerdict;
+  "guard.overridden": GuardVerdict;
+  /** A scope is `global`, or `repo:` or `team:` followed by an id. */
+  "board.written": { scope: string; key: string; version: number };
+  "board.deleted": { scope: string; key: string; version: number };
+  "board.watched": { scope: string; patterns: string[] };
+  "board.unwatched": { scope: string; patterns: string[] };
+  "team.created": { name: string; work_item: string | null };
+  "team.changed": { team: string; work_item: string | null };
+  "team.removed": { team: string };
+  /** `folder` is where the slot's agent is started. */
+  "team.slot_set": {
+    team: string;
+    agent: string;
+    repository: string | null;
+    folder: string | null;
+    harness: string | null;
+  };
+  "team.slot_removed": { team: string; agent: string };
 }
 
 export type ProseChange = "kept" | "set" | "cleared";
@@ -82,6 +146,7 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "log.created": 1,
   "repository.registered": 1,
   "repository.aliased": 1,
+  "repository.configured": 1,
   "agent.registered": 1,
   "agent.renamed": 1,
   "agent.moved": 1,
@@ -94,4 +159,21 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "message.read": 1,
   "message.acknowledged": 1,
   "work.advanced": 1,
+  "reservation.granted": 1,
+  "reservation.renewed": 1,
+  "reservation.moved": 1,
+  "reservation.ended": 1,
+  "reservation.queued": 1,
+  "reservation.dequeued": 1,
+  "guard.refused": 1,
+  "guard.overridden": 1,
+  "board.written": 1,
+  "board.deleted": 1,
+  "board.watched": 1,
+  "board.unwatched": 1,
+  "team.created": 1,
+  "team.changed": 1,
+  "team.removed": 1,
+  "team.slot_set": 1,
+  "team.slot_removed": 1,
 };

@@ -22,6 +22,8 @@ export interface Content {
   handoff?: HandoffFields;
   task?: string;
   charter?: string;
+  reason?: string;
+  value?: string;
   /** A digest of a keyed command's input. It would confirm a guess at the text, so it is erased with it. */
   fingerprint?: string;
 }

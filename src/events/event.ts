@@ -27,9 +27,12 @@ export type LoggedEvent<Type extends EventType = EventType> = {
   [T in Type]: Omit<StoredEvent, "type" | "data"> & { type: T; data: EventData[T] & { command?: CommandMark } };
 }[Type];
 
-/** An event that a command has decided on. It has an id already only if another draft refers to it. */
+/**
+ * An event that a command has decided on. It has an id already only if another draft refers to it.
+ * `bySystem` marks what Postbook itself adds to a caller's command, such as a notice.
+ */
 export type Draft<Type extends EventType = EventType> = {
-  [T in Type]: { type: T; data: EventData[T]; content?: Content; id?: string };
+  [T in Type]: { type: T; data: EventData[T]; content?: Content; id?: string; bySystem?: true };
 }[Type];
 
 export function ofType<Type extends EventType>(events: LoggedEvent[], type: Type): LoggedEvent<Type>[] {

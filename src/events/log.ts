@@ -1,4 +1,4 @@
-import { EVENT_VERSIONS } from "./catalog.js";
+import { EVENT_VERSIONS, SYSTEM } from "./catalog.js";
 import { isoTime } from "./clock.js";
 import type { Connection } from "./connection.js";
 import type { Content } from "./content.js";
@@ -52,8 +52,8 @@ export class Log {
         type: draft.type,
         version: EVENT_VERSIONS[draft.type],
         time: isoTime(stamp.now),
-        actor: stamp.actor,
-        session: stamp.session,
+        actor: draft.bySystem ? SYSTEM : stamp.actor,
+        session: draft.bySystem ? null : stamp.session,
         retry_key: index === 0 ? (stamp.retryKey ?? null) : null,
         data: JSON.stringify(draft.data),
         content_digest: draft.content ? this.storeContent(seq, draft.content) : null,

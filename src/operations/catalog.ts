@@ -4,6 +4,14 @@ import { register } from "./agents/register.js";
 import { rename } from "./agents/rename.js";
 import { setStatus } from "./agents/set-status.js";
 import { whoami } from "./agents/whoami.js";
+import { boardRead } from "./board/board-read.js";
+import { boardWatch } from "./board/board-watch.js";
+import { boardWrite } from "./board/board-write.js";
+import { checkFiles } from "./files/check-files.js";
+import { listReservations } from "./files/list-reservations.js";
+import { release } from "./files/release.js";
+import { reserve } from "./files/reserve.js";
+import { setStrict } from "./files/set-strict.js";
 import { inspect } from "./log/inspect.js";
 import { log } from "./log/log.js";
 import { replay } from "./log/replay.js";
@@ -20,6 +28,10 @@ import { unread } from "./mail/unread.js";
 import { wait } from "./mail/wait.js";
 import { claim } from "./sessions/claim.js";
 import { unclaim } from "./sessions/unclaim.js";
+import { bindSlot } from "./teams/bind-slot.js";
+import { defineTeam } from "./teams/define-team.js";
+import { listTeams } from "./teams/list-teams.js";
+import { removeTeam } from "./teams/remove-team.js";
 
 /** The operations that are library methods, under these names. */
 export const METHODS = {
@@ -38,6 +50,18 @@ export const METHODS = {
   wait,
   search,
   unread,
+  reserve,
+  release,
+  listReservations,
+  checkFiles,
+  setStrict,
+  boardWrite,
+  boardRead,
+  boardWatch,
+  defineTeam,
+  removeTeam,
+  listTeams,
+  bindSlot,
   log,
   inspect,
   replay,

@@ -17,6 +17,20 @@ export interface Place extends Checkout {
   aliases: string[];
 }
 
+/** Where a path that the caller typed leads, and what is there. */
+export interface Whereabouts {
+  /** Absolute, and through the same links as the worktree's own path. */
+  absolute: string;
+  exact?: "file" | "folder";
+}
+
+/** What the caller's machine says about the paths and folders in an operation's input. */
+export interface Survey {
+  paths: Map<string, Whereabouts>;
+  /** Only those that exist. */
+  folders: Map<string, Place>;
+}
+
 /** A running harness, terminal or MCP server, described without reference to the store. */
 export interface SessionDescription {
   harness: string;
@@ -31,6 +45,8 @@ export interface Presence {
   livenessOf(process: ProcessIdentity | null): Liveness;
   lastSeen(agent: string): number | undefined;
   isWaiting(agent: string): boolean;
+  /** The requests and handoffs whose outcome the agent is waiting for. */
+  awaitedWork(agent: string): number[];
 }
 
 export interface Context {
@@ -40,11 +56,13 @@ export interface Context {
   now: number;
   /** Present if the operation declares that it uses it. */
   place?: Place | undefined;
+  survey?: Survey | undefined;
 }
 
 /** All that a decision may depend on. Dead sessions are settled beforehand, so an open one counts as alive. */
 export interface DecisionContext extends Context {
   newId(): string;
+  presence: Pick<Presence, "awaitedWork">;
   session?: SessionDescription | undefined;
   /** The name that `POSTBOOK_AGENT` fixes for this caller. */
   fixedName?: string | undefined;

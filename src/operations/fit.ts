@@ -30,6 +30,7 @@ export class Room {
 
   /** The longest start of `text` that fits once it is escaped. */
   takeStart(text: string): string {
+    if (this.take(text)) return text;
     let start = startOf(text, this.left);
     while (start !== "" && !this.take(start)) {
       start = startOf(start, Math.min(start.length - 1, (start.length * this.left) / jsonLength(start)));

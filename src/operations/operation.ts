@@ -39,6 +39,10 @@ interface Definition<Input> {
   required?: readonly string[];
   /** `current` asks git again; `any` accepts what this process found earlier. */
   usesPlace?(input: Input): "current" | "any" | undefined;
+  /** The paths and folders in the input that have to be looked up on the caller's machine. */
+  surveys?(input: Input): { paths?: string[] | undefined; folders?: string[] | undefined };
+  /** A look that a status line or a prompt may repeat, so it shows no activity and renews no lease. */
+  isPassive?: boolean;
   /** Whether whatever is due, such as a session's death, has to be logged first. */
   settles?: boolean;
 }
@@ -61,6 +65,8 @@ export interface Query<Input, Result> extends Definition<Input> {
   delivers?(result: Result, input: Input): number[];
   /** Makes it a wait: it runs again at each change, until `timed_out` is false or the time is up. */
   waitSeconds?(input: Input): number;
+  /** The request or handoff that a wait is for. It throws if waiting for that would close a cycle. */
+  awaits?(input: Input, context: QueryContext): number | undefined;
   /** A command that takes this input over. */
   delegate?(input: Input): Command<never, Result> | undefined;
 }

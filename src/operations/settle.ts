@@ -1,12 +1,24 @@
 import type { Draft } from "../events/event.js";
 import * as sessions from "../projections/sessions.js";
+import { grantNext, lapse } from "./files/lapse.js";
 import { internal } from "./operation.js";
 import { end } from "./sessions/binding.js";
 
-/** Logs what has come due, since no daemon watches the clock. It is idempotent, and what it logs is final. */
-export const settle = internal("settle", (deadSessions: ReadonlySet<string>, { tables }): Draft[] =>
-  sessions
-    .allOpen(tables)
-    .filter(({ id }) => deadSessions.has(id))
-    .map((session) => end(session, "died")),
-);
+/**
+ * Logs the next thing that has come due, since no daemon watches the clock. Each step must see what the one
+ * before it logged, so it is repeated until it logs nothing. What it logs is final.
+ */
+export const settle = internal("settle", (deadSessions: ReadonlySet<string>, context): Draft[] => {
+  const died = sessions.allOpen(context.tables).filter(({ id }) => deadSessions.has(id));
+  if (died.length > 0) return died.map((session) => end(session, "died"));
+  for (const step of [lapse, grantNext]) {
+    const drafts = step(context);
+    if (drafts.length > 0) return drafts;
+  }
+  return [];
+});
+
+/** Whether these events may have cleared the way for someone in the queue. */
+export function mayUnblock(events: Pick<Draft, "type">[]): boolean {
+  return events.some(({ type }) => type.startsWith("reservation.") || type === "session.ended");
+}

@@ -1,10 +1,23 @@
+import { projection as board } from "./board.js";
 import { projection as inbox } from "./inbox.js";
 import { projection as repositories } from "./repositories.js";
+import { projection as reservations } from "./reservations.js";
 import { projection as roster } from "./roster.js";
 import { projection as search } from "./search/index.js";
 import { projection as sessions } from "./sessions.js";
+import { projection as teams } from "./teams.js";
 import { projection as threads } from "./threads.js";
 
-export const PROJECTIONS = [repositories, roster, sessions, threads, inbox, search] as const;
+export const PROJECTIONS = [
+  repositories,
+  roster,
+  sessions,
+  teams,
+  threads,
+  inbox,
+  reservations,
+  board,
+  search,
+] as const;
 
 export type ProjectionName = (typeof PROJECTIONS)[number]["name"];

@@ -11,15 +11,18 @@ export const projection: Projection<"repositories"> = {
   version: 1,
   tables: ["repositories", "repository_aliases"],
   schema: `
-    CREATE TABLE {repositories} (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE) STRICT, WITHOUT ROWID;
+    CREATE TABLE {repositories} (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, strict INTEGER NOT NULL) STRICT, WITHOUT ROWID;
     CREATE TABLE {repository_aliases} (alias TEXT PRIMARY KEY, repository TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
   apply: {
     "repository.registered"({ id, data }, tables) {
-      tables.run("INSERT INTO {repositories} VALUES (?, ?)", id, data.name);
+      tables.run("INSERT INTO {repositories} VALUES (?, ?, 0)", id, data.name);
       addAliases(tables, id, data.aliases);
     },
     "repository.aliased"({ data }, tables) {
       addAliases(tables, data.repository, data.aliases);
+    },
+    "repository.configured"({ data }, tables) {
+      tables.run("UPDATE {repositories} SET strict = ? WHERE id = ?", Number(data.strict), data.repository);
     },
   },
 };
@@ -45,4 +48,9 @@ export function idOfAliases(tables: Tables, aliases: string[]): string | undefin
   return aliases
     .map((alias) => tables.value<string>("SELECT repository FROM {repository_aliases} WHERE alias = ?", alias))
     .find((id) => id !== undefined);
+}
+
+/** Whether a lease also stops edits and commits in the repository's other worktrees. */
+export function isStrict(tables: Tables, id: string): boolean {
+  return tables.value("SELECT strict FROM {repositories} WHERE id = ?", id) === 1;
 }

@@ -22,7 +22,7 @@ export const projection: Projection<"sessions"> = {
   schema: `
     CREATE TABLE {sessions} (
       seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, agent TEXT NOT NULL, harness TEXT NOT NULL,
-      key TEXT NOT NULL, process TEXT, started_at TEXT NOT NULL, ended_at TEXT, end_reason TEXT
+      key TEXT NOT NULL, process TEXT, started_at TEXT NOT NULL, ended_at TEXT, end_reason TEXT, ended_seq INTEGER
     ) STRICT;
     CREATE INDEX {sessions_by_key} ON {sessions} (key);
     CREATE INDEX {sessions_by_agent} ON {sessions} (agent);
@@ -37,8 +37,11 @@ export const projection: Projection<"sessions"> = {
     "session.bound"({ data }, tables) {
       tables.run("UPDATE {sessions} SET agent = :agent WHERE id = :session", data);
     },
-    "session.ended"({ time, data }, tables) {
-      tables.run("UPDATE {sessions} SET ended_at = ?, end_reason = ? WHERE id = ?", time, data.reason, data.session);
+    "session.ended"({ seq, time, data }, tables) {
+      tables.run(
+        "UPDATE {sessions} SET ended_at = ?, end_reason = ?, ended_seq = ? WHERE id = ?",
+        ...[time, data.reason, seq, data.session],
+      );
     },
   },
 };
@@ -68,4 +71,10 @@ export function openOf(tables: Tables, agent: string): Session[] {
 
 export function allOpen(tables: Tables): Session[] {
   return select(tables, "WHERE ended_at IS NULL");
+}
+
+/** Whether the agent has lost its last session since this position. One that never had any is not gone. */
+export function isGoneSince(tables: Tables, agent: string, seq: number): boolean {
+  const sql = "SELECT count(*) = count(ended_seq) AND max(ended_seq) > ? FROM {sessions} WHERE agent = ?";
+  return tables.value(sql, seq, agent) === 1;
 }

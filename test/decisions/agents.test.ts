@@ -25,7 +25,7 @@ describe("claim", () => {
     const resumed = await given(api, started("S1", "API", "old"), ended("S1", "API"), started("S2", "API", "mine"));
     expect(resumed.when("API", claim, { name: "alice" }, { session })).toEqual([
       { type: "agent.registered", id: NEW_ID, data: { name: "alice" } },
-      { type: "session.bound", data: { session: "S2", agent: NEW_ID } },
+      { type: "session.bound", data: { session: "S2", agent: NEW_ID, from: "API" } },
     ]);
   });
 

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { OPERATIONS } from "../../src/operations/catalog.js";
 import { HANDOFF } from "./sandbox.js";
 
 export const NAMES = ["ann", "ben", "cy"];
@@ -6,7 +7,7 @@ export const NAMES = ["ann", "ben", "cy"];
 const name = fc.constantFrom(...NAMES, "director");
 const address = fc.oneof(
   { weight: 5, arbitrary: name },
-  { weight: 1, arbitrary: fc.constantFrom("repo:.", "work:w#1", "all", "nobody") },
+  { weight: 1, arbitrary: fc.constantFrom("repo:.", "team:t", "work:w#1", "all", "nobody") },
 );
 const to = fc.array(address, { minLength: 1, maxLength: 2 });
 const text = fc.oneof(
@@ -17,6 +18,8 @@ const text = fc.oneof(
 const earlier = fc.nat(4).map((back) => ({ back }));
 const some = (fields, ...requiredKeys) => fc.record(fields, { requiredKeys });
 const retry_key = fc.constantFrom("k1", "k2");
+const paths = fc.array(fc.constantFrom("src", "src/*.ts", "src/a*", "**/*.md"), { minLength: 1, maxLength: 2 });
+const key = fc.constantFrom("plan", "api/port");
 
 const INPUTS = {
   send: some(
@@ -33,7 +36,7 @@ const INPUTS = {
     "body",
   ),
   request: some({ to, topic: text }, "to", "topic"),
-  handoff: to.map((addresses) => ({ to: addresses, ...HANDOFF })),
+  handoff: some({ to, reservations: fc.constant(["."]) }, "to").map((input) => ({ ...input, ...HANDOFF })),
   reply: some({ id: earlier, body: text, outcome: fc.constantFrom("done", "progress", "decline") }, "id", "body"),
   ack: fc.oneof(fc.record({ ids: earlier }), fc.constant({ all: true })),
   inbox: some({ limit: fc.integer({ min: 1, max: 3 }), unacked: fc.boolean() }),
@@ -46,14 +49,53 @@ const INPUTS = {
   profile: some({ agent: name, role: fc.constantFrom("lead", ""), charter: text }, "agent"),
   claim: some({ name: fc.constantFrom(...NAMES, "eve"), force: fc.boolean() }, "name"),
   unclaim: fc.constant({}),
+  reserve: some(
+    {
+      paths,
+      shared: fc.boolean(),
+      queue: fc.constant(true),
+      ttl_s: fc.constantFrom(2000, 90_000),
+      reason: text,
+      retry_key,
+    },
+    "paths",
+    "queue",
+  ),
+  release: some({ paths }),
+  checkFiles: fc.record({ files: fc.constant(["src/a.ts"]), via: fc.constant("commit"), override: fc.boolean() }),
+  setStrict: fc.record({ strict: fc.boolean() }),
+  boardWrite: fc.oneof(
+    some({ key, value: text, if_version: fc.nat(2) }, "key", "value"),
+    fc.record({ key, delete: fc.constant(true) }),
+  ),
+  boardWatch: fc.record({ keys: fc.constant(["**"]), stop: fc.boolean() }),
+  defineTeam: some(
+    {
+      name: fc.constant("t"),
+      work_item: fc.constantFrom("w#1", ""),
+      slots: fc.subarray([
+        { name: "s1", role: "lead" },
+        { name: "s2", repo: "." },
+      ]),
+      replace: fc.boolean(),
+    },
+    "name",
+  ),
+  removeTeam: fc.constant({ team: "t" }),
+  bindSlot: fc.record({ slot: fc.constant("s1"), session: name, force: fc.boolean() }),
 };
 
 /** Calls of every kind by every caller, many of which will be refused. */
 export const randomCalls = fc.array(
   fc.oneof(
     ...Object.entries(INPUTS).map(([operation, input]) =>
-      fc.record({ operation: fc.constant(operation), as: name, input, secondsLater: fc.constantFrom(0, 1, 1200, -60) }),
+      fc.record({
+        operation: fc.constant(operation),
+        as: OPERATIONS[operation].access === "director" ? fc.constant("director") : name,
+        input,
+        secondsLater: fc.constantFrom(0, 1, 1200, -60),
+      }),
     ),
   ),
-  { minLength: 10, maxLength: 60, size: "max" },
+  { minLength: 40, maxLength: 200, size: "max" },
 );

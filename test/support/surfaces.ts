@@ -16,11 +16,25 @@ const COMMANDS = {
   ack: ["ack", "ids"],
   wait: ["wait"],
   search: ["search", "query"],
+  reserve: ["reserve", "paths"],
+  release: ["release", "paths"],
+  list_reservations: ["reservations", "paths"],
+  board_write: ["board write", "key", "value"],
+  board_read: ["board read", "key"],
+  board_watch: ["board watch", "keys"],
 };
-const OPTION_NAMES = { reply_to: "re", timeout_s: "timeout" };
+const OPTION_NAMES = { reply_to: "re", timeout_s: "timeout", ttl_s: "ttl" };
 
-function commandLine(operation, { thread, ...input }) {
-  const [command, ...positional] = thread ? ["thread", "id"] : COMMANDS[operation];
+function commandOf(operation, input) {
+  if (input.thread) return ["thread", "id"];
+  if (input.history) return ["board history", "key"];
+  if (input.delete) return ["board delete", "key"];
+  return operation === "board_read" && !input.key ? ["board list", "prefix"] : COMMANDS[operation];
+}
+
+function commandLine(operation, whole) {
+  const { thread, history, delete: _, ...input } = whole;
+  const [command, ...positional] = commandOf(operation, whole);
   const options = Object.entries(input)
     .filter(([name]) => !positional.includes(name))
     .flatMap(([name, value]) =>

@@ -22,8 +22,18 @@ export const TOOL_GROUPS = {
     { operation: OPERATIONS.inbox, effect: "reads", unlisted: ["of"] },
     { operation: OPERATIONS.read, effect: "reads", unlisted: ["peek"] },
     { operation: OPERATIONS.ack, effect: "sets", unlisted: ["all"] },
-    { operation: OPERATIONS.wait, effect: "reads" },
+    { operation: OPERATIONS.wait, effect: "reads", unlisted: ["scope"] },
     { operation: OPERATIONS.search, effect: "reads" },
+  ],
+  files: [
+    { operation: OPERATIONS.reserve, effect: "sets" },
+    { operation: OPERATIONS.release, effect: "sets", unlisted: ["of"] },
+    { operation: OPERATIONS.listReservations, effect: "reads", unlisted: ["all"] },
+  ],
+  board: [
+    { operation: OPERATIONS.boardWrite, effect: "sets" },
+    { operation: OPERATIONS.boardRead, effect: "reads", unlisted: ["limit"] },
+    { operation: OPERATIONS.boardWatch, effect: "sets" },
   ],
 } satisfies Record<string, ToolEntry[]>;
 

@@ -13,6 +13,7 @@ export function addAgentCommands(program: Command): void {
     "postbook agents --repo .",
   )
     .option("--repo <name>", "only this repository; . for the one you are in")
+    .option("--team <name>", "only this team's slots")
     .option("--all", "also those who have been offline for a week")
     .action((options, command) => perform(command, OPERATIONS.listAgents, options, renderAgents));
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { OPERATIONS } from "../../operations/catalog.js";
-import { duration } from "../arguments.js";
+import { duration, repeated } from "../arguments.js";
 import { subcommand } from "../help.js";
 import { EXIT } from "../output.js";
 import { perform, show, withBus } from "../perform.js";
@@ -51,12 +51,14 @@ export function addReadingCommands(program: Command): void {
   subcommand(
     program,
     "wait",
-    "Wait for mail or for an outcome; exit 3 if none comes",
+    "Wait for mail, an outcome or board keys; exit 3 if none comes",
     "postbook wait --timeout 30m && postbook inbox",
     "postbook wait --request 7K3M9QXA",
   )
     .option("--timeout <duration>", "such as 90s, 30m or 2h (default 10m)", duration)
     .option("--request <id>", "wait until this request or handoff is closed")
+    .option("--keys <key>", "wait until this board key, or KEY.error, exists (repeatable)", repeated)
+    .option("--scope <scope>", "the scope of those keys")
     .action(({ timeout = DEFAULT_WAIT_SECONDS, ...rest }, command) =>
       withBus(command, async (call) => {
         const waited = await call(OPERATIONS.wait, { ...rest, timeout_s: timeout });
@@ -68,7 +70,7 @@ export function addReadingCommands(program: Command): void {
   subcommand(
     program,
     "search <words...>",
-    "Search your threads, newest first",
+    "Search your threads and the board, newest first",
     "postbook search auth.ts:42",
     "postbook search '\"rate limit\"' --from bob --since 2d",
   )

@@ -77,6 +77,7 @@ export function addSendingCommands(program: Command): void {
     .requiredOption("--verification <text>", "what was run, with results")
     .option("--blockers <text>", "something in the way (repeatable)", repeated)
     .requiredOption("--next-action <text>", "the first thing to do")
+    .option("--reservations <path>", "a reservation that moves on acceptance (repeatable)", repeated)
     .option(...PRIORITY)
     .action(async (to, { nextAction, state, ...rest }, command) => {
       const input = {

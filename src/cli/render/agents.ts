@@ -17,6 +17,7 @@ function doing({ task, work_item }: AgentView): string {
 function facts(agent: AgentView): Record<string, string | null> {
   return {
     status: joined(": ", agent.status, doing(agent)),
+    team: agent.team,
     role: agent.role,
     charter: agent.charter,
     repo: agent.repo && joined(" on ", agent.repo, agent.branch),
@@ -49,7 +50,7 @@ export function renderAgents({ agents, long_offline, you }: AgentList): string {
     ]),
   );
   const lines = agents.map((agent, index) => {
-    const about = joined(": ", agent.role, doing(agent));
+    const about = joined(": ", joined(" in ", agent.role, agent.team && `team:${agent.team}`), doing(agent));
     return joined("\n", rows[index], about && `    ${about}`);
   });
   return joined("\n", heading, ...lines, hidden);

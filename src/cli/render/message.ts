@@ -21,7 +21,7 @@ export function headerLine(message: MessageHeader & Partial<MessageView & Pick<P
 
 /** The body is indented further than anything else, so that it cannot pass for a header. */
 export function renderMessage(message: MessageView & Partial<Progress>, showsSubject = true): string {
-  const { subject, body, checkout, work_item, reply_to, receipts } = message;
+  const { subject, body, checkout, work_item, reply_to, receipts, reservations } = message;
   const repeatsBody = subject !== null && body.replace(/^Objective: /, "").startsWith(subject.replace(/…$/, ""));
   const where = checkout && joined(" ", folder(checkout.worktree), checkout.branch && `on ${checkout.branch}`);
   return joined(
@@ -31,6 +31,7 @@ export function renderMessage(message: MessageView & Partial<Progress>, showsSub
     indent(body.trimEnd(), 4),
     where && dim(`  from ${where}`),
     checkout?.head && dim(`  head ${checkout.head}`),
+    reservations && dim(`  with the reservations ${reservations.join(", ")}`),
     work_item && dim(`  work item ${work_item}`),
     receipts && indent(aligned(receipts.map(receiptRow)).map(dim).join("\n"), 2),
   );

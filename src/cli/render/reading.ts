@@ -1,14 +1,15 @@
+import { errorKeyOf } from "../../operations/board/awaited-keys.js";
 import type { Acknowledgement } from "../../operations/mail/ack.js";
 import type { Inbox } from "../../operations/mail/inbox.js";
 import type { MessageHeader } from "../../operations/mail/message-view.js";
 import type { PendingView } from "../../operations/mail/pending-view.js";
 import type { Reading } from "../../operations/mail/read.js";
-import type { Found } from "../../operations/mail/search.js";
+import type { BoardHit, Found } from "../../operations/mail/search.js";
 import type { Waited } from "../../operations/mail/wait.js";
-import { headerLine, renderMessage } from "./message.js";
+import { DOT, headerLine, renderMessage } from "./message.js";
 import { bold, dim, warning } from "./style.js";
 import { aligned } from "./table.js";
-import { count, id, joined, oneLine } from "./words.js";
+import { ago, count, id, joined, oneLine } from "./words.js";
 
 function pendingRow({ id: workId, type, from, to, status, stale, subject }: PendingView): string[] {
   return [id(workId), type, `${from} → ${to}`, stale ? warning("stale") : status, subject];
@@ -53,29 +54,43 @@ export function renderAcknowledgement({ acked, work, unseen }: Acknowledgement):
   return joined(
     "\n",
     acked.length > 0 ? `Acknowledged ${count(acked.length, "message")}.` : "Nothing new to acknowledge.",
-    ...work.map((moved) => `${id(moved.id)} is ${moved.status}.`),
+    ...work.flatMap(({ id: workId, status, reservations, reservations_not_moved: lost }) => [
+      `${id(workId)} is ${status}.`,
+      reservations && `You now hold ${reservations.join(", ")}.`,
+      lost && warning(`Its sender could no longer give you ${lost.join(", ")}; reserve before you edit.`),
+    ]),
     unseen && warning(`You had not read ${unseen.length} of them:`),
     ...(unseen ?? []).map(headerLines),
   );
 }
 
-export function renderWaited({ timed_out, messages, request, unread }: Waited): string {
-  const outcome = request && `${id(request.id)} is ${timed_out ? "still " : ""}${request.status}.`;
+export function renderWaited({ timed_out, messages, request, keys = [], unread }: Waited): string {
+  const outcome = joined(
+    " ",
+    request && `${id(request.id)} is ${timed_out ? "still " : ""}${request.status}.`,
+    ...keys.map(({ key, status }) =>
+      status === "failed" ? warning(`${key} failed; see ${errorKeyOf(key)}.`) : `${key} is ${status}.`,
+    ),
+  );
   if (timed_out) return joined(" ", "Timed out.", outcome);
-  const next = request ? messages[0] && `postbook thread ${id(request.id)}` : "postbook inbox";
+  const next = messages[0] && (request ? `postbook thread ${id(request.id)}` : "postbook inbox");
   return joined(
     "\n",
-    outcome ?? `${count(unread, "unread message")}.`,
+    outcome || `${count(unread, "unread message")}.`,
     ...messages.map(headerLines),
     next && `${dim("Read with:")} ${next}`,
   );
+}
+
+function boardLine({ id: hitId, key, scope, version, writer, written_at }: BoardHit): string {
+  return `${id(hitId)}  ${joined(dim(DOT), bold(writer), `board: ${key}`, `version ${version} in ${scope}`, dim(ago(written_at)))}`;
 }
 
 export function renderFound({ results, more }: Found): string {
   if (results.length === 0) return "No matches.";
   return joined(
     "\n",
-    ...results.map((hit) => `${headerLine(hit)}\n    ${hit.snippet}`),
+    ...results.map((hit) => `${hit.kind === "board" ? boardLine(hit) : headerLine(hit)}\n    ${hit.snippet}`),
     more && dim("There are older matches; raise --limit."),
   );
 }

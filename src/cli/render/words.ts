@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import { spanOf } from "../../operations/input/time.js";
 import { shortId } from "../../projections/threads.js";
 import { accent } from "./style.js";
 
@@ -23,16 +24,9 @@ export function joined(separator: string, ...parts: (string | false | null | und
   return parts.filter(Boolean).join(separator);
 }
 
-export function span(milliseconds: number): string {
-  const minutes = Math.round(milliseconds / 60_000);
-  if (milliseconds < 60_000) return `${Math.max(0, Math.round(milliseconds / 1000))}s`;
-  if (minutes < 90) return `${minutes}m`;
-  return minutes < 48 * 60 ? `${Math.round(minutes / 60)}h` : `${Math.round(minutes / (24 * 60))}d`;
-}
-
 export function ago(time: string): string {
   const elapsed = Date.now() - Date.parse(time);
-  return elapsed < 60_000 ? "just now" : `${span(elapsed)} ago`;
+  return elapsed < 60_000 ? "just now" : `${spanOf(elapsed)} ago`;
 }
 
 /** Local time, as in `03-01 14:02:07`. */
@@ -44,4 +38,8 @@ export function clockTime(time: string): string {
 export function folder(path: string): string {
   const home = homedir();
   return oneLine(`${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path);
+}
+
+export function until(time: string): string {
+  return `${spanOf(Date.parse(time) - Date.now())} left`;
 }

@@ -3,6 +3,7 @@ import { isoTime } from "../../events/clock.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
+import * as teams from "../../projections/teams.js";
 import type { Liveness, QueryContext } from "../context.js";
 
 export interface AgentPresence {
@@ -20,6 +21,7 @@ export interface AgentView extends AgentPresence {
   work_item: string | null;
   role: string | null;
   charter: string | null;
+  team: string | null;
   repo: string | null;
   worktree: string | null;
   branch: string | null;
@@ -52,6 +54,7 @@ export function agentView(id: string, context: QueryContext): AgentView {
     work_item: agent.work_item,
     role: agent.role,
     charter: log.content(agent.charter_seq ?? 0)?.charter ?? null,
+    team: teams.teamOf(tables, id)?.name ?? null,
     repo: repositories.nameOf(tables, agent.repository),
     worktree: agent.worktree,
     branch: agent.branch,

@@ -2,6 +2,7 @@ import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
+import { requireTeam } from "../teams/team.js";
 import { type AgentView, agentView } from "./agent-view.js";
 import { requireRepository } from "./placement.js";
 
@@ -22,6 +23,7 @@ export const listAgents = query({
   access: "anyone",
   fields: {
     repo: { ...TEXT, description: "Name, or . for yours" },
+    team: TEXT,
     all: { ...FLAG, description: "Also the long offline" },
   },
   usesPlace: ({ repo }) => (repo?.trim() === "." ? "any" : undefined),
@@ -29,13 +31,16 @@ export const listAgents = query({
   run(input, context): AgentList {
     const { tables, actor, now } = context;
     const repository = input.repo === undefined ? undefined : requireRepository(input.repo, context);
+    const team = input.team === undefined ? undefined : requireTeam(input.team, tables).name;
     const everyone = roster
       .all(tables)
       .filter((agent) => repository === undefined || agent.repository === repository)
       .map((agent) => agentView(agent.id, context))
+      .filter((agent) => team === undefined || agent.team === team)
       .sort((left, right) => Number(right.online) - Number(left.online) || (left.name < right.name ? -1 : 1));
     const agents = everyone.filter(
-      ({ online, last_seen }) => input.all || online || now - Date.parse(last_seen) < FORGOTTEN_AFTER_MILLISECONDS,
+      ({ online, last_seen }) =>
+        input.all || team || online || now - Date.parse(last_seen) < FORGOTTEN_AFTER_MILLISECONDS,
     );
     return {
       agents,

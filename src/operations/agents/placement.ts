@@ -5,17 +5,34 @@ import * as roster from "../../projections/roster.js";
 import type { Context, DecisionContext, Place } from "../context.js";
 import { nameFromFolder, suggest, tidyName } from "./names.js";
 
-/** The repository that the caller stands in, with the events that make it and its aliases known. */
-export function ensureRepository(place: Place, { tables, newId }: DecisionContext): { id: string; drafts: Draft[] } {
-  const known = repositories.idOfAliases(tables, place.aliases);
-  const aliases = place.aliases.filter((alias) => !repositories.idOfAliases(tables, [alias]));
+/**
+ * The repository of a place, with the events that make it and its aliases known. A decision about
+ * several places passes what it has `decided` so far, since the tables do not hold that yet.
+ */
+export function ensureRepository(
+  place: Place,
+  { tables, newId }: DecisionContext,
+  decided: Draft[] = [],
+): { id: string; drafts: Draft[] } {
+  const pending = decided.flatMap((draft) => {
+    if (draft.type === "repository.registered") return { ...draft.data, repository: draft.id };
+    return draft.type === "repository.aliased" ? { ...draft.data, name: "" } : [];
+  });
+  const owners = place.aliases.map(
+    (alias) =>
+      repositories.idOfAliases(tables, [alias]) ?? pending.find(({ aliases }) => aliases.includes(alias))?.repository,
+  );
+  const known = owners.find((owner) => owner !== undefined);
+  const aliases = place.aliases.filter((_, index) => owners[index] === undefined);
   if (known) {
     const drafts: Draft[] =
       aliases.length > 0 ? [{ type: "repository.aliased", data: { repository: known, aliases } }] : [];
     return { id: known, drafts };
   }
   const id = newId();
-  const name = nameFromFolder(place.repositoryName, "repo", (taken) => !!repositories.idOfName(tables, taken));
+  const isTaken = (name: string): boolean =>
+    !!repositories.idOfName(tables, name) || pending.some((other) => other.name === name);
+  const name = nameFromFolder(place.repositoryName, "repo", isTaken);
   return { id, drafts: [{ type: "repository.registered", id, data: { name, aliases } }] };
 }
 
@@ -30,11 +47,12 @@ export function moveHere(agentId: string, context: DecisionContext): Draft[] {
 }
 
 /** A repository by name. `.` is the one that the caller stands in, or else the caller's own. */
-export function requireRepository(raw: string, { tables, place, actor }: Context): string {
+export function requireRepository(raw: string, context: Context): string {
+  const { tables, actor } = context;
   const name = tidyName(raw);
   const id =
     name === "."
-      ? (repositories.idOfAliases(tables, place?.aliases ?? []) ?? roster.byId(tables, actor.id)?.repository)
+      ? (repositoryHere(context) ?? roster.byId(tables, actor.id)?.repository)
       : repositories.idOfName(tables, name);
   if (id) return id;
   const known = repositories.all(tables).map((repository) => repository.name);
@@ -43,4 +61,9 @@ export function requireRepository(raw: string, { tables, place, actor }: Context
     name === "." ? "No agent has worked in this repository yet." : `No repository is named ${quoted(name)}.`,
     suggest(name === "." ? "" : name, known, "`postbook agents` (list_agents) shows each agent's repository."),
   );
+}
+
+/** The repository that the caller stands in, if it is known. */
+export function repositoryHere({ tables, place }: Context): string | undefined {
+  return repositories.idOfAliases(tables, place?.aliases ?? []);
 }

@@ -26,3 +26,11 @@ export function parseMoment(field: string, text: string, now: number): number {
     "Write a time like 2026-03-01T14:00Z, or how long ago, like 30m, 2h or 7d.",
   );
 }
+
+/** A length of time as people say it, such as `40s` or `3h`. */
+export function spanOf(milliseconds: number): string {
+  const minutes = Math.round(milliseconds / 60_000);
+  if (milliseconds < 60_000) return `${Math.max(0, Math.round(milliseconds / 1000))}s`;
+  if (minutes < 90) return `${minutes}m`;
+  return minutes < 48 * 60 ? `${Math.round(minutes / 60)}h` : `${Math.round(minutes / (24 * 60))}d`;
+}

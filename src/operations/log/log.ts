@@ -24,6 +24,7 @@ export const log = query({
   name: "log",
   description: "The latest events, or those after a position.",
   access: "anyone",
+  isPassive: true,
   fields: { type: TEXT, agent: TEXT, since: TEXT, after: { type: "integer", minimum: 0 }, limit: PAGE_SIZE },
 
   run({ type, agent, since, after, limit = DEFAULT_LIMIT }, context): LogPage {

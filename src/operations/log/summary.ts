@@ -2,11 +2,15 @@ import type { EventType } from "../../events/catalog.js";
 import type { LoggedEvent } from "../../events/event.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
+import * as teams from "../../projections/teams.js";
 import { shortId } from "../../projections/threads.js";
 import type { Context } from "../context.js";
+import { pathsOf } from "../files/lapse.js";
+import { audienceLabel } from "../mail/addresses.js";
 import { bodyOf, headline, subjectOf } from "../mail/body.js";
 import { messageAt } from "../mail/message.js";
 import { addressesOf } from "../mail/message-view.js";
+import { someOf } from "../mail/notice.js";
 
 const LISTED_MESSAGES = 5;
 
@@ -17,15 +21,25 @@ function name(agent: string, { tables }: Context): string {
 }
 
 function messageIds(seqs: number[], context: Context): string {
-  const ids = seqs.slice(0, LISTED_MESSAGES).map((seq) => shortId(messageAt(seq, context).id));
-  return ids.join(", ") + (seqs.length > ids.length ? ` and ${seqs.length - ids.length} more` : "");
+  return someOf(seqs, LISTED_MESSAGES, (seq) => shortId(messageAt(seq, context).id));
 }
+
+const boardChange: Summarizer<"board.written" | "board.deleted"> = ({ data }, { tables }) =>
+  `${data.key}, version ${data.version} in ${audienceLabel(data.scope, tables)}`;
+
+const boardWatch: Summarizer<"board.watched" | "board.unwatched"> = ({ data }, { tables }) =>
+  `${someOf(data.patterns)} in ${audienceLabel(data.scope, tables)}`;
+
+const guardVerdict: Summarizer<"guard.refused" | "guard.overridden"> = ({ data }) =>
+  `${data.via} of ${pathsOf(data.files)}`;
 
 const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "log.created": () => "the log begins",
   "repository.registered": ({ data }) => data.name,
   "repository.aliased": ({ data }, { tables }) =>
     `${repositories.nameOf(tables, data.repository)} is also ${data.aliases.join(", ")}`,
+  "repository.configured": ({ data }, { tables }) =>
+    `${repositories.nameOf(tables, data.repository)} is ${data.strict ? "strict" : "not strict"}`,
   "agent.registered": ({ data }) => data.name,
   "agent.renamed": ({ data }) => `${shortId(data.agent)} is now ${data.name}`,
   "agent.moved": ({ data }, context) =>
@@ -48,6 +62,26 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "message.acknowledged": ({ data }, context) => messageIds(data.message_seqs, context),
   "work.advanced": ({ data }, context) =>
     `${messageIds([data.message_seq], context)} is ${data.status} (${name(data.recipient, context)})`,
+  "reservation.granted": ({ data }, context) =>
+    `${name(data.agent, context)} ${data.shared ? "shares" : "holds"} ${pathsOf(data.leases)}`,
+  "reservation.renewed": ({ data }) => someOf(data.leases.map(({ id }) => shortId(id))),
+  "reservation.moved": ({ data }, context) =>
+    `${data.path} from ${name(data.from, context)} to ${name(data.agent, context)}`,
+  "reservation.ended": ({ data }, context) => `${name(data.agent, context)}'s ${pathsOf(data.leases)}: ${data.reason}`,
+  "reservation.queued": ({ data }) => pathsOf(data.patterns),
+  "reservation.dequeued": ({ data }, context) => `${name(data.agent, context)}: ${data.reason}`,
+  "guard.refused": guardVerdict,
+  "guard.overridden": guardVerdict,
+  "board.written": boardChange,
+  "board.deleted": boardChange,
+  "board.watched": boardWatch,
+  "board.unwatched": boardWatch,
+  "team.created": ({ data }) => data.name,
+  "team.changed": ({ data }, { tables }) => `${teams.nameOf(tables, data.team)}: work item ${data.work_item ?? "none"}`,
+  "team.removed": ({ data }, { tables }) => `${teams.nameOf(tables, data.team)}`,
+  "team.slot_set": ({ data }, context) => `${name(data.agent, context)} in ${teams.nameOf(context.tables, data.team)}`,
+  "team.slot_removed": ({ data }, context) =>
+    `${name(data.agent, context)} from ${teams.nameOf(context.tables, data.team)}`,
 };
 
 /** What an event says, on one line and with today's names. */

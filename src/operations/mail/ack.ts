@@ -1,20 +1,29 @@
 import { PostbookError } from "../../errors.js";
 import type { WorkStatus } from "../../events/catalog.js";
-import { type Draft, ofType } from "../../events/event.js";
+import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
 import * as threads from "../../projections/threads.js";
 import type { Context, DecisionContext } from "../context.js";
+import { takeOverLeases } from "../files/handover.js";
 import { FLAG, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
 import { type Message, messageAt, requireMessage } from "./message.js";
 import { headerOf, type MessageHeader } from "./message-view.js";
 import { acknowledge, advance } from "./receipts.js";
 
+export interface WorkMoved {
+  id: string;
+  status: WorkStatus;
+  /** The paths that came with a handoff, and those that its sender could no longer give. */
+  reservations?: string[];
+  reservations_not_moved?: string[];
+}
+
 export interface Acknowledgement {
   /** The ids that this call acknowledged; those acknowledged earlier are not among them. */
   acked: string[];
   /** The requests and handoffs that moved on. */
-  work: { id: string; status: WorkStatus }[];
+  work: WorkMoved[];
   /** What `all` acknowledged though it had never been read, so that it does not vanish unseen. */
   unseen?: MessageHeader[];
   unread: number;
@@ -42,20 +51,31 @@ export const ack = command({
     const unseen = all ? acknowledged?.unseen_seqs : undefined;
     return {
       acked: acknowledged?.message_seqs.map((seq) => messageAt(seq, context).id) ?? [],
-      work: ofType(events, "work.advanced").map(({ data }) => ({
-        id: messageAt(data.message_seq, context).id,
-        status: data.status,
-      })),
+      work: ofType(events, "work.advanced").map((advanced) => workMoved(advanced, events, context)),
       ...(unseen && { unseen: unseen.map((seq) => headerOf(messageAt(seq, context), context)) }),
       unread: inbox.unreadCount(tables, actor.id),
     };
   },
 });
 
-function takeOn(message: Message, { tables, actor }: DecisionContext): Draft[] {
-  const work = threads.workFor(tables, message.seq, actor.id);
+function takeOn({ seq, actor: sender, data }: Message, context: DecisionContext): Draft[] {
+  const work = threads.workFor(context.tables, seq, context.actor.id);
   if (work?.status !== "pending") return [];
-  return [advance(work, work.type === "handoff" ? "accepted" : "acknowledged")];
+  if (work.type === "request") return [advance(work, "acknowledged")];
+  return [advance(work, "accepted"), ...takeOverLeases(sender, data.reservations, context)];
+}
+
+function workMoved({ data }: LoggedEvent<"work.advanced">, events: LoggedEvent[], context: Context): WorkMoved {
+  const { id, data: message } = messageAt(data.message_seq, context);
+  const moved = ofType(events, "reservation.moved").map((event) => event.data.id);
+  const paths = (hasMoved: boolean): string[] =>
+    (message.reservations ?? []).filter((lease) => moved.includes(lease.id) === hasMoved).map(({ path }) => path);
+  return {
+    id,
+    status: data.status,
+    ...(paths(true).length > 0 && { reservations: paths(true) }),
+    ...(paths(false).length > 0 && { reservations_not_moved: paths(false) }),
+  };
 }
 
 function allButOpenWork(context: Context): Message[] {

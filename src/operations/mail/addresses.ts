@@ -2,9 +2,11 @@ import { PostbookError, quoted } from "../../errors.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import type { Tables } from "../../projections/runner/tables.js";
+import * as teams from "../../projections/teams.js";
 import { requireAgent, tidyName } from "../agents/names.js";
 import { requireRepository } from "../agents/placement.js";
 import type { Context } from "../context.js";
+import { requireTeam } from "../teams/team.js";
 
 export interface Addressees {
   recipients: string[];
@@ -18,7 +20,7 @@ interface Audience {
   members: string[];
 }
 
-const AUDIENCE = /^(repo|work):(.*)$/is;
+const AUDIENCE = /^(repo|team|work):(.*)$/is;
 
 export function needsPlace(to: readonly string[]): boolean {
   return to.some((address) => /^\s*@?repo:\s*\.\s*$/i.test(address));
@@ -71,9 +73,15 @@ function audienceOf(address: string, context: Context, isGlobal: boolean): Audie
       const repository = requireRepository(value, context);
       return { stored: `repo:${repository}`, members: where((agent) => agent.repository === repository) };
     }
+    case "team": {
+      const team = requireTeam(value, context.tables).id;
+      return { stored: `team:${team}`, members: teams.slotsOf(context.tables, team).map(({ agent }) => agent) };
+    }
     case "work": {
-      const workItem = value.trim().toLowerCase();
-      return { stored: `work:${value.trim()}`, members: where((agent) => agent.work_item?.toLowerCase() === workItem) };
+      const names = (holder: { work_item: string | null } | undefined): boolean =>
+        holder?.work_item?.toLowerCase() === value.trim().toLowerCase();
+      const members = where((agent) => names(agent) || names(teams.teamOf(context.tables, agent.id)));
+      return { stored: `work:${value.trim()}`, members };
     }
     default:
       return undefined;
@@ -96,6 +104,9 @@ function requireGlobal({ actor }: Context, isGlobal: boolean): void {
   );
 }
 
+/** An audience or a board's scope, with a name in place of the id. */
 export function audienceLabel(stored: string, tables: Tables): string {
-  return stored.startsWith("repo:") ? `repo:${repositories.nameOf(tables, stored.slice("repo:".length))}` : stored;
+  const [kind, id = ""] = stored.split(":");
+  if (kind === "repo") return `repo:${repositories.nameOf(tables, id)}`;
+  return kind === "team" ? `team:${teams.nameOf(tables, id)}` : stored;
 }

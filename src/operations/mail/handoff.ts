@@ -1,5 +1,7 @@
 import type { HandoffFields } from "../../events/content.js";
 import type { Draft } from "../../events/event.js";
+import { offeredLeases } from "../files/handover.js";
+import { PATHS } from "../files/patterns.js";
 import { ADDRESSES, PRIORITY, TEXT, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
 import { resolveAddresses } from "./addresses.js";
@@ -26,10 +28,12 @@ export const handoff = command({
     verification: { ...TEXT, description: "What was run, with results" },
     blockers: TEXTS,
     next_action: TEXT,
+    reservations: { ...PATHS, description: "Paths you hold; they move on acceptance" },
     priority: PRIORITY,
   },
   required: ["to", "objective", "state", "verification", "next_action"],
   usesPlace: () => "current",
+  surveys: ({ reservations }) => ({ paths: reservations }),
 
   decide(input, context): Draft[] {
     const fields: HandoffFields = {
@@ -42,7 +46,8 @@ export const handoff = command({
       next_action: requireText("next_action", input.next_action),
     };
     const to = resolveAddresses(input.to, context);
-    return post({ to, type: "handoff", content: { handoff: fields }, priority: input.priority }, context);
+    const reservations = input.reservations?.length ? offeredLeases(input.reservations, context) : undefined;
+    return post({ to, type: "handoff", content: { handoff: fields }, reservations, priority: input.priority }, context);
   },
 });
 

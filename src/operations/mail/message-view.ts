@@ -26,6 +26,8 @@ export interface MessageView extends MessageHeader {
   work_item?: string;
   /** Where the sender of a handoff stood. */
   checkout?: Checkout;
+  /** The paths whose reservations come with a handoff. */
+  reservations?: string[];
   body: string;
   /** The body goes on; `read` has the rest. */
   truncated?: true;
@@ -62,7 +64,7 @@ export function addressesOf({ data }: Message, { tables }: Context): string[] {
 }
 
 export function viewOf(message: Message, context: Context): MessageView {
-  const { reply_to_seq, outcome, work_item, checkout } = message.data;
+  const { reply_to_seq, outcome, work_item, checkout, reservations } = message.data;
   const content = context.log.content(message.seq);
   return {
     ...headerOf(message, context, content),
@@ -71,6 +73,7 @@ export function viewOf(message: Message, context: Context): MessageView {
     ...(outcome && { outcome }),
     ...(work_item && { work_item }),
     ...(checkout && { checkout }),
+    ...(reservations && { reservations: reservations.map(({ path }) => path) }),
     body: bodyOf(content),
   };
 }

@@ -4,6 +4,7 @@ import type { Content } from "../../events/content.js";
 import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import * as roster from "../../projections/roster.js";
+import * as teams from "../../projections/teams.js";
 import type { DecisionContext } from "../context.js";
 import type { Addressees } from "./addresses.js";
 import { effectsOf } from "./answering.js";
@@ -17,6 +18,7 @@ export interface Letter {
   priority?: number | undefined;
   parent?: Message | undefined;
   outcome?: Outcome | undefined;
+  reservations?: MessageSent["reservations"] | undefined;
 }
 
 export function requireText(field: string, text: string): string {
@@ -33,13 +35,15 @@ export function bodyTooLarge(): PostbookError {
 }
 
 /** The one way that mail enters the log. `send`, `reply`, `request` and `handoff` only fill in the letter. */
-export function post({ to, type, content, priority = 0, parent, outcome }: Letter, context: DecisionContext): Draft[] {
+export function post(letter: Letter, context: DecisionContext): Draft[] {
+  const { to, type, content, priority = 0, parent, outcome, reservations } = letter;
   if (Buffer.byteLength(bodyOf(content)) > LIMITS.bodyBytes) throw bodyTooLarge();
   const { tables, actor, place } = context;
   const id = context.newId();
   const effects =
     parent && effectsOf({ id, parent, recipients: to.recipients, outcome, cancels: type === "cancel" }, context);
-  const workItem = roster.byId(tables, actor.id)?.work_item ?? parent?.data.work_item;
+  const workItem =
+    roster.byId(tables, actor.id)?.work_item ?? teams.teamOf(tables, actor.id)?.work_item ?? parent?.data.work_item;
   const data: MessageSent = {
     type,
     sender_kind: actor.kind as SenderKind,
@@ -48,6 +52,7 @@ export function post({ to, type, content, priority = 0, parent, outcome }: Lette
     ...(parent && threading(parent, [actor.id, ...to.recipients], context)),
     ...(effects?.answersSeq && { answers_seq: effects.answersSeq }),
     ...(outcome && { outcome }),
+    ...(reservations && { reservations }),
     ...(workItem && { work_item: workItem }),
     ...(type === "handoff" &&
       place && { checkout: { worktree: place.worktree, branch: place.branch, head: place.head } }),

@@ -6,5 +6,6 @@ export const unread = query({
   description: "How many messages you have not read.",
   access: "named",
   fields: {},
+  isPassive: true,
   run: (_input, { tables, actor }): { unread: number } => ({ unread: inbox.unreadCount(tables, actor.id) }),
 });

@@ -2,7 +2,11 @@ import { PostbookError } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import * as threads from "../../projections/threads.js";
+import { type AwaitedKey, awaitedKeys } from "../board/awaited-keys.js";
+import { KEYS } from "../board/board-watch.js";
+import { placeForScope } from "../board/scope.js";
 import type { QueryContext } from "../context.js";
+import { debtorsOf, refuseDeadlock } from "../deadlock.js";
 import { TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { type Message, messageAt, requireMessage } from "./message.js";
@@ -18,23 +22,40 @@ export interface Waited {
   /** Unread mail, or the answers to the request. Nothing is marked read. */
   messages: MessageHeader[];
   request?: { id: string; status: ReceiptStatus };
+  keys?: AwaitedKey[];
   unread: number;
 }
 
 export const wait = query({
   name: "wait",
   description:
-    "Block until you have unread mail, or until a request or handoff is closed. Returns headers; then call inbox.",
+    "Block until you have unread mail, a request or handoff is closed, or board keys exist. Returns headers; then call inbox.",
   access: "named",
   fields: {
     timeout_s: { type: "number", minimum: 0, maximum: LIMITS.waitSeconds, description: `Default ${DEFAULT_SECONDS}` },
     request: { ...TEXT, description: "Its id" },
+    keys: { ...KEYS, description: "Also ends if KEY.error appears" },
+    scope: TEXT,
   },
+  usesPlace: (input) => (input.keys?.length ? placeForScope(input) : undefined),
   waitSeconds: ({ timeout_s = DEFAULT_SECONDS }) => timeout_s,
 
-  run({ request }, context): Waited {
-    const found = request?.trim() ? outcomeOf(requireMessage(request, context), context) : anyMail(context);
-    return { ...found, unread: inbox.unreadCount(context.tables, context.actor.id) };
+  awaits({ request }, context): number | undefined {
+    if (!request?.trim()) return undefined;
+    const { seq } = requireMessage(request, context);
+    refuseDeadlock(debtorsOf(seq, context), context);
+    return seq;
+  },
+
+  run({ request, keys: wanted = [], scope }, context): Waited {
+    const unread = inbox.unreadCount(context.tables, context.actor.id);
+    const outcome = request?.trim() ? outcomeOf(requireMessage(request, context), context) : undefined;
+    if (wanted.length === 0) return { ...(outcome ?? anyMail(context)), unread };
+
+    const keys = awaitedKeys(wanted, scope, context);
+    const has = (status: AwaitedKey["status"]): boolean => keys.some((key) => key.status === status);
+    const timed_out = !has("failed") && (has("missing") || Boolean(outcome?.timed_out));
+    return { messages: [], ...outcome, timed_out, keys, unread };
   },
 });
 

@@ -24,7 +24,7 @@ export function bind({ harness, key, process }: SessionDescription, agent: strin
   const current = openSession(context.tables, key);
   const moves = moveHere(agent, context);
   if (current?.agent === agent) return moves;
-  if (current) return [{ type: "session.bound", data: { session: current.id, agent } }, ...moves];
+  if (current) return [{ type: "session.bound", data: { session: current.id, agent, from: current.agent } }, ...moves];
   return [{ type: "session.started", data: { agent, harness, key, ...(process && { process }) } }, ...moves];
 }
 

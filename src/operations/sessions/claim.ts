@@ -2,11 +2,13 @@ import { PostbookError } from "../../errors.js";
 import type { Draft } from "../../events/event.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
+import * as teams from "../../projections/teams.js";
 import { type IdentityView, identityView } from "../agents/identity-view.js";
 import { newName, requireAgent, tidyName } from "../agents/names.js";
 import type { DecisionContext, SessionDescription } from "../context.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
+import { refuseSlot } from "../teams/team.js";
 import { bind, describeHolder, end, openSession, otherHolders } from "./binding.js";
 import { seatOf } from "./seat.js";
 
@@ -21,8 +23,9 @@ export const claim = command({
 
   decide(input, context): Draft[] {
     const name = newName(input.name);
-    const session = claimingSession(name, context);
     const agent = roster.byName(context.tables, name);
+    if (keepsSlot(agent?.name === name ? agent : undefined, context)) return [];
+    const session = claimingSession(name, context);
     // An agent's former name is free for anyone else to take.
     if (agent?.name !== name) return takeUnusedName(name, session, context);
 
@@ -43,6 +46,19 @@ export const claim = command({
 
   result: (_events, { name }, context): IdentityView => identityView(requireAgent(context.tables, name).id, context),
 });
+
+/** Only the director moves a session into a slot or out of one. */
+function keepsSlot(wanted: roster.Agent | undefined, { tables, actor }: DecisionContext): boolean {
+  const ownTeam = teams.teamOf(tables, actor.id);
+  if (ownTeam && wanted?.id === actor.id) return true;
+  if (wanted) refuseSlot(wanted.id, tables);
+  if (!ownTeam) return false;
+  throw new PostbookError(
+    "forbidden",
+    `This session is ${roster.nameOf(tables, actor.id)} of the team ${ownTeam.name}, so it cannot take another name.`,
+    "Carry on under that name, or ask `director` by mail.",
+  );
+}
 
 function claimingSession(name: string, { session, fixedName }: DecisionContext): SessionDescription {
   if (!session) {

@@ -5,6 +5,7 @@ import { nameFromFolder } from "../agents/names.js";
 import { ensureAgent } from "../agents/register.js";
 import type { DecisionContext, SessionDescription } from "../context.js";
 import { internal } from "../operation.js";
+import { refuseSlot } from "../teams/team.js";
 import { bind, openSession } from "./binding.js";
 import { seatOf, vacantAgent } from "./seat.js";
 
@@ -14,6 +15,7 @@ export const join = internal("join", (_input: undefined, context): Draft[] => {
   if (context.fixedName === undefined && openSession(context.tables, session.key)) return [];
   const { id, drafts } =
     context.fixedName === undefined ? automaticAgent(session, context) : ensureAgent(context.fixedName, context);
+  refuseSlot(id, context.tables);
   return [...drafts, ...bind(session, id, context)];
 });
 

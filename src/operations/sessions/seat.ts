@@ -1,5 +1,6 @@
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
+import * as teams from "../../projections/teams.js";
 import type { DecisionContext, SessionDescription } from "../context.js";
 
 export const TERMINAL = "terminal";
@@ -13,6 +14,9 @@ export function seatOf({ harness, process }: SessionDescription, { place }: Deci
 export function vacantAgent(seat: string | undefined, { tables }: DecisionContext): roster.Agent | undefined {
   const vacant = roster
     .all(tables)
-    .filter((agent) => agent.seat === seat && sessions.openOf(tables, agent.id).length === 0);
+    .filter(
+      (agent) =>
+        agent.seat === seat && !teams.slotOf(tables, agent.id) && sessions.openOf(tables, agent.id).length === 0,
+    );
   return vacant.find((agent) => !agent.is_automatic) ?? vacant[0];
 }

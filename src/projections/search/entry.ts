@@ -10,6 +10,7 @@ import { indexedText } from "./terms.js";
  */
 export const tag = {
   member: (agent: string): string => `m${agent}0`,
+  scope: (scope: string): string => `b${scope.replace(":", "")}0`,
   thread: (threadSeq: number): string => `t${threadSeq}`,
   sender: (agent: string): string => `s${agent}0`,
   type: (type: string): string => `y${type}0`,
@@ -24,9 +25,15 @@ export interface Entry {
 
 /** What the index holds for an event. Undefined if it is not searchable, or was erased. */
 export function entryOf(event: LoggedEvent, log: PastEvents): Entry | undefined {
-  if (event.type !== "message.sent") return undefined;
-  const content = log.content(event.seq);
-  return content && { seq: event.seq, text: indexedText(proseOf(content)), tags: messageTags(event).join(" ") };
+  // A notice only repeats a key or a path, and would bury the entry that it is about.
+  if (event.type === "message.sent" ? event.data.notice : event.type !== "board.written") return undefined;
+  const { seq } = event;
+  const content = log.content(seq);
+  if (!content) return undefined;
+  if (event.type === "message.sent")
+    return { seq, text: indexedText(proseOf(content)), tags: messageTags(event).join(" ") };
+  const { scope, key } = (event as LoggedEvent<"board.written">).data;
+  return { seq, text: indexedText(`${key}\n${content.value}`), tags: `${tag.scope(scope)} ${tag.sender(event.actor)}` };
 }
 
 function messageTags({ seq, actor, data }: LoggedEvent<"message.sent">): string[] {

@@ -23,7 +23,7 @@ export const projection: Projection<"search"> = {
     INSERT INTO {search} ({search}, rank) VALUES ('secure-delete', 1);
     CREATE TABLE {search_position} (seq INTEGER NOT NULL) STRICT;
     INSERT INTO {search_position} VALUES (0);`,
-  apply: { "message.sent": endBatchIfLong },
+  apply: { "message.sent": endBatchIfLong, "board.written": endBatchIfLong },
   afterEach({ seq }, tables, log) {
     if (seq % BATCH_EVENTS === 0) endBatch(seq, tables, log);
   },
@@ -53,19 +53,25 @@ export interface SearchFilter {
   phrases: string[];
   /** An entry needs one tag from each list. */
   tags: string[][];
-  limit: number;
+  /** How many the caller expects to take. */
+  pageSize: number;
 }
 
 /** The positions of matching events, newest first. */
-export function find(tables: Tables, log: PastEvents, { phrases, tags, limit }: SearchFilter): number[] {
+export function* find(tables: Tables, log: PastEvents, { phrases, tags, pageSize }: SearchFilter): Generator<number> {
   const expression = [`text: (${matchAll(phrases)})`, ...tags.map((anyOf) => `tags: (${anyOf.join(" OR ")})`)];
-  const matches = (index: string): number[] =>
-    tables.column<number>(
-      `SELECT rowid FROM ${index} WHERE ${index} MATCH ? ORDER BY rowid DESC LIMIT ?`,
-      ...[expression.join(" AND "), limit],
-    );
   tables.run(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.unindexed USING ${FTS5}`);
   tables.run("INSERT INTO unindexed (unindexed) VALUES ('delete-all')");
   add("unindexed", log.after(indexedUpTo(tables), BATCH_EVENTS), tables, log);
-  return [...matches("unindexed"), ...matches("{search}")].slice(0, limit);
+  for (const index of ["unindexed", "{search}"]) {
+    let before: number | undefined = Number.MAX_SAFE_INTEGER;
+    while (before !== undefined) {
+      const page: number[] = tables.column<number>(
+        `SELECT rowid FROM ${index} WHERE ${index} MATCH ? AND rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT ?`,
+        ...[expression.join(" AND "), before, pageSize],
+      );
+      yield* page;
+      before = page[pageSize - 1];
+    }
+  }
 }

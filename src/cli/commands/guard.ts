@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import { GUARD_STOPS, installGuard, uninstallGuard } from "../../harnesses/guard/install.js";
+import { stagedFiles } from "../../harnesses/guard/staged.js";
+import { OPERATIONS } from "../../operations/catalog.js";
+import { subcommand } from "../help.js";
+import { show, withBus } from "../perform.js";
+import { renderFileCheck, renderGuardInstalled } from "../render/guard.js";
+
+export function addGuardCommands(program: Command): void {
+  const guard = subcommand(
+    program,
+    "guard",
+    "Stop commits that touch someone else's reservation",
+    "postbook guard install",
+  );
+
+  subcommand(guard, "install", "Add the check to this repository's pre-commit hook", "postbook guard install --strict")
+    .option("--strict", "also stop them where the holder works in another worktree")
+    .option("--no-strict", "only warn there (the default)")
+    .action(({ strict }, command) =>
+      withBus(command, async (call, { runtime }) => {
+        const setting = strict === undefined ? {} : await call(OPERATIONS.setStrict, { strict });
+        show(command, { ...(await installGuard(process.cwd(), runtime.home.path)), ...setting }, renderGuardInstalled);
+      }),
+    );
+
+  subcommand(guard, "uninstall", "Take the check out again", "postbook guard uninstall").action(
+    async (_options, command) =>
+      show(command, await uninstallGuard(process.cwd()), ({ hooks }) =>
+        hooks.length > 0 ? "The guard is removed." : "This repository has no guard.",
+      ),
+  );
+
+  subcommand(
+    guard,
+    "check",
+    `Check the staged files, as the hook does; exit ${GUARD_STOPS} stops a commit`,
+    "postbook guard check",
+  ).action(async (_options, command) => {
+    const files = await stagedFiles(process.cwd());
+    if (files.length === 0) return;
+    const override = process.env.POSTBOOK_GUARD === "override";
+    const checked = await withBus(command, (call) => call(OPERATIONS.checkFiles, { files, via: "commit", override }));
+    if (checked.verdict === "refused") process.exitCode = GUARD_STOPS;
+    show(command, checked, renderFileCheck);
+  });
+}

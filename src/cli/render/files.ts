@@ -1,0 +1,56 @@
+import type { LeaseView, TurnView } from "../../operations/files/lease-view.js";
+import type { ReservationList } from "../../operations/files/list-reservations.js";
+import type { Released } from "../../operations/files/release.js";
+import type { Reserved } from "../../operations/files/reserve.js";
+import { bold, dim, warning } from "./style.js";
+import { aligned, table } from "./table.js";
+import { ago, id, joined, until } from "./words.js";
+
+export function renderReserved({ reservations, queued }: Reserved): string {
+  if (queued) {
+    const behind = queued.waiting_for.join(", ");
+    return `Queued for ${queued.paths.join(", ")}, behind ${behind}.\nMail tells you when it is your turn: postbook wait`;
+  }
+  const rows = reservations.map((lease) => [`  ${id(lease.id)}`, lease.path, dim(until(lease.expires_at))]);
+  return joined("\n", "Reserved:", ...aligned(rows));
+}
+
+export function renderReleased({ released, dequeued = [] }: Released): string {
+  return (
+    joined(
+      "\n",
+      ...released.map(({ path, holder }) => `Released ${path} ${dim(`(${holder})`)}`),
+      ...dequeued.map(({ paths }) => `Left the queue for ${paths.join(", ")}`),
+    ) || "Nothing to release."
+  );
+}
+
+function leaseRow(lease: LeaseView, label: (repo: string | null, path: string) => string): string[] {
+  const state = lease.abandoned ? warning("holder gone") : until(lease.expires_at);
+  return [
+    id(lease.id),
+    label(lease.repo, lease.path),
+    bold(lease.holder),
+    joined(", ", lease.shared && "shared", state),
+    lease.reason ?? "",
+  ];
+}
+
+function turnRow(turn: TurnView, label: (repo: string | null, path: string) => string): string[] {
+  const waiting = `behind ${turn.waiting_for.join(", ")}`;
+  return [id(turn.id), label(turn.repo, turn.paths.join(", ")), bold(turn.agent), waiting, dim(ago(turn.queued_at))];
+}
+
+export function renderReservations({ reservations, queue }: ReservationList): string {
+  if (reservations.length + queue.length === 0) return "Nothing is reserved.";
+  const isMixed = new Set([...reservations, ...queue].map(({ repo }) => repo)).size > 1;
+  const label = (repo: string | null, path: string): string => (isMixed ? `${repo}: ${path}` : path);
+  return joined(
+    "\n\n",
+    table(
+      ["ID", "PATH", "HOLDER", "LEASE", "REASON"],
+      reservations.map((lease) => leaseRow(lease, label)),
+    ).join("\n"),
+    queue.length > 0 && joined("\n", bold("Queue"), ...aligned(queue.map((turn) => turnRow(turn, label)))),
+  );
+}

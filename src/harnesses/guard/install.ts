@@ -1,0 +1,78 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { git } from "../../bus/git.js";
+import { PostbookError } from "../../errors.js";
+import { writeLauncher } from "../setup/launcher.js";
+import { shellWord } from "../setup/shell.js";
+import { addGuardLine, GUARD_SCRIPT, removeGuardLine } from "./pre-commit.js";
+
+/** The exit status of `guard check` that stops a commit. Any other, such as a crash, lets it pass. */
+export const GUARD_STOPS = 4;
+
+export interface GuardChange {
+  hooks: string[];
+  /** `core.hooksPath` lies inside each worktree, so a new worktree has the guard only if the hook is committed. */
+  per_worktree: boolean;
+}
+
+interface Layout {
+  script: string;
+  hookFolders: string[];
+  perWorktree: boolean;
+  /** Other repositories run the same hooks. */
+  isShared: boolean;
+}
+
+async function layoutOf(cwd: string): Promise<Layout> {
+  const common = await git(cwd, "rev-parse", "--path-format=absolute", "--git-common-dir");
+  if (common === undefined) {
+    throw new PostbookError("invalid_input", `${cwd} is not in a git repository.`, "Run this inside the one to guard.");
+  }
+  const listed = (await git(cwd, "worktree", "list", "--porcelain")) ?? "";
+  const worktrees = [...listed.matchAll(/^worktree (.*)$/gm)].map(([, path]) => path as string);
+  const folders = await Promise.all(
+    worktrees.map((path) => git(path, "rev-parse", "--path-format=absolute", "--git-path", "hooks")),
+  );
+  const [scope, setting] =
+    (await git(cwd, "config", "--show-scope", "--type=path", "core.hooksPath"))?.split("\t") ?? [];
+  const perWorktree = setting !== undefined && !setting.startsWith("/");
+  return {
+    script: join(common, GUARD_SCRIPT),
+    hookFolders: [...new Set(folders.flatMap((folder) => folder ?? []))],
+    perWorktree,
+    isShared: !perWorktree && (scope === "global" || scope === "system"),
+  };
+}
+
+function described({ hookFolders, perWorktree }: Layout): GuardChange {
+  return { hooks: hookFolders.map((folder) => join(folder, "pre-commit")), per_worktree: perWorktree };
+}
+
+export async function installGuard(cwd: string, home: string): Promise<GuardChange> {
+  const layout = await layoutOf(cwd);
+  const launcher = shellWord(writeLauncher(home));
+  try {
+    for (const folder of layout.hookFolders) addGuardLine(folder);
+    writeFileAtomic.sync(
+      layout.script,
+      `# Written by \`postbook guard install\`. Only a refusal stops a commit; a missing or broken Postbook does not.
+[ -x ${launcher} ] || exit 0
+${launcher} guard check
+[ $? -ne ${GUARD_STOPS} ]
+`,
+    );
+  } catch (cause) {
+    const hint = "Check `git config core.hooksPath`, and that you may write there.";
+    throw new PostbookError("forbidden", `The hook cannot be written: ${(cause as Error).message}.`, hint, { cause });
+  }
+  return described(layout);
+}
+
+export async function uninstallGuard(cwd: string): Promise<GuardChange> {
+  const layout = await layoutOf(cwd);
+  const wasInstalled = existsSync(layout.script);
+  rmSync(layout.script, { force: true });
+  if (!layout.isShared) for (const folder of layout.hookFolders) removeGuardLine(folder);
+  return described(wasInstalled ? layout : { ...layout, hookFolders: [] });
+}

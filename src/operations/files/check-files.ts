@@ -1,0 +1,79 @@
+import type { GuardVerdict } from "../../events/catalog.js";
+import type { Draft } from "../../events/event.js";
+import { matches } from "../../globs/overlap.js";
+import { LIMITS } from "../../limits.js";
+import * as repositories from "../../projections/repositories.js";
+import * as reservations from "../../projections/reservations.js";
+import { repositoryHere } from "../agents/placement.js";
+import type { Context, Place } from "../context.js";
+import { FLAG, TEXT } from "../input/fields.js";
+import { command } from "../operation.js";
+import { isAbandoned } from "./conflicts.js";
+import { type LeaseView, leaseView } from "./lease-view.js";
+import { globOf } from "./patterns.js";
+
+export interface Trespass {
+  file: string;
+  reservation: LeaseView;
+  /** False where it only deserves a warning: the lease is held in another worktree, or the director is asking. */
+  stops: boolean;
+}
+
+export interface FileCheck {
+  verdict: "clear" | "warned" | "refused" | "overridden";
+  /** Those that stop come first. */
+  trespasses: Trespass[];
+}
+
+/** Judges files, given from the worktree's root, against other agents' exclusive leases. */
+export function trespassesOn(files: string[], context: Context): Trespass[] {
+  const { tables, actor, now } = context;
+  const repository = repositoryHere(context);
+  if (repository === undefined) return [];
+  const isStrict = repositories.isStrict(tables, repository);
+  const guards = (lease: reservations.Lease): boolean =>
+    lease.agent !== actor.id && !lease.shared && Date.parse(lease.expires_at) > now;
+  return files
+    .map((file) => file.normalize("NFC"))
+    .flatMap((file) =>
+      reservations
+        .near(tables, repository, file, (pattern) => matches(globOf(pattern), file))
+        .filter((lease) => guards(lease) && !isAbandoned(lease, context))
+        .map((lease) => ({
+          file,
+          reservation: leaseView(lease, context),
+          stops: actor.kind !== "director" && (isStrict || lease.worktree === context.place?.worktree),
+        })),
+    )
+    .sort((left, right) => Number(right.stops) - Number(left.stops));
+}
+
+export const checkFiles = command({
+  name: "check_files",
+  description: "Judge a commit or an edit against other agents' reservations, and log a refusal or an override.",
+  access: "anyone",
+  fields: { files: { type: "array", items: TEXT }, via: { type: "string", enum: ["commit", "edit"] }, override: FLAG },
+  required: ["files", "via"],
+  usesPlace: () => "any",
+  settles: true,
+
+  decide({ files, via, override }, context): Draft[] {
+    const stopping = trespassesOn(files, context).filter(({ stops }) => stops);
+    if (stopping.length === 0) return [];
+    const data: GuardVerdict = {
+      via,
+      repository: repositoryHere(context) as string,
+      worktree: (context.place as Place).worktree,
+      files: stopping
+        .slice(0, LIMITS.reservedPaths)
+        .map(({ file, reservation }) => ({ path: file, reservation: reservation.id })),
+    };
+    return [{ type: override ? "guard.overridden" : "guard.refused", data }];
+  },
+
+  result([logged], { files }, context): FileCheck {
+    const trespasses = trespassesOn(files, context);
+    if (logged) return { verdict: logged.type === "guard.refused" ? "refused" : "overridden", trespasses };
+    return { verdict: trespasses.length > 0 ? "warned" : "clear", trespasses };
+  },
+});

@@ -1,0 +1,102 @@
+import { PostbookError, quoted } from "../../errors.js";
+import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
+import * as inbox from "../../projections/inbox.js";
+import * as reservations from "../../projections/reservations.js";
+import * as roster from "../../projections/roster.js";
+import { requireAgent } from "../agents/names.js";
+import type { Context } from "../context.js";
+import { TEXT } from "../input/fields.js";
+import { notice } from "../mail/notice.js";
+import { command } from "../operation.js";
+import { type QueuedWish, queuedWishes } from "./conflicts.js";
+import { announceLoss, pathsOf } from "./lapse.js";
+import { dequeue, endLeases } from "./leases.js";
+import { PATHS } from "./patterns.js";
+import { select } from "./selection.js";
+
+export interface Released {
+  released: { id: string; path: string; holder: string }[];
+  /** The places in the queue that were given up. */
+  dequeued?: { id: string; paths: string[] }[];
+  unread: number;
+}
+
+export const release = command({
+  name: "release",
+  description: "Release your reservations and places in the queue: those on paths, or all.",
+  access: "named",
+  fields: { paths: PATHS, of: TEXT },
+  usesPlace: ({ paths }) => (paths?.length ? "any" : undefined),
+  surveys: ({ paths }) => ({ paths }),
+  settles: true,
+
+  decide({ paths = [], of }, context): Draft[] {
+    const { tables, actor } = context;
+    const owner = of === undefined ? actor.id : requireAgent(tables, of).id;
+    if (owner !== actor.id && actor.kind !== "director") throw notYours(roster.nameOf(tables, owner), "those");
+    const isAnyones = actor.kind === "director" && of === undefined && paths.length > 0;
+    const held = isAnyones ? reservations.all(tables) : reservations.heldBy(tables, owner);
+    const queued = queuedWishes(context).filter(({ data }) => isAnyones || data.agent === owner);
+    if (paths.length === 0) return giveUp(held, queued, context);
+
+    const chosen = paths.map((typed) => {
+      const leases = select(typed, held, context);
+      // When the director clears the way, those who wait for it keep their places.
+      const turns = isAnyones && leases.length > 0 ? [] : selectTurns(typed, queued, context);
+      const [theirs] =
+        leases.length + turns.length > 0 ? [] : select(typed, reservations.all(tables), context, "exactly");
+      if (theirs && of === undefined) throw notYours(roster.nameOf(tables, theirs.agent), quoted(typed));
+      return { leases, turns };
+    });
+    return giveUp(
+      [...new Set(chosen.flatMap(({ leases }) => leases))],
+      [...new Set(chosen.flatMap(({ turns }) => turns))],
+      context,
+    );
+  },
+
+  result(events: LoggedEvent[], _input, { tables, log, actor }): Released {
+    const turns = ofType(events, "reservation.dequeued").map(({ data }) => log.at(data.queued_seq) as QueuedWish);
+    return {
+      released: ofType(events, "reservation.ended").flatMap(({ data }) =>
+        data.leases.map((lease) => ({ ...lease, holder: roster.nameOf(tables, data.agent) })),
+      ),
+      ...(turns.length > 0 && {
+        dequeued: turns.map(({ id, data }) => ({ id, paths: data.patterns.map(({ path }) => path) })),
+      }),
+      unread: inbox.unreadCount(tables, actor.id),
+    };
+  },
+});
+
+function selectTurns(typed: string, queued: QueuedWish[], context: Context): QueuedWish[] {
+  const parts = queued.flatMap((turn) =>
+    turn.data.patterns.map(({ path }) => ({ id: turn.id, repository: turn.data.repository, path, turn })),
+  );
+  return select(typed, parts, context).map(({ turn }) => turn);
+}
+
+function giveUp(leases: reservations.Lease[], turns: QueuedWish[], { actor }: Context): Draft[] {
+  const others = leases.filter(({ agent }) => agent !== actor.id);
+  return [
+    ...endLeases(
+      leases.filter(({ agent }) => agent === actor.id),
+      "released",
+    ),
+    ...endLeases(others, "revoked"),
+    ...announceLoss(others, "revoked", "the director released it"),
+    ...turns.flatMap((turn) => {
+      if (turn.data.agent === actor.id) return [dequeue(turn, "released")];
+      const body = `The director took you out of the queue for ${pathsOf(turn.data.patterns)}.`;
+      return [dequeue(turn, "revoked"), notice("revoked", [turn.data.agent], "Place in the queue revoked", body)];
+    }),
+  ];
+}
+
+function notYours(holder: string, what: string): PostbookError {
+  return new PostbookError(
+    "forbidden",
+    `Only ${holder} or the director can release ${what}, so nothing was released.`,
+    `Ask ${holder} by mail, or reserve with queue.`,
+  );
+}

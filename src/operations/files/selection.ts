@@ -1,0 +1,26 @@
+import { matches } from "../../globs/overlap.js";
+import type { Lease } from "../../projections/reservations.js";
+import { repositoryHere } from "../agents/placement.js";
+import type { Context } from "../context.js";
+import { tidyId } from "../mail/message.js";
+import { globOf, patternOf } from "./patterns.js";
+
+/** The reservations that a caller means: by id, else by their very path, else all that lie within that pattern. */
+export function select<Item extends Pick<Lease, "id" | "repository" | "path">>(
+  typed: string,
+  items: Item[],
+  context: Context,
+  match: "exactly" | "or within" = "or within",
+): Item[] {
+  const ending = tidyId(typed);
+  const byId = items.filter(({ id }) => ending !== undefined && id.endsWith(ending));
+  if (byId.length > 0) return byId;
+
+  const pattern = patternOf(typed, context);
+  const repository = repositoryHere(context);
+  const here = items.filter((item) => item.repository === repository);
+  const exactly = here.filter(({ path }) => path === pattern.path);
+  return exactly.length > 0 || match === "exactly"
+    ? exactly
+    : here.filter(({ path }) => matches(globOf(pattern), path));
+}

@@ -1,0 +1,148 @@
+import type { Expiry, Pattern } from "../events/catalog.js";
+import { isoTime } from "../events/clock.js";
+import { stemOf } from "../globs/glob.js";
+import type { Projection } from "./runner/projection.js";
+import type { Tables } from "./runner/tables.js";
+
+export interface Lease {
+  id: string;
+  agent: string;
+  repository: string;
+  worktree: string;
+  path: string;
+  exact: Pattern["exact"] | null;
+  shared: number;
+  ttl_s: number;
+  expires_at: string;
+  /** The event whose content has the reason. */
+  reason_seq: number | null;
+  /** The last event that showed the holder to be at work on it. */
+  active_seq: number;
+}
+
+export type LeasePattern = Pick<Lease, "path"> & Partial<Pick<Lease, "exact">>;
+
+/** A place in the queue. What it asks for is in its event. */
+export interface Turn {
+  seq: number;
+  agent: string;
+  repository: string;
+  expires_at: string;
+}
+
+export const projection: Projection<"reservations"> = {
+  name: "reservations",
+  version: 1,
+  tables: ["leases", "lease_queue"],
+  schema: `
+    CREATE TABLE {leases} (
+      id TEXT PRIMARY KEY, agent TEXT NOT NULL, repository TEXT NOT NULL, worktree TEXT NOT NULL,
+      path TEXT NOT NULL, exact TEXT, stem TEXT NOT NULL, shared INTEGER NOT NULL, ttl_s REAL NOT NULL,
+      expires_at TEXT NOT NULL, renews_at INTEGER NOT NULL, reason_seq INTEGER, active_seq INTEGER NOT NULL
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX {leases_by_stem} ON {leases} (repository, stem, path, exact);
+    CREATE INDEX {leases_by_agent} ON {leases} (agent, renews_at);
+    CREATE INDEX {leases_by_expiry} ON {leases} (expires_at);
+    CREATE TABLE {lease_queue} (
+      seq INTEGER PRIMARY KEY, agent TEXT NOT NULL, repository TEXT NOT NULL, expires_at TEXT NOT NULL
+    ) STRICT;`,
+  apply: {
+    "reservation.granted"({ seq, content_digest, data }, tables) {
+      const { leases, agent, repository, worktree, shared, ttl_s, expires_at, queued_seq } = data;
+      const reasonSeq = queued_seq ?? (content_digest === null ? null : seq);
+      for (const { id, path, exact } of leases) {
+        tables.run(
+          `INSERT OR REPLACE INTO {leases} VALUES
+             (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, (SELECT reason_seq FROM {leases} WHERE id = ?)), ?)`,
+          ...[id, agent, repository, worktree, path, exact ?? null, stemOf(path), Number(shared), ttl_s],
+          ...[expires_at, Date.parse(expires_at) - Math.round(ttl_s * 500), reasonSeq, id, seq],
+        );
+      }
+      if (queued_seq) tables.run("DELETE FROM {lease_queue} WHERE seq = ?", queued_seq);
+    },
+    "reservation.renewed"({ seq, data }, tables) {
+      for (const lease of data.leases) extend(tables, lease, seq);
+    },
+    "reservation.moved"({ seq, data }, tables) {
+      tables.run("UPDATE {leases} SET agent = :agent, worktree = :worktree WHERE id = :id", data);
+      extend(tables, data, seq);
+    },
+    "reservation.ended"({ data }, tables) {
+      for (const { id } of data.leases) tables.run("DELETE FROM {leases} WHERE id = ?", id);
+    },
+    "reservation.queued"({ seq, data }, tables) {
+      tables.run("INSERT INTO {lease_queue} VALUES (?, ?, ?, ?)", seq, data.agent, data.repository, data.expires_at);
+    },
+    "reservation.dequeued"({ data }, tables) {
+      tables.run("DELETE FROM {lease_queue} WHERE seq = ?", data.queued_seq);
+    },
+  },
+};
+
+/** A lease renews once half of it has run, so that a busy agent adds two events an hour and not one a call. */
+function extend(tables: Tables, { id, expires_at }: Expiry, seq: number): void {
+  tables.run(
+    "UPDATE {leases} SET expires_at = ?, renews_at = CAST(? - round(ttl_s * 500) AS INTEGER), active_seq = ? WHERE id = ?",
+    ...[expires_at, Date.parse(expires_at), seq, id],
+  );
+}
+
+export function byId(tables: Tables, id: string): Lease | undefined {
+  return tables.get<Lease>("SELECT * FROM {leases} WHERE id = ?", id);
+}
+
+export function all(tables: Tables): Lease[] {
+  return tables.all<Lease>("SELECT * FROM {leases} ORDER BY repository, path, id");
+}
+
+export function heldBy(tables: Tables, agent: string): Lease[] {
+  return tables.all<Lease>("SELECT * FROM {leases} WHERE agent = ? ORDER BY path", agent);
+}
+
+/**
+ * The leases whose pattern passes a test. It is asked only about those that could overlap this path,
+ * whose stem starts with its own or starts it, and only the index is read for them.
+ */
+export function near(
+  tables: Tables,
+  repository: string,
+  path: string,
+  test: (pattern: LeasePattern) => boolean,
+): Lease[] {
+  const stem = stemOf(path);
+  const above = [...`/${stem}`.matchAll(/\//g)].map(({ index }) => stem.slice(0, index)).slice(0, -1);
+  const select = "SELECT id, path, exact FROM {leases} WHERE repository = :repository";
+  return tables
+    .all<LeasePattern & { id: string }>(
+      `${select} AND stem IN (SELECT value FROM json_each(:above)) UNION ALL
+       ${select} AND stem BETWEEN :stem AND :stem || char(1114111)`,
+      { repository, stem, above: JSON.stringify(above) },
+    )
+    .filter(test)
+    .map(({ id }) => byId(tables, id) as Lease);
+}
+
+export function overdue(tables: Tables, time: string): Lease[] {
+  return tables.all<Lease>("SELECT * FROM {leases} WHERE expires_at <= ?", time);
+}
+
+export function dueForRenewal(tables: Tables, agent: string, now: number): Lease[] {
+  return tables.all<Lease>("SELECT * FROM {leases} WHERE agent = ? AND renews_at <= ?", agent, now);
+}
+
+/** The whole queue, first come first. */
+export function queue(tables: Tables): Turn[] {
+  return tables.all<Turn>("SELECT * FROM {lease_queue} ORDER BY seq");
+}
+
+/** One cheap question at every call: may this agent's leases or anyone's expiry need attention? */
+export function needsAttention(tables: Tables, agent: string, now: number): boolean {
+  return Boolean(
+    tables.value(
+      `SELECT EXISTS (SELECT 1 FROM {leases} WHERE expires_at <= :time)
+           OR EXISTS (SELECT 1 FROM {leases} WHERE agent = :agent AND renews_at <= :now)
+           OR EXISTS (SELECT 1 FROM {lease_queue} WHERE agent = :agent)`,
+      { agent, now, time: isoTime(now) },
+    ),
+  );
+}

@@ -1,0 +1,87 @@
+import { expect, test } from "vitest";
+import { fakeClock, HANDOFF, refusal, sandbox } from "../support/sandbox.js";
+
+async function withClock() {
+  const clock = fakeClock();
+  const box = sandbox();
+  const bus = await box.bus({ agents: ["alice", "bob"], clock });
+  const ends = async () => (await bus.log({ type: "reservation.ended" })).events.map(({ data }) => data.reason);
+  return { box, bus, clock, ends, alice: bus.as("alice"), bob: bus.as("bob") };
+}
+
+test("a lease renews while its holder is active, but not for a status line's look", async () => {
+  const { bus, clock, alice, bob, ends } = await withClock();
+  await alice.reserve({ paths: ["a"] });
+  for (let minutes = 0; minutes < 180; minutes += 10) {
+    clock.advance(600);
+    await alice.inbox();
+  }
+  expect((await refusal(bob.reserve({ paths: ["a"] }))).code).toBe("reserved");
+  expect((await bus.log({ type: "reservation.renewed" })).events).toHaveLength(6);
+  for (let minutes = 0; minutes < 60; minutes += 10) {
+    clock.advance(600);
+    await alice.unread();
+  }
+  expect(await ends()).toEqual(["expired"]);
+});
+
+test("a lapse is final, whatever the holder or the clock does afterwards", async () => {
+  const { clock, alice, ends } = await withClock();
+  await alice.reserve({ paths: ["a"], ttl_s: 60 });
+  clock.advance(60);
+  expect((await alice.inbox()).messages[0].body).toContain("You no longer hold a");
+  clock.advance(-600);
+  expect([(await alice.listReservations()).reservations, await ends()]).toEqual([[], ["expired"]]);
+});
+
+test("asking again keeps the id and the reason, and a retry key gives the first outcome", async () => {
+  const { alice } = await withClock();
+  const first = await alice.reserve({ paths: ["a"], reason: "Why", retry_key: "k" });
+  expect((await alice.reserve({ paths: ["a"], ttl_s: 5 })).reservations[0].id).toBe(first.reservations[0].id);
+  expect((await alice.listReservations()).reservations).toMatchObject([{ reason: "Why" }]);
+  expect(await alice.reserve({ paths: ["a"], reason: "Why", retry_key: "k" })).toEqual({ ...first, duplicate: true });
+});
+
+test("a place in the queue lapses after a day, and its agent is told", async () => {
+  const { clock, alice, bob } = await withClock();
+  await alice.reserve({ paths: ["a"], ttl_s: 3 * 86_400 });
+  await bob.reserve({ paths: ["a"], queue: true });
+  clock.advance(86_400);
+  expect((await bob.inbox()).messages[0].body).toContain("no longer in the queue for a");
+});
+
+test("the director releases anyone's lease; the holder is told and the queue moves", async () => {
+  const { box, bus, alice, bob, ends } = await withClock();
+  await alice.reserve({ paths: ["a", "b"] });
+  await bob.reserve({ paths: ["a"], queue: true });
+  expect((await refusal(bob.release({ of: "alice" }))).code).toBe("forbidden");
+  await bus.as("director", { cwd: box.root }).release({ paths: ["a"] });
+  await bus.as("director").release({ of: "alice" });
+  expect(await ends()).toEqual(["revoked", "revoked"]);
+  expect((await alice.inbox()).messages[0].body).toContain("the director released it");
+  expect((await bob.listReservations()).reservations).toMatchObject([{ holder: "bob", path: "a" }]);
+});
+
+test("a killed holder's leases stop blocking, and what it handed off can still be taken over", async () => {
+  const box = sandbox();
+  const bus = await box.bus({ agents: ["bob", "carol"] });
+  const [bob, carol] = [bus.as("bob"), bus.as("carol")];
+  const alice = await box.mcp({ env: { POSTBOOK_AGENT: "alice" } });
+  await alice.call("reserve", { paths: ["a", "b", "c"] });
+  const { id } = await alice.call("handoff", { to: "carol", ...HANDOFF, reservations: ["c"] });
+  await carol.reserve({ paths: ["q"] });
+  await alice.call("reserve", { paths: ["q"], queue: true });
+  await bob.reserve({ paths: ["a"], queue: true });
+
+  const told = bob.wait({ timeout_s: 60 });
+  process.kill(alice.pid, "SIGKILL");
+  expect((await told).messages[0].subject).toBe("Reservation granted");
+  await bob.reserve({ paths: ["b"] });
+  expect(await bob.listReservations({ paths: ["c", "q"] })).toMatchObject({
+    reservations: [{ abandoned: true }, { holder: "carol" }],
+    queue: [],
+  });
+  expect((await carol.ack({ ids: [id] })).work[0].reservations).toEqual(["c"]);
+  const { events } = await bus.log({ type: "reservation.ended" });
+  expect(events.map(({ summary }) => summary)).toEqual(["alice's a: holder_died", "alice's b: holder_died"]);
+});
