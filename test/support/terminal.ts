@@ -4,19 +4,17 @@ import { expect, onTestFinished } from "vitest";
 
 let opened = 0;
 
-/** A real terminal, 80 columns wide, on a tmux server of the test's own. */
+/** A real terminal, 80 columns wide, on a tmux server of the test's own. `via` is a command that starts the server. */
 export function terminal(
   box,
-  { cwd = box.root, env, command = "PS1='$ ' HISTFILE= exec bash --norc --noprofile" } = {},
+  { cwd = box.root, env, via = [], command = "PS1='$ ' HISTFILE= exec bash --norc --noprofile" } = {},
 ) {
   const socket = join(box.root, `tmux-${opened++}`);
-  const tmux = (...args) =>
-    execFileSync("tmux", ["-S", socket, "-f", "/dev/null", "-u", ...args], {
-      env: { ...box.env, ...env },
-      encoding: "utf8",
-      stdio: "pipe",
-    });
-  tmux("new-session", "-d", "-x", "80", "-y", "50", "-c", cwd, command);
+  const client = ["tmux", "-S", socket, "-f", "/dev/null", "-u"];
+  const run = (program, ...args) =>
+    execFileSync(program, args, { env: { ...box.env, ...env }, encoding: "utf8", stdio: "pipe" });
+  const tmux = (...args) => run(...client, ...args);
+  run(...via, ...client, "new-session", "-d", "-x", "80", "-y", "50", "-c", cwd, ...[command].flat());
   let isOpen = true;
   const close = () => {
     if (isOpen) tmux("kill-server");

@@ -1,0 +1,15 @@
+import { join } from "node:path";
+import { HARNESS_BIN } from "../../../scripts/install-harnesses.mjs";
+import { describeWith } from "../../support/needs.js";
+import { HARNESS } from "./harnesses.js";
+import { ISOLATED } from "./namespace.js";
+
+const PROBE = 'tmux -V && nsenter --version && for program; do test -x "$program" || exit 1; done';
+
+/** A suite that runs one real harness, or several. */
+export function describeHarness(nameOrNames, title, suite) {
+  const names = [nameOrNames].flat();
+  const programs = names.map((name) => join(HARNESS_BIN, HARNESS[name].command));
+  const needs = `${names.join(", ")} (node scripts/install-harnesses.mjs), tmux and network namespaces`;
+  return describeWith(needs, [...ISOLATED, "sh", "-c", PROBE, "sh", ...programs], title, suite);
+}

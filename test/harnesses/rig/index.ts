@@ -1,0 +1,2 @@
+export { describeHarness } from "./describe-harness.js";
+export { stageFor } from "./stage.js";

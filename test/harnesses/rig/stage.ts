@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { HARNESS_BIN } from "../../../scripts/install-harnesses.mjs";
+import { HARNESS } from "./harnesses.js";
+import { startModel } from "./model.js";
+import { openNamespace } from "./namespace.js";
+import { openTui } from "./tui.js";
+
+/** Real harnesses in a sandbox's home, on a network where there is only a scripted model. All end with the test. */
+export async function stageFor(box) {
+  const socket = join(box.root, "model.sock");
+  const model = await startModel(socket);
+  const { url, enter } = await openNamespace(box, socket);
+  // Harnesses leave sockets and logs in TMPDIR.
+  const env = { ...box.env, PATH: `${HARNESS_BIN}:${box.env.PATH}`, TMPDIR: box.folder("tmp") };
+
+  function run(command, args, options = {}) {
+    const [nsenter, ...flags] = enter;
+    return box.run(nsenter, [...flags, command, ...args], { ...options, env: { ...env, ...options.env } });
+  }
+
+  return {
+    env,
+    /** Runs any command inside the namespace. */
+    run,
+
+    harness(name, { cwd = box.root } = {}) {
+      const harness = HARNESS[name];
+      const { command, ready, question } = harness;
+      const { id, steps, requests } = model.addPart(harness);
+      const launch = harness.prepare({ home: box.root, cwd, id, url: `${url}/${id}` });
+      const envWith = (extra) => ({ ...env, ...launch.env, ...extra });
+
+      return {
+        /** The body of each request so far, without those for titles and the like. */
+        requests,
+        /**
+         * Adds replies: `{text}`, `{tool, input}` for a tool of Postbook's, `{write, content}`, `{shell}`,
+         * `{call: {name, input}}` for any other tool, or a function from the request's body to one of these.
+         * After the last, the model says "ok".
+         */
+        script: (...more) => void steps.push(...more),
+        run: (prompt, { env, args = [] } = {}) =>
+          run(command, launch.headless(prompt, args), { cwd, env: envWith(env) }),
+        open: ({ env, args = [], ...options } = {}) =>
+          openTui(box, {
+            cwd,
+            ready,
+            question,
+            via: enter,
+            env: envWith(env),
+            // Given a single word, tmux would start a shell.
+            command: ["env", command, ...launch.interactive(args, options)],
+          }),
+      };
+    },
+  };
+}
