@@ -57,6 +57,8 @@ INSERT INTO replay_lease VALUES (0, 0);
 -- The rest is neither log nor projection, and may be lost.
 CREATE TABLE presence (agent TEXT PRIMARY KEY, last_seen INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 
+CREATE TABLE activity (session TEXT PRIMARY KEY, facts TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
 CREATE TABLE waits (
   id       TEXT PRIMARY KEY,
   agent    TEXT NOT NULL,

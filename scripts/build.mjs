@@ -18,8 +18,23 @@ const shared = {
   mainFields: ["module", "main"],
 };
 
+const RARELY_USED = ["child_process", "crypto", "net", "os", "readline", "timers/promises", "tty"];
+const HOOK_OPERATIONS = ["check_in", "check_files", "leave", "own_session", "next_wake", "report_wake", "unread"];
+
+/** Leaves out what commands load with `import()`, unless it matches. */
+function onlyLoading(wanted) {
+  return {
+    name: "only-loading",
+    setup({ onResolve }) {
+      onResolve({ filter: /^\./ }, ({ kind, path }) =>
+        kind === "dynamic-import" && !wanted.test(path) ? { path, external: true } : undefined,
+      );
+    },
+  };
+}
+
 /** Builds a program as CommonJS, which starts faster than a module, and returns its code. */
-async function program(entry, outfile, { external = [], define } = {}) {
+async function program(entry, outfile, { loadsLater = /./, operations, define } = {}) {
   await build({
     ...shared,
     entryPoints: [entry],
@@ -27,8 +42,8 @@ async function program(entry, outfile, { external = [], define } = {}) {
     format: "cjs",
     minify: true,
     define,
-    external: ["better-sqlite3", ...external],
-    plugins: [validators, inlineDriver(), lazyBuiltins(["child_process", "crypto", "os", "timers/promises", "tty"])],
+    external: ["better-sqlite3"],
+    plugins: [validators(operations), onlyLoading(loadsLater), inlineDriver(), lazyBuiltins(RARELY_USED)],
     supported: { "dynamic-import": false },
   });
   // The launcher reads bundles as Latin-1, which is quickest, and esbuild leaves regular expressions unescaped.
@@ -42,8 +57,10 @@ async function program(entry, outfile, { external = [], define } = {}) {
 
 rmSync("dist", { recursive: true, force: true });
 const bundles = await Promise.all([
-  program("src/cli/main.ts", "dist/cli.cjs", { external: ["@modelcontextprotocol/sdk"] }),
-  program("src/cli/main.ts", "dist/mcp.cjs"),
+  program("src/hooks/main.ts", "dist/hook.cjs", { operations: HOOK_OPERATIONS }),
+  program("src/cli/main.ts", "dist/cli.cjs", { loadsLater: /^$/ }),
+  program("src/cli/main.ts", "dist/mcp.cjs", { loadsLater: /mcp\/stdio/ }),
+  program("src/cli/main.ts", "dist/full.cjs"),
 ]);
 const buildId = createHash("sha256").update(bundles.join("")).digest("hex").slice(0, 12);
 await program("src/cli/bin.ts", "dist/postbook.cjs", { define: { BUILD_ID: JSON.stringify(buildId) } });
@@ -55,6 +72,13 @@ await build({
   outfile: "dist/index.js",
   format: "esm",
   external: ["better-sqlite3"],
-  plugins: [validators],
+  plugins: [validators()],
+});
+await build({
+  ...shared,
+  entryPoints: ["copilot", "opencode", "pi"].map((name) => `src/hooks/plugins/${name}.ts`),
+  outdir: "dist/plugins",
+  format: "esm",
+  external: ["@github/copilot-sdk"],
 });
 execFileSync("node_modules/.bin/tsc", ["--noEmit", "false", "--noCheck"], { stdio: "inherit" });

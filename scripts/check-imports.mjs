@@ -2,7 +2,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 
-const LAYERS = [["events", "globs"], ["projections"], ["operations"], ["bus"], ["harnesses"], ["api", "cli"]];
+const LAYERS = [
+  ["events", "globs"],
+  ["projections"],
+  ["operations"],
+  ["bus"],
+  ["harnesses", "wake"],
+  ["doctor"],
+  ["api", "cli", "hooks"],
+];
 
 const root = process.argv[2] ?? "src";
 const faults = [];

@@ -25,21 +25,24 @@ async function loadSchemas() {
   return import(pathToFileURL(SCHEMAS_BUNDLE));
 }
 
-/** An esbuild plugin that puts ajv's generated code in the place of the module that compiles at run time. */
+/**
+ * Makes esbuild plugins that put ajv's generated code, for the named operations or all of them, in the
+ * place of the module that compiles at run time.
+ */
 export async function precompiledValidators() {
   const { OPERATIONS, inputSchema, AJV_OPTIONS } = await loadSchemas();
   const ajv = new Ajv({ ...AJV_OPTIONS, code: { source: true } });
-  const names = {};
-  for (const operation of Object.values(OPERATIONS)) {
-    ajv.addSchema(inputSchema(operation), operation.name);
-    names[operation.name] = operation.name;
-  }
-  const contents = `${standaloneCode(ajv, names)}\nexports.validatorOf = (operation) => exports[operation.name];`;
-  return {
-    name: "precompiled-validators",
-    setup({ onResolve, onLoad }) {
-      onResolve({ filter: /^\.\/validators\.js$/ }, () => ({ path: "validators", namespace: "generated" }));
-      onLoad({ filter: /./, namespace: "generated" }, () => ({ contents, resolveDir: "." }));
-    },
+  for (const operation of Object.values(OPERATIONS)) ajv.addSchema(inputSchema(operation), operation.name);
+
+  return (names = Object.values(OPERATIONS).map(({ name }) => name)) => {
+    const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name, name])));
+    const contents = `${code}\nexports.validatorOf = (operation) => exports[operation.name];`;
+    return {
+      name: "precompiled-validators",
+      setup({ onResolve, onLoad }) {
+        onResolve({ filter: /^\.\/validators\.js$/ }, () => ({ path: "validators", namespace: "generated" }));
+        onLoad({ filter: /./, namespace: "generated" }, () => ({ contents, resolveDir: "." }));
+      },
+    };
   };
 }

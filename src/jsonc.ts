@@ -4,7 +4,8 @@ import { PostbookError } from "./errors.js";
 /** A JSON object as people save it, with comments and trailing commas. An empty file is an empty object. */
 export function parseJsonc(text: string, source: string): Record<string, unknown> {
   const errors: ParseError[] = [];
-  const value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const value =
+    parse(text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const [first] = errors;
   if (!first && typeof value === "object" && !Array.isArray(value)) return value;
   const fault = first

@@ -4,10 +4,13 @@ import { renew } from "../operations/files/leases.js";
 import type { Access } from "../operations/operation.js";
 import { follow } from "../operations/sessions/follow.js";
 import { join } from "../operations/sessions/join.js";
+import { TERMINAL } from "../operations/sessions/seat.js";
+import { awaitsConfirmation, confirm } from "../operations/wake/claim.js";
 import * as reservations from "../projections/reservations.js";
 import * as roster from "../projections/roster.js";
+import type * as sessions from "../projections/sessions.js";
 import type { Caller } from "./caller.js";
-import { identify } from "./identify.js";
+import { boundSession, identify } from "./identify.js";
 import { type Runtime, type Scope, SYSTEM_ACTOR } from "./runtime.js";
 import { survey } from "./survey.js";
 
@@ -22,49 +25,67 @@ export interface Admission {
 
 /** Finds out who is calling and where, registers them if they are new, and notes that they were seen. */
 export async function admit(runtime: Runtime, admission: Admission): Promise<Scope> {
-  const { caller, as, usesPlace, surveys, isPassive } = admission;
-  const { actor, isHeartbeatDue, areLeasesDue, worktree } = await recognise(runtime, admission);
+  const { as, usesPlace, surveys, isPassive } = admission;
+  const { actor, caller, due, worktree } = await recognise(runtime, admission);
   // Someone who acts as an agent from elsewhere does not show where the agent is.
-  const speaksForPlace = actor.kind === "agent" && (as === undefined || caller.surface === "library");
-  const freshness = speaksForPlace && isHeartbeatDue && caller.surface === "mcp" ? "current" : usesPlace;
+  const speaksForPlace = actor.kind === "agent" && !isPassive && (as === undefined || caller.surface === "library");
+  const freshness = speaksForPlace && due.heartbeat && caller.surface === "mcp" ? "current" : usesPlace;
   const place = freshness && (await runtime.locate(caller.cwd ?? worktree ?? process.cwd(), freshness));
   const found = place && surveys && (await survey(surveys, place, (folder) => runtime.locate(folder, "current")));
   const scope = { actor, caller, place, survey: found };
 
-  if (isHeartbeatDue) await runtime.presence.heartbeat(actor.id);
+  if (due.heartbeat) await runtime.presence.heartbeat(actor.id);
+  if (actor.session && caller.activity) await runtime.presence.noteActivity(actor.session, caller.activity);
   if (speaksForPlace && freshness === "current") await runtime.apply(follow, undefined, scope);
-  if (areLeasesDue) await runtime.settle();
-  if (areLeasesDue && !isPassive) await runtime.apply(renew, undefined, scope);
+  if (due.leases) await runtime.settle();
+  if (due.leases && !isPassive) await runtime.apply(renew, undefined, scope);
+  if (due.confirmation && !isPassive) await runtime.apply(confirm, undefined, scope);
   return scope;
 }
 
 interface Recognised {
   actor: Actor;
-  isHeartbeatDue: boolean;
-  areLeasesDue: boolean;
+  /** With the key that its session is known by, which a sandboxed shell cannot work out. */
+  caller: Caller;
+  due: { heartbeat: boolean; leases: boolean; confirmation: boolean };
   worktree: string | null | undefined;
 }
 
-async function recognise(runtime: Runtime, { caller, as, access, usesPlace }: Admission): Promise<Recognised> {
+async function recognise(runtime: Runtime, admission: Admission): Promise<Recognised> {
   const { store, presence } = runtime;
   const { tables } = store;
+  const { as, access, usesPlace } = admission;
   for (;;) {
-    const found = await store.read(() => {
-      const actor = identify({ caller, as, access, tables, presence });
-      if (typeof actor === "string") return actor;
-      const isHeartbeatDue = actor.kind !== "unnamed" && presence.isHeartbeatDue(actor.id);
-      const now = runtime.clock();
-      const areLeasesDue = reservations.needsAttention(tables, actor.id, now);
-      return { actor, isHeartbeatDue, areLeasesDue, worktree: usesPlace && roster.byId(tables, actor.id)?.worktree };
+    const found = await store.read((): Recognised | { caller: Caller; step: "must_join" | "must_register" } => {
+      const question = { caller: admission.caller, as, access, tables, presence };
+      const session = boundSession(question);
+      const actor = identify(question, session);
+      const caller = withKnownKey(admission.caller, session);
+      if (typeof actor === "string") return { caller, step: actor };
+      const due = {
+        heartbeat: actor.kind !== "unnamed" && presence.isHeartbeatDue(actor.id),
+        leases: reservations.needsAttention(tables, actor.id, runtime.clock()),
+        confirmation: awaitsConfirmation({ tables, actor }),
+      };
+      return { actor, caller, due, worktree: usesPlace && roster.byId(tables, actor.id)?.worktree };
     });
-    if (typeof found !== "string") return found;
+    if (!("step" in found)) return found;
 
+    const { caller } = found;
     const scope = { actor: SYSTEM_ACTOR, caller, place: await runtime.locate(caller.cwd ?? process.cwd(), "current") };
-    if (found === "must_register") {
+    if (found.step === "must_register") {
       await runtime.apply(register, { name: caller.fixedName as string }, scope);
     } else {
       await runtime.settle();
       await runtime.apply(join, undefined, scope);
     }
   }
+}
+
+/** A script's claim is its own, even inside another script. A harness's shell speaks for the whole session. */
+function withKnownKey(caller: Caller, bound: sessions.Session | undefined): Caller {
+  const { session } = caller;
+  return session && bound && session.harness !== TERMINAL
+    ? { ...caller, session: { ...session, key: bound.key } }
+    : caller;
 }

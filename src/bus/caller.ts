@@ -1,17 +1,19 @@
+import type { WakePath } from "../events/catalog.js";
+import type { Activity, ActivityState, SessionDescription } from "../operations/context.js";
 import type { LocalProcess } from "./processes.js";
 
 /** The session that a call comes from, as its surface sees it. */
-export interface CallerSession {
-  harness: string;
-  key: string;
-  process?: LocalProcess;
-  /** Scripts that this one was started from, nearest first. It acts under the nearest claim among them. */
-  enclosingKeys?: string[];
+export interface CallerSession extends Omit<SessionDescription, "process"> {
+  process?: LocalProcess | undefined;
+  /** The sessions that it may be running inside, nearest first. It acts as the nearest open one. By default `key`. */
+  candidateKeys?: string[];
+  /** No person is there, so it gets no automatic agent. */
+  isHeadless?: boolean | undefined;
 }
 
 /** A plain description of where a call comes from. `identify` decides who that is. */
 export interface Caller {
-  surface: "library" | "cli" | "mcp";
+  surface: "library" | "cli" | "mcp" | "hook";
   /** The value of `POSTBOOK_AGENT`. */
   fixedName?: string | undefined;
   session?: CallerSession | undefined;
@@ -19,4 +21,10 @@ export interface Caller {
   isInteractive?: boolean;
   /** Without one, the caller stands in its agent's worktree. */
   cwd?: string | undefined;
+  /** What it reports about its session. */
+  activity?: Pick<Activity, "pane" | "version"> & {
+    /** `answered` only ends a permission prompt: a subagent cannot tell whether its parent is at work. */
+    state?: ActivityState | "answered" | undefined;
+    waker?: { path: WakePath; process: LocalProcess };
+  };
 }

@@ -1,5 +1,5 @@
 import { PostbookError } from "../errors.js";
-import type { LoggedEvent } from "../events/event.js";
+import type { Draft, LoggedEvent } from "../events/event.js";
 import { checkFormat } from "../events/migrations.js";
 import { fitResult } from "../operations/fit.js";
 import { parseInput } from "../operations/input/parse.js";
@@ -60,7 +60,7 @@ export class Dispatcher {
       return operation.run(input, { connection, log, onProgress: options.onProgress });
     }
 
-    if (operation.settles) await runtime.settle();
+    if (operation.settles || operation.settlesFor?.(input)) await runtime.settle();
     const admitted = await admit(runtime, {
       caller,
       as,
@@ -89,12 +89,19 @@ export class Dispatcher {
     key: string | undefined,
   ): Promise<object> {
     const { runtime } = this;
-    const { events, duplicate } = await runtime.store.commit({
-      actor: scope.actor.id,
-      session: scope.actor.session,
-      retry: this.retryOf(command, input, scope, key),
-      decide: (now) => command.decide(input, runtime.decisionContext(scope, now)),
-    });
+    const decide = (now: number): Draft[] => command.decide(input, runtime.decisionContext(scope, now));
+    const isIdle =
+      command.isMostlyIdle &&
+      key === undefined &&
+      (await runtime.store.read(() => decide(runtime.clock()))).length === 0;
+    const { events, duplicate } = isIdle
+      ? { events: [], duplicate: false }
+      : await runtime.store.commit({
+          actor: scope.actor.id,
+          session: scope.actor.session,
+          retry: this.retryOf(command, input, scope, key),
+          decide,
+        });
     // The command is stored, so a failure here must not look like its own; the next call settles again.
     if (mayUnblock(events)) await runtime.settle().catch(() => {});
     const result = await runtime.query(scope, (context) => command.result(events, input, context));
@@ -161,16 +168,16 @@ export class Dispatcher {
     }
   }
 
-  /** Ends waits, and lets every other call finish first. */
-  async close(beforeClosing?: () => Promise<unknown>): Promise<void> {
-    if (this.isClosed) return;
-    this.isClosed = true;
+  /** Ends waits, and lets every other call finish. */
+  async drain(): Promise<void> {
     for (const stopper of this.running.values()) stopper?.abort();
     await Promise.allSettled(this.running.keys());
-    try {
-      await beforeClosing?.();
-    } finally {
-      this.runtime.close();
-    }
+  }
+
+  async close(): Promise<void> {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    await this.drain();
+    this.runtime.close();
   }
 }

@@ -24,9 +24,8 @@ export interface Question {
 export type Identity = Actor | "must_join" | "must_register";
 
 /** The one resolver, for every surface. docs/identity.md gives its order in words. Nothing in it guesses. */
-export function identify(question: Question): Identity {
+export function identify(question: Question, session: sessions.Session | undefined): Identity {
   const { caller, as, access, tables } = question;
-  const session = boundSession(caller, tables);
   const isInSession = session !== undefined || (caller.session !== undefined && caller.session.harness !== TERMINAL);
   const acting = (id: string): Actor => {
     if (id !== session?.agent) refuseSlot(id, tables);
@@ -42,25 +41,29 @@ export function identify(question: Question): Identity {
 
   // The director's binding outranks the environment.
   if (session && teams.slotOf(tables, session.agent)) return acting(session.agent);
-  const joinsByItself = caller.surface === "mcp";
+  const joinsByItself = caller.surface === "mcp" || caller.surface === "hook";
   if (caller.fixedName !== undefined) {
     const agent = roster.byName(tables, tidyName(caller.fixedName));
     if (joinsByItself && (!agent || agent.id !== session?.agent)) return mustJoin(caller, tables);
     return agent ? acting(agent.id) : "must_register";
   }
   if (session) return acting(session.agent);
+  if (joinsByItself && caller.session?.isHeadless) throw headless();
   if (joinsByItself) return mustJoin(caller, tables);
   if (!isInSession && (caller.isInteractive || access === "anyone")) return director(false, as);
   if (access === "anyone") return unnamed;
   throw noIdentity(caller, isInSession);
 }
 
-function boundSession({ session }: Caller, tables: Tables): sessions.Session | undefined {
-  for (const key of session ? [session.key, ...(session.enclosingKeys ?? [])] : []) {
+export function boundSession({ caller: { session }, tables, presence }: Question): sessions.Session | undefined {
+  if (!session) return undefined;
+  for (const key of session.candidateKeys ?? [session.key]) {
     const open = openSession(tables, key);
     if (open) return open;
   }
-  return undefined;
+  // A sandbox or a wrapper can hide the harness's process, but not which conversation this is.
+  const same = session.conversation === undefined ? undefined : sessions.ofConversation(tables, session.conversation);
+  return same?.ended_at === null && presence.livenessOf(same.process) !== "dead" ? same : undefined;
 }
 
 function director(isInSession: boolean, as: string | undefined): Actor {
@@ -99,6 +102,14 @@ function mustJoin({ session }: Caller, tables: Tables): "must_join" {
     "no_identity",
     `Another session has taken over the name ${roster.nameOf(tables, last.agent)}.`,
     "Call whoami with a name to carry on under that.",
+  );
+}
+
+function headless(): PostbookError {
+  return new PostbookError(
+    "no_identity",
+    "A headless run joins Postbook only when it is given a name.",
+    "Start it with POSTBOOK_AGENT set, or call whoami with a name.",
   );
 }
 

@@ -19,9 +19,12 @@ interface ProcessTable {
   scope(): Pick<ProcessIdentity, "boot" | "namespace">;
   /** Undefined if the process is gone. Throws if that cannot be told. */
   info(pid: number): ProcessInfo | undefined;
+  /** Its arguments, or the variables that it was started with. */
+  words(pid: number, kind: "cmdline" | "environ"): string[];
 }
 
 const PROC_TABLE: ProcessTable = {
+  words: (pid, kind) => readFileSync(`/proc/${pid}/${kind}`, "utf8").split("\0"),
   scope: () => ({
     boot: readFileSync("/proc/sys/kernel/random/boot_id", "utf8").slice(0, 8),
     namespace: readlinkSync("/proc/self/ns/pid").replace(/\D/g, ""),
@@ -50,6 +53,10 @@ const PROC_TABLE: ProcessTable = {
 /** For systems without /proc, such as macOS. Its start times are dates, so they need no boot id. */
 export const PS_TABLE: ProcessTable = {
   scope: () => ({ boot: "", namespace: "" }),
+  words: (pid, kind) =>
+    spawnSync("/bin/ps", [kind === "environ" ? "eww" : "ww", "-o", "args=", "-p", String(pid)], {
+      encoding: "utf8",
+    }).stdout.split(/\s+/),
   info(pid) {
     const { stdout, error } = spawnSync("/bin/ps", ["-o", "stat=,ppid=,tty=,lstart=", "-p", String(pid)], {
       encoding: "utf8",
@@ -79,9 +86,18 @@ export function processInfo(pid: number): ProcessInfo | undefined {
   return table.info(pid);
 }
 
+/** Empty for a process that is gone or belongs to someone else. */
+export function processWords(pid: number, kind: "cmdline" | "environ"): string[] {
+  try {
+    return table.words(pid, kind);
+  } catch {
+    return [];
+  }
+}
+
 /** This process's parent, its parent's parent, and so on. */
-export function* ancestors(): Generator<ProcessInfo> {
-  for (let info = processInfo(process.ppid); info; info = info.parent > 0 ? processInfo(info.parent) : undefined) {
+export function* ancestors(first: number = process.ppid): Generator<ProcessInfo> {
+  for (let info = processInfo(first); info; info = info.parent > 0 ? processInfo(info.parent) : undefined) {
     yield info;
   }
 }
@@ -109,4 +125,19 @@ export function livenessOf(identity: ProcessIdentity | null, machine: string): L
   } catch {
     return "unknown";
   }
+}
+
+/** Within it, a pid or a socket's path means the same to every process. */
+export function processScope(): string {
+  return `${scope().boot}:${scope().namespace}`;
+}
+
+/** Whether a program was started with one of these arguments. */
+export function hasArgument(process: Pick<LocalProcess, "pid"> | undefined, pattern: RegExp): boolean {
+  return (
+    process !== undefined &&
+    processWords(process.pid, "cmdline")
+      .slice(1)
+      .some((word) => pattern.test(word))
+  );
 }

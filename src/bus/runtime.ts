@@ -1,7 +1,7 @@
 import { SYSTEM } from "../events/catalog.js";
 import type { LoggedEvent } from "../events/event.js";
 import { newId } from "../events/random.js";
-import type { Actor, DecisionContext, Place, QueryContext, Survey } from "../operations/context.js";
+import type { Actor, DecisionContext, Place, QueryContext, SessionDescription, Survey } from "../operations/context.js";
 import type { Internal } from "../operations/operation.js";
 import { settle } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
@@ -17,6 +17,8 @@ export interface RuntimeOptions {
   home?: string | undefined;
   /** Milliseconds since 1970. Tests pass their own. */
   clock?: () => number;
+  /** A hook has no time to migrate or rebuild, and leaves that to the next server or command. */
+  isHurried?: boolean;
 }
 
 /** Who acts, from where. It is all that the contexts of one call differ by. */
@@ -41,9 +43,9 @@ export class Runtime {
     this.presence = new PresenceTable(store.connection, home.machine, clock);
   }
 
-  static async open({ home: path, clock = Date.now }: RuntimeOptions): Promise<Runtime> {
+  static async open({ home: path, clock = Date.now, isHurried }: RuntimeOptions): Promise<Runtime> {
     const home = prepareHome(path);
-    return new Runtime(home, await Store.open({ home, clock }), clock);
+    return new Runtime(home, await Store.open({ home, clock, isHurried }), clock);
   }
 
   async locate(cwd: string, freshness: "current" | "any"): Promise<Place> {
@@ -54,11 +56,10 @@ export class Runtime {
 
   decisionContext({ actor, caller, place, survey }: Scope, now: number): DecisionContext {
     const { tables, log } = this.store;
-    const described = caller?.session;
-    const session = described && {
-      harness: described.harness,
-      key: described.key,
-      ...(described.process && { process: { machine: this.home.machine, ...described.process } }),
+    const { process, ...described } = caller?.session ?? {};
+    const session = caller?.session && {
+      ...(described as SessionDescription),
+      ...(process && { process: { machine: this.home.machine, ...process } }),
     };
     const { presence } = this;
     return {

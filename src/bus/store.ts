@@ -5,7 +5,7 @@ import { Doorbell } from "../events/doorbell.js";
 import type { Draft, LoggedEvent } from "../events/event.js";
 import { Feed } from "../events/feed.js";
 import { Log, type LogReader, type Stamp } from "../events/log.js";
-import { checkFormat, migrate } from "../events/migrations.js";
+import { checkFormat, MIGRATIONS, migrate } from "../events/migrations.js";
 import { PROJECTIONS } from "../projections/catalog.js";
 import { createTables, project } from "../projections/runner/project.js";
 import type { Projection } from "../projections/runner/projection.js";
@@ -31,6 +31,7 @@ export interface Committed {
 export interface StoreOptions {
   home: Home;
   clock: () => number;
+  isHurried?: boolean | undefined;
 }
 
 /** The SQLite backend: the log and its projections in one file, changed together or not at all. */
@@ -58,6 +59,8 @@ export class Store {
   static async open(options: StoreOptions): Promise<Store> {
     const store = new Store(await Connection.open(options.home.store), options);
     try {
+      // Every read checks the versions anyway, so only a new store needs any work from a hurried process.
+      if (options.isHurried && (await store.connection.read(() => store.hasBegun()))) return store;
       await migrate(store.connection);
       await store.bringProjectionsUpToDate();
       return store;
@@ -65,6 +68,10 @@ export class Store {
       store.close();
       throw error;
     }
+  }
+
+  private hasBegun(): boolean {
+    return checkFormat(this.connection) > 0 && this.log.head().seq > 0;
   }
 
   private async bringProjectionsUpToDate(): Promise<void> {
@@ -86,13 +93,13 @@ export class Store {
     // This number changes whenever another connection commits.
     const dataVersion = this.connection.value<number>("PRAGMA data_version");
     if (dataVersion === this.checkedDataVersion) return;
-    checkFormat(this.connection);
+    const isMigrated = checkFormat(this.connection) === MIGRATIONS.length;
     const [outdated] = outdatedProjections(this.connection, PROJECTIONS);
-    this.checkedDataVersion = outdated ? undefined : dataVersion;
-    if (!outdated) return;
+    this.checkedDataVersion = outdated || !isMigrated ? undefined : dataVersion;
+    if (this.checkedDataVersion !== undefined) return;
     throw new PostbookError(
       "store_damaged",
-      `The ${outdated.name} projection is out of date.`,
+      `The ${outdated ? `${outdated.name} projection` : "store's format"} is out of date.`,
       "Run `postbook replay`.",
     );
   }

@@ -1,6 +1,19 @@
 #!/usr/bin/env node
 import { runBundle } from "./code-cache.js";
 
-// The same program is bundled twice. Only `mcp` gets the copy that has the MCP SDK inside, which starts
-// that command much sooner and would slow every other one.
-runBundle(process.argv[2] === "mcp" ? "mcp.cjs" : "cli.cjs");
+/** The commands that agents run all day. They need nothing that only `full.cjs` has. */
+const EVERYDAY =
+  /^(send|reply|request|handoff|inbox|read|thread|ack|wait|search|unread|reserve|release|reservations|board|agents|whoami|claim|status)$/;
+
+/** Start-up time is mostly the code that has to be read, so each kind of command gets a bundle of its own. */
+function bundleFor(words: string[]): string {
+  const command =
+    words.find((word, index) => !word.startsWith("-") && !/^--(as|retry-key)$/.test(words[index - 1] ?? "")) ?? "";
+  const isForHarness =
+    /^(hook|waker|statusline)$/.test(words[0] ?? "") &&
+    !words.some((word) => /^(-h|--help|--install|--uninstall)$/.test(word));
+  if (isForHarness) return "hook.cjs";
+  return command === "mcp" ? "mcp.cjs" : EVERYDAY.test(command) ? "cli.cjs" : "full.cjs";
+}
+
+runBundle(bundleFor(process.argv.slice(2)));

@@ -4,11 +4,13 @@ import { addAgentCommands } from "./commands/agents.js";
 import { addBoardCommands } from "./commands/board.js";
 import { addFileCommands } from "./commands/files.js";
 import { addGuardCommands } from "./commands/guard.js";
+import { addHarnessCommands } from "./commands/harnesses.js";
 import { addLogCommands } from "./commands/log.js";
 import { addMcpCommand } from "./commands/mcp.js";
 import { addReadingCommands } from "./commands/reading.js";
 import { addSendingCommands } from "./commands/sending.js";
 import { addTeamCommands } from "./commands/team.js";
+import { addWakeCommands } from "./commands/wake.js";
 import { examples } from "./help.js";
 
 export function buildProgram(): Command {
@@ -41,6 +43,8 @@ export function buildProgram(): Command {
   addAgentCommands(program.commandsGroup("Agents:"));
   addTeamCommands(program);
   addLogCommands(program.commandsGroup("The log:"));
-  addMcpCommand(program.commandsGroup("Harnesses:"));
+  addHarnessCommands(program.commandsGroup("Harnesses:"));
+  addWakeCommands(program);
+  addMcpCommand(program);
   return program.helpCommand(false);
 }

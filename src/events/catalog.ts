@@ -55,7 +55,7 @@ export interface MessageSent {
   notice?: Notice;
 }
 
-export type Notice = "granted" | "lapsed" | "revoked" | "board" | "slot";
+export type Notice = "granted" | "lapsed" | "revoked" | "board" | "slot" | "wake";
 
 /** A path or glob, relative to the repository's root. */
 export interface Pattern {
@@ -84,6 +84,14 @@ export interface GuardVerdict {
   files: { path: string; reservation: string }[];
 }
 
+export const WAKE_PATHS = ["turn_end", "socket", "rewake", "queue", "plugin", "tmux"] as const;
+export const DEFERRALS = ["budget", "paused", "disabled", "interrupted", "harness_refuses", "input_not_empty"] as const;
+
+export type WakePath = (typeof WAKE_PATHS)[number];
+export type Deferral = (typeof DEFERRALS)[number];
+/** How far a session may be woken. Each allows what the one before it does. */
+export type Participation = "off" | "turn_end" | "native" | "tmux";
+
 export type LeaseEnd = "released" | "expired" | "holder_died" | "revoked";
 
 /**
@@ -101,7 +109,9 @@ export interface EventData {
   "agent.moved": { agent: string; repository: string; worktree: string; branch: string | null };
   "agent.status_set": { agent: string; status: AgentStatus; work_item: string | null; task: ProseChange };
   "agent.profile_set": { agent: string; role: string | null; charter: ProseChange };
-  "session.started": { agent: string; harness: string; key: string; process?: ProcessIdentity };
+  "session.started": { agent: string; harness: string; key: string; process?: ProcessIdentity; conversation?: string };
+  /** A hook or plugin spoke for the session, for the first time or in a new conversation. */
+  "session.hooked": { session: string; agent: string; conversation?: string; participation: Participation };
   "session.bound": { session: string; agent: string; from: string };
   "session.ended": { session: string; agent: string; reason: SessionEnd };
   "message.sent": MessageSent;
@@ -135,10 +145,23 @@ export interface EventData {
     harness: string | null;
   };
   "team.slot_removed": { team: string; agent: string };
+  /** A hook has told the agent of its unread mail up to this position, without starting a turn. */
+  "wake.mentioned": { agent: string; upto_seq: number };
+  /** `is_free` marks a wake that the budget does not count: a retry, or one for the director. */
+  "wake.leased": { agent: string; upto_seq: number; path: WakePath; attempt: number; is_free: boolean };
+  /** `is_stored` means that the harness keeps the notice until it can use it. */
+  "wake.delivered": { agent: string; upto_seq: number; is_stored: boolean };
+  "wake.confirmed": { agent: string; upto_seq: number };
+  "wake.failed": { agent: string; upto_seq: number; cause: string; is_final: boolean };
+  "wake.deferred": { agent: string; cause: Deferral };
+  "wake.requested": { agent: string };
+  "wake.participation_set": { agent: string; session: string; participation: Participation };
+  "wake.paused": Record<string, never>;
+  "wake.resumed": Record<string, never>;
 }
 
 export type ProseChange = "kept" | "set" | "cleared";
-export type SessionEnd = "closed" | "died" | "unclaimed" | "displaced";
+export type SessionEnd = "closed" | "died" | "unclaimed" | "displaced" | "succeeded";
 export type EventType = keyof EventData;
 
 /** The version that is written today. Raising one needs a step in `upcast.ts`. */
@@ -153,6 +176,7 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "agent.status_set": 1,
   "agent.profile_set": 1,
   "session.started": 1,
+  "session.hooked": 1,
   "session.bound": 1,
   "session.ended": 1,
   "message.sent": 1,
@@ -176,4 +200,14 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "team.removed": 1,
   "team.slot_set": 1,
   "team.slot_removed": 1,
+  "wake.mentioned": 1,
+  "wake.leased": 1,
+  "wake.delivered": 1,
+  "wake.confirmed": 1,
+  "wake.failed": 1,
+  "wake.deferred": 1,
+  "wake.requested": 1,
+  "wake.participation_set": 1,
+  "wake.paused": 1,
+  "wake.resumed": 1,
 };

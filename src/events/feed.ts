@@ -52,12 +52,21 @@ export class Feed {
     };
   }
 
-  /** Resolves once the log has an event after this position. */
-  next(after: number): Promise<void> {
-    let unsubscribe = (): void => {};
+  /** Resolves once the log has an event after this position, or earlier if the time is up or the signal aborts. */
+  next(after: number, milliseconds?: number, signal?: AbortSignal): Promise<void> {
+    let stop = (): void => {};
     return new Promise<void>((resolve, reject) => {
-      unsubscribe = this.subscribe({ after, onEvent: () => resolve(), onError: reject });
-    }).finally(() => unsubscribe());
+      const end = (): void => resolve();
+      const unsubscribe = this.subscribe({ after, onEvent: end, onError: reject });
+      const timer = milliseconds === undefined ? undefined : setTimeout(end, milliseconds);
+      signal?.addEventListener("abort", end);
+      if (signal?.aborted) end();
+      stop = (): void => {
+        unsubscribe();
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", end);
+      };
+    }).finally(() => stop());
   }
 
   private async catchUp(): Promise<void> {

@@ -1,17 +1,54 @@
 import { isatty } from "node:tty";
 import type { Caller } from "../bus/caller.js";
-import { processKey, thisProcess } from "../bus/processes.js";
+import {
+  ancestors,
+  localProcess,
+  type ProcessInfo,
+  processInfo,
+  processKey,
+  processWords,
+  thisProcess,
+} from "../bus/processes.js";
+import { KNOWN_HARNESSES } from "./catalog.js";
+import { codex } from "./codex/index.js";
+import type { Harness, HookEvent, Sighting } from "./harness.js";
 import { terminalSession } from "./terminal.js";
 
 function fixedName(): string | undefined {
   return process.env.POSTBOOK_AGENT?.trim() || undefined;
 }
 
+function under(harness: Harness, sighting: Sighting): Pick<Caller, "fixedName" | "session"> & { isShared: boolean } {
+  const { isShared = false, ...session } = harness.describe(sighting);
+  return { fixedName: isShared ? undefined : fixedName(), session: { harness: harness.name, ...session }, isShared };
+}
+
+/**
+ * Variables are inherited, so a harness that was started by another has the markers of both. Each
+ * harness is the first ancestor that was not itself started with its marker, and the nearest wins.
+ */
+function nearestHarness(): { harness: Harness; sighting: Sighting } | undefined {
+  const marked = KNOWN_HARNESSES.flatMap((harness) => {
+    const name = harness.markers.find((marker) => process.env[marker]);
+    return name ? [{ harness, variable: `${name}=${process.env[name]}` }] : [];
+  });
+  if (!marked[0]) return undefined;
+  const between: Sighting["between"] = [];
+  for (const info of ancestors()) {
+    const variables = processWords(info.pid, "environ");
+    const source = marked.find(({ variable }) => !variables.includes(variable));
+    if (source)
+      return { harness: source.harness, sighting: { surface: "shell", process: localProcess(info), between } };
+    between.push(localProcess(info));
+  }
+  return { harness: marked[0].harness, sighting: { surface: "shell", process: undefined, between } };
+}
+
 export function cliCaller(): Caller {
+  const nearest = nearestHarness();
   return {
     surface: "cli",
-    fixedName: fixedName(),
-    session: terminalSession(),
+    ...(nearest ? under(nearest.harness, nearest.sighting) : { fixedName: fixedName(), session: terminalSession() }),
     cwd: process.cwd(),
     // Two of the three streams may be piped while a person types.
     get isInteractive(): boolean {
@@ -20,9 +57,75 @@ export function cliCaller(): Caller {
   };
 }
 
-/** An MCP server under no known harness is a session of its own. */
-export function mcpCaller(): Caller {
-  const own = thisProcess();
-  const session = { harness: "mcp", key: `mcp:${processKey(own)}`, process: own };
-  return { surface: "mcp", fixedName: fixedName(), session, cwd: process.cwd() };
+/** What one tool call says about its session. */
+export interface CallStamp {
+  id?: string;
+  harness?: Harness;
+}
+
+/** Codex stamps each call's `_meta`, and Postbook's plugins add `_session` to the arguments. */
+export function stampOf(meta: Record<string, unknown> | undefined, session: unknown): CallStamp {
+  if (typeof meta?.threadId === "string") return { harness: codex, id: String(meta.sessionId ?? meta.threadId) };
+  return typeof session === "string" ? { id: session } : {};
+}
+
+/** Finds the harness above an MCP server once, and describes the caller of each of its calls. */
+export function mcpCallers(clientName: string): (stamp: CallStamp) => Caller {
+  const named = KNOWN_HARNESSES.find(({ client }) => client.test(clientName));
+  const marked = named ? undefined : nearestHarness();
+  const parent = processInfo(process.ppid);
+  const known = new Map<string | undefined, Caller>();
+  const describe = ({ id, harness = named ?? marked?.harness }: CallStamp): Caller => {
+    const common = { surface: "mcp", cwd: process.cwd() } as const;
+    const seen = marked && marked.harness === harness ? marked.sighting : { process: parent && localProcess(parent) };
+    if (harness) return { ...common, ...under(harness, { ...seen, surface: "mcp", id }) };
+    // An MCP server under no known harness is a session of its own.
+    const own = thisProcess();
+    return {
+      ...common,
+      fixedName: fixedName(),
+      session: { harness: "mcp", key: `mcp:${processKey(own)}`, process: own },
+    };
+  };
+  return (stamp) => {
+    if (!known.has(stamp.id)) known.set(stamp.id, describe(stamp));
+    return known.get(stamp.id) as Caller;
+  };
+}
+
+/** The shells that only run the hook's command end with it, so none of them is the harness. */
+function hookParent(): ProcessInfo | undefined {
+  for (const info of ancestors()) {
+    if (!/postbook\S* hook /.test(processWords(info.pid, "cmdline").join(" "))) return info;
+  }
+  return undefined;
+}
+
+export function hookCaller(
+  harness: Harness,
+  { id, cwd, state, isSubagent, known = {} }: Omit<HookEvent, "reply" | "moment">,
+): Caller {
+  const { pid, succeeds, isHeadless } = known;
+  const parent = pid ? processInfo(pid) : hookParent();
+  const { isShared, session, fixedName } = under(harness, {
+    surface: "hook",
+    process: parent && localProcess(parent),
+    id,
+  });
+  const [socket, pane] = [process.env.TMUX?.split(",")[0], process.env.TMUX_PANE];
+  return {
+    surface: "hook",
+    fixedName,
+    // Under a shared daemon, the last session of the process may be another terminal's.
+    session: session && {
+      ...session,
+      isHeadless: isHeadless ?? session.isHeadless,
+      succeeds: isShared ? undefined : succeeds,
+    },
+    cwd: cwd ?? process.cwd(),
+    activity: {
+      state: isSubagent && state !== "asking" ? "answered" : state,
+      ...(socket && pane && !isShared && { pane: { socket, id: pane } }),
+    },
+  };
 }

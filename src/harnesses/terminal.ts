@@ -17,7 +17,7 @@ export function terminalSession(): CallerSession | undefined {
       harness: TERMINAL,
       key: keyOf(anchor),
       process: localProcess(anchor),
-      enclosingKeys: enclosing.map(keyOf),
+      candidateKeys: [anchor, ...enclosing].map(keyOf),
     }
   );
 }

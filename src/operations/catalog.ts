@@ -17,6 +17,7 @@ import { log } from "./log/log.js";
 import { replay } from "./log/replay.js";
 import { verify } from "./log/verify.js";
 import { ack } from "./mail/ack.js";
+import { backlog } from "./mail/backlog.js";
 import { handoff } from "./mail/handoff.js";
 import { inbox } from "./mail/inbox.js";
 import { read } from "./mail/read.js";
@@ -27,11 +28,20 @@ import { send } from "./mail/send.js";
 import { unread } from "./mail/unread.js";
 import { wait } from "./mail/wait.js";
 import { claim } from "./sessions/claim.js";
+import { leave } from "./sessions/leave.js";
 import { unclaim } from "./sessions/unclaim.js";
 import { bindSlot } from "./teams/bind-slot.js";
 import { defineTeam } from "./teams/define-team.js";
 import { listTeams } from "./teams/list-teams.js";
 import { removeTeam } from "./teams/remove-team.js";
+import { checkIn } from "./wake/check-in.js";
+import { listSessions } from "./wake/list-sessions.js";
+import { nextWake } from "./wake/next-wake.js";
+import { ownSession } from "./wake/own-session.js";
+import { pauseWaking } from "./wake/pause-waking.js";
+import { reportWake } from "./wake/report-wake.js";
+import { setWaking } from "./wake/set-waking.js";
+import { wakeNow } from "./wake/wake-now.js";
 
 /** The operations that are library methods, under these names. */
 export const METHODS = {
@@ -62,6 +72,11 @@ export const METHODS = {
   removeTeam,
   listTeams,
   bindSlot,
+  backlog,
+  listSessions,
+  setWaking,
+  wakeNow,
+  pauseWaking,
   log,
   inspect,
   replay,
@@ -69,4 +84,4 @@ export const METHODS = {
 };
 
 /** Every operation that takes a caller's input. */
-export const OPERATIONS = { ...METHODS, register, claim, unclaim };
+export const OPERATIONS = { ...METHODS, register, claim, unclaim, leave, checkIn, ownSession, nextWake, reportWake };

@@ -1,4 +1,4 @@
-import type { Checkout, ProcessIdentity, SenderKind } from "../events/catalog.js";
+import type { Checkout, ProcessIdentity, SenderKind, WakePath } from "../events/catalog.js";
 import type { LogReader } from "../events/log.js";
 import type { Tables } from "../projections/runner/tables.js";
 
@@ -36,6 +36,23 @@ export interface SessionDescription {
   harness: string;
   key: string;
   process?: ProcessIdentity;
+  /** The harness's own id for the conversation, by which a resumed one finds its agent. */
+  conversation?: string | undefined;
+  /** The key of the session that this one takes over from, as after /clear. `process` means the last one in it. */
+  succeeds?: string | undefined;
+}
+
+/** `asking` is at a permission prompt, and `interrupted` was stopped by a person. */
+export type ActivityState = "busy" | "idle" | "asking" | "interrupted";
+
+/** What a session's hooks and its waker last said about it. */
+export interface Activity {
+  state?: ActivityState;
+  since?: number;
+  pane?: { socket: string; id: string };
+  waker?: { path: WakePath; process: ProcessIdentity };
+  /** That of the Postbook that runs for as long as the session does. */
+  version?: string;
 }
 
 export type Liveness = "alive" | "dead" | "unknown";
@@ -45,6 +62,7 @@ export interface Presence {
   livenessOf(process: ProcessIdentity | null): Liveness;
   lastSeen(agent: string): number | undefined;
   isWaiting(agent: string): boolean;
+  activityOf(session: string): Activity;
   /** The requests and handoffs whose outcome the agent is waiting for. */
   awaitedWork(agent: string): number[];
 }
@@ -62,7 +80,7 @@ export interface Context {
 /** All that a decision may depend on. Dead sessions are settled beforehand, so an open one counts as alive. */
 export interface DecisionContext extends Context {
   newId(): string;
-  presence: Pick<Presence, "awaitedWork">;
+  presence: Presence;
   session?: SessionDescription | undefined;
   /** The name that `POSTBOOK_AGENT` fixes for this caller. */
   fixedName?: string | undefined;

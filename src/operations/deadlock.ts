@@ -4,7 +4,7 @@ import * as threads from "../projections/threads.js";
 import type { Context, Presence } from "./context.js";
 import { blockersOf, queueWithObstacles } from "./files/conflicts.js";
 
-type WaitContext = Context & { presence: Pick<Presence, "awaitedWork"> };
+type WaitContext = Context & { presence: Presence };
 
 /** Those who have yet to close a request or a handoff. */
 export function debtorsOf(workSeq: number, { tables }: Context): string[] {

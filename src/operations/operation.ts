@@ -45,6 +45,7 @@ interface Definition<Input> {
   isPassive?: boolean;
   /** Whether whatever is due, such as a session's death, has to be logged first. */
   settles?: boolean;
+  settlesFor?(input: Input): boolean;
 }
 
 /** A synchronous decision with no I/O: all of its events, or a refusal. */
@@ -53,6 +54,8 @@ export interface Command<Input, Result> extends Definition<Input> {
   decide(input: Input, context: DecisionContext): Draft[];
   /** Built after the commit, and again for a retry from the same events. */
   result(events: LoggedEvent[], input: Input, context: QueryContext): Result;
+  /** It is called often and mostly changes nothing, so the lock is taken only if a snapshot says so. */
+  isMostlyIdle?: boolean;
   /** Whether the same input, sent again with no retry key, is a repeat of these events. */
   isRepeatOf?(events: LoggedEvent[], context: DecisionContext): boolean;
 }

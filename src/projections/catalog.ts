@@ -7,6 +7,7 @@ import { projection as search } from "./search/index.js";
 import { projection as sessions } from "./sessions.js";
 import { projection as teams } from "./teams.js";
 import { projection as threads } from "./threads.js";
+import { projection as wakes } from "./wakes.js";
 
 export const PROJECTIONS = [
   repositories,
@@ -17,6 +18,7 @@ export const PROJECTIONS = [
   inbox,
   reservations,
   board,
+  wakes,
   search,
 ] as const;
 

@@ -1,3 +1,4 @@
+import type { LoggedEvent } from "../events/event.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 
@@ -22,18 +23,28 @@ export const projection: Projection<"inbox"> = {
   tables: ["receipts", "unread_counts"],
   schema: `
     CREATE TABLE {receipts} (
-      agent TEXT NOT NULL, message_seq INTEGER NOT NULL, rank INTEGER NOT NULL, read_at TEXT, acked_at TEXT,
+      agent TEXT NOT NULL, message_seq INTEGER NOT NULL, rank INTEGER NOT NULL, due INTEGER NOT NULL,
+      read_at TEXT, acked_at TEXT,
       PRIMARY KEY (agent, message_seq)
     ) STRICT, WITHOUT ROWID;
-    CREATE INDEX {receipts_unread} ON {receipts} (agent, rank, message_seq, read_at, acked_at) WHERE ${UNREAD};
-    CREATE INDEX {receipts_unacked} ON {receipts} (agent, rank, message_seq, read_at, acked_at) WHERE ${READ_NOT_ACKED};
+    CREATE INDEX {receipts_unread} ON {receipts} (agent, rank, message_seq, due, read_at, acked_at) WHERE ${UNREAD};
+    CREATE INDEX {receipts_unacked} ON {receipts} (agent, rank, message_seq, due, read_at, acked_at) WHERE ${READ_NOT_ACKED};
     -- Every hook asks for the count, and it must not cost more in a fuller mailbox.
-    CREATE TABLE {unread_counts} (agent TEXT PRIMARY KEY, unread INTEGER NOT NULL) STRICT, WITHOUT ROWID;`,
+    CREATE TABLE {unread_counts} (
+      agent TEXT PRIMARY KEY, unread INTEGER NOT NULL, latest_seq INTEGER NOT NULL
+    ) STRICT, WITHOUT ROWID;`,
   apply: {
-    "message.sent"({ seq, data }, tables) {
+    "message.sent"(message, tables) {
+      const { seq, data } = message;
       for (const agent of data.recipients) {
-        tables.run("INSERT INTO {receipts} (agent, message_seq, rank) VALUES (?, ?, ?)", agent, seq, -data.priority);
-        tables.run("INSERT INTO {unread_counts} VALUES (?, 1) ON CONFLICT DO UPDATE SET unread = unread + 1", agent);
+        tables.run(
+          "INSERT INTO {receipts} (agent, message_seq, rank, due) VALUES (?, ?, ?, ?)",
+          ...[agent, seq, -data.priority, dueOf(message, agent)],
+        );
+        tables.run(
+          "INSERT INTO {unread_counts} VALUES (?, 1, ?) ON CONFLICT DO UPDATE SET unread = unread + 1, latest_seq = excluded.latest_seq",
+          ...[agent, seq],
+        );
       }
     },
     "message.read"({ actor, time, data }, tables) {
@@ -47,6 +58,16 @@ export const projection: Projection<"inbox"> = {
     },
   },
 };
+
+/** What a message is worth to one recipient: a mention, a turn, or a turn whatever the budget says. */
+export const DUE = { mention: 0, wake: 1, director: 2 } as const;
+
+export function dueOf({ actor, data }: LoggedEvent<"message.sent">, agent: string): number {
+  if (data.sender_kind === "director") return DUE.director;
+  if (actor === agent || data.notice === "lapsed") return DUE.mention;
+  const isDirect = !data.audiences || data.named?.includes(agent);
+  return isDirect || data.priority > 0 ? DUE.wake : DUE.mention;
+}
 
 function markRead(tables: Tables, agent: string, seq: number, time: string): void {
   const changed = tables.run(
@@ -76,4 +97,30 @@ const START: InboxPosition = { rank: Number.MIN_SAFE_INTEGER, message_seq: Numbe
 /** A page of one view. A limit of -1 gives all of it. */
 export function list(tables: Tables, agent: string, view: InboxView, limit: number, after = START): Receipt[] {
   return tables.all<Receipt>(`${VIEWS[view]} LIMIT :limit`, { ...after, agent, limit });
+}
+
+/** The unread mail after a position, in figures. */
+export interface News {
+  count: number;
+  urgent: number;
+  /** The most that any of it is due. */
+  due: number;
+  upto_seq: number;
+}
+
+export function newsSince(tables: Tables, agent: string, seq: number): News | undefined {
+  // Most hooks end here, whatever the size of the mailbox.
+  if (!tables.value("SELECT unread AND latest_seq > ? FROM {unread_counts} WHERE agent = ?", seq, agent))
+    return undefined;
+  return tables.get<News>(
+    `SELECT count(*) AS count, sum(rank < 0) AS urgent, max(due) AS due, max(message_seq) AS upto_seq
+     FROM {receipts} WHERE agent = ? AND +message_seq > ? AND ${UNREAD} HAVING count(*) > 0`,
+    ...[agent, seq],
+  );
+}
+
+export function oldestUnreadSeq(tables: Tables, agent: string): number | undefined {
+  return (
+    tables.value<number>(`SELECT min(+message_seq) FROM {receipts} WHERE agent = ? AND ${UNREAD}`, agent) ?? undefined
+  );
 }

@@ -146,3 +146,7 @@ export function needsAttention(tables: Tables, agent: string, now: number): bool
     ),
   );
 }
+
+export function isAnyHeldExcept(tables: Tables, agent: string): boolean {
+  return tables.value("SELECT 1 FROM {leases} WHERE agent < :agent OR agent > :agent LIMIT 1", { agent }) === 1;
+}

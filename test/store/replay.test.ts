@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { thisProcess } from "../../src/bus/processes.js";
 import { EVENT_VERSIONS } from "../../src/events/catalog.js";
 import { OPERATIONS } from "../../src/operations/catalog.js";
 import { PROJECTIONS } from "../../src/projections/catalog.js";
@@ -22,8 +23,12 @@ async function play(bus, cwd, { operation, as, input }) {
     value.back === undefined ? value : visible[value.back % visible.length]?.id,
   ]);
   const isOfSession = OPERATIONS[operation].access === "session";
-  const caller = { surface: "library", cwd, session: isOfSession ? { harness: "terminal", key: as } : undefined };
-  await bus.dispatcher.call(OPERATIONS[operation], { as, ...Object.fromEntries(resolved) }, caller);
+  const session = isOfSession || operation === "checkIn" ? { harness: "terminal", key: as } : undefined;
+  const caller = { surface: "library", cwd, session, activity: { waker: { path: "plugin", process: thisProcess() } } };
+  const call = (name, given) => bus.dispatcher.call(OPERATIONS[name], { as, ...given }, caller);
+  const { outcome, ...given } = Object.fromEntries(resolved);
+  const { wake } = await call(operation, operation === "nextWake" ? given : { outcome, ...given });
+  if (wake) await call("reportWake", { upto_seq: wake.upto_seq, outcome: outcome ?? "delivered" });
 }
 
 test("after any sequence of operations, a replay equals the live tables", async () => {

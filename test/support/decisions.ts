@@ -40,7 +40,7 @@ export async function given(...events) {
         log,
         now: NOW,
         actor: { id: actorId, kind, session: null },
-        presence: { awaitedWork: () => [] },
+        presence: { awaitedWork: () => [], activityOf: () => ({}) },
         newId: () => `NEWID${String(++ids).padStart(3, "0")}`,
         ...context,
       });

@@ -49,6 +49,11 @@ const INPUTS = {
   profile: some({ agent: name, role: fc.constantFrom("lead", ""), charter: text }, "agent"),
   claim: some({ name: fc.constantFrom(...NAMES, "eve"), force: fc.boolean() }, "name"),
   unclaim: fc.constant({}),
+  checkIn: fc.record({ moment: fc.constantFrom("boundary", "turn_end"), wakes: fc.constant(true), budget: fc.nat(2) }),
+  nextWake: fc.record({ path: fc.constant("plugin"), budget: fc.nat(2), outcome: fc.constantFrom("stored", "failed") }),
+  setWaking: some({ agent: name, enabled: fc.boolean(), reason: text }, "agent", "enabled"),
+  wakeNow: fc.record({ agent: name }),
+  pauseWaking: fc.record({ paused: fc.constantFrom(true, false, false) }),
   reserve: some(
     {
       paths,

@@ -11,6 +11,7 @@ import {
 import type { Caller } from "../../bus/caller.js";
 import type { Dispatcher } from "../../bus/dispatcher.js";
 import { PostbookError, quoted } from "../../errors.js";
+import { type CallStamp, stampOf } from "../../harnesses/callers.js";
 import { LIMITS } from "../../limits.js";
 import { VERSION } from "../../version.js";
 import { INSTRUCTIONS } from "./instructions.js";
@@ -25,7 +26,7 @@ export interface ServerOptions {
   tools: ToolEntry[];
   /** Asked at each call, so that a store which cannot be opened is a tool's error and not a dead server. */
   dispatcher(): Promise<Dispatcher>;
-  caller(): Caller;
+  caller(stamp: CallStamp): Caller;
 }
 
 export function createServer(options: ServerOptions): Server {
@@ -68,7 +69,7 @@ async function callTool(
     );
   }
   const { _session, ...input } = params.arguments ?? {};
-  return (await dispatcher()).call(tool.operation, input, caller(), {
+  return (await dispatcher()).call(tool.operation, input, caller(stampOf(params._meta, _session)), {
     signal,
     resultCharacters: LIMITS.mcpResultCharacters,
   });

@@ -1,4 +1,5 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import { PostbookError, quoted } from "../../errors.js";
 import { OPERATIONS } from "../../operations/catalog.js";
 import type { AnyOperation, Field } from "../../operations/operation.js";
 
@@ -38,6 +39,20 @@ export const TOOL_GROUPS = {
 } satisfies Record<string, ToolEntry[]>;
 
 export type ToolGroup = keyof typeof TOOL_GROUPS;
+
+export const DEFAULT_GROUPS: ToolGroup[] = ["mail", "files", "board"];
+
+export function toolsOf(groups: string[]): ToolEntry[] {
+  return [...new Set(groups)].flatMap((group) => {
+    if (Object.hasOwn(TOOL_GROUPS, group)) return TOOL_GROUPS[group as ToolGroup] as ToolEntry[];
+    const known = Object.keys(TOOL_GROUPS).join(", ");
+    throw new PostbookError(
+      "invalid_input",
+      `There is no group of tools named ${quoted(group)}.`,
+      `Choose from: ${known}.`,
+    );
+  });
+}
 
 /** What a model needs of a schema. Bounds cost tokens in every session, and a refusal explains them. */
 function brief({ type, enum: choices, items, description }: Field): object {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { GUARD_STOPS, installGuard, uninstallGuard } from "../../harnesses/guard/install.js";
-import { stagedFiles } from "../../harnesses/guard/staged.js";
+import { GUARD_STOPS, stagedFiles } from "../../harnesses/guard/staged.js";
+import { isSwitchedOff } from "../../harnesses/opt-out.js";
 import { OPERATIONS } from "../../operations/catalog.js";
 import { subcommand } from "../help.js";
 import { show, withBus } from "../perform.js";
@@ -19,6 +19,7 @@ export function addGuardCommands(program: Command): void {
     .option("--no-strict", "only warn there (the default)")
     .action(({ strict }, command) =>
       withBus(command, async (call, { runtime }) => {
+        const { installGuard } = await import("../../harnesses/guard/install.js");
         const setting = strict === undefined ? {} : await call(OPERATIONS.setStrict, { strict });
         show(command, { ...(await installGuard(process.cwd(), runtime.home.path)), ...setting }, renderGuardInstalled);
       }),
@@ -26,8 +27,10 @@ export function addGuardCommands(program: Command): void {
 
   subcommand(guard, "uninstall", "Take the check out again", "postbook guard uninstall").action(
     async (_options, command) =>
-      show(command, await uninstallGuard(process.cwd()), ({ hooks }) =>
-        hooks.length > 0 ? "The guard is removed." : "This repository has no guard.",
+      show(
+        command,
+        await (await import("../../harnesses/guard/install.js")).uninstallGuard(process.cwd()),
+        ({ hooks }) => (hooks.length > 0 ? "The guard is removed." : "This repository has no guard."),
       ),
   );
 
@@ -38,7 +41,7 @@ export function addGuardCommands(program: Command): void {
     "postbook guard check",
   ).action(async (_options, command) => {
     const files = await stagedFiles(process.cwd());
-    if (files.length === 0) return;
+    if (files.length === 0 || isSwitchedOff(process.cwd())) return;
     const override = process.env.POSTBOOK_GUARD === "override";
     const checked = await withBus(command, (call) => call(OPERATIONS.checkFiles, { files, via: "commit", override }));
     if (checked.verdict === "refused") process.exitCode = GUARD_STOPS;

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { LIMITS } from "../../limits.js";
 import { OPERATIONS } from "../../operations/catalog.js";
+import { followLog } from "../follow-log.js";
 import { subcommand } from "../help.js";
 import { perform, show, withBus } from "../perform.js";
 import { renderEventLine, renderInspection, renderLog, renderVerification } from "../render/log.js";
@@ -23,8 +23,23 @@ export function addLogCommands(program: Command): void {
     .option("--limit <n>", "at most this many (default 50)")
     .action(({ follow, ...filter }, command) =>
       follow
-        ? followLog(command, filter)
+        ? printFollowing(command, filter)
         : perform(command, OPERATIONS.log, filter, (page) => renderLog(page, filter.after !== undefined)),
+    );
+
+  subcommand(
+    program,
+    "watch [projection]",
+    "Print each change as a JSON line, or run a command for it",
+    "postbook watch board",
+    "postbook watch --agent bob --type message.sent --cursor ping --exec ./ping.sh",
+  )
+    .option("--exec <command>", "run this with the change on its input, again until it succeeds")
+    .option("--cursor <name>", "go on where the last watch of this name stopped")
+    .option("--agent <name>", "only what this agent did or received")
+    .option("--type <type>", "only this type of event")
+    .action(async (projection = "inbox", options, command) =>
+      (await import("../watching.js")).watch(projection, options, command),
     );
 
   subcommand(
@@ -57,13 +72,8 @@ export function addLogCommands(program: Command): void {
   );
 }
 
-function followLog(command: Command, filter: object): Promise<void> {
-  return withBus(command, async (call, { runtime }) => {
-    let page = await call(OPERATIONS.log, filter);
-    for (;;) {
-      for (const event of page.events) show(command, event, renderEventLine);
-      await runtime.store.feed.next(page.position);
-      page = await call(OPERATIONS.log, { ...filter, after: page.position, limit: LIMITS.pageItems });
-    }
+function printFollowing(command: Command, filter: object): Promise<void> {
+  return withBus(command, async (call, dispatcher) => {
+    for await (const event of followLog(call, dispatcher, filter)) show(command, event, renderEventLine);
   });
 }

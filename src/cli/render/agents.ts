@@ -1,12 +1,14 @@
 import type { AgentView } from "../../operations/agents/agent-view.js";
 import type { IdentityView } from "../../operations/agents/identity-view.js";
 import type { AgentList } from "../../operations/agents/list-agents.js";
-import { bold, dim, good } from "./style.js";
+import { bold, dim, good, warning } from "./style.js";
 import { details, table } from "./table.js";
 import { ago, count, folder, joined, oneLine } from "./words.js";
 
-function state({ online, liveness, status, last_seen }: AgentView): string {
+function state({ online, liveness, status, activity, last_seen }: AgentView): string {
   if (!online) return dim(`offline, ${ago(last_seen)}`);
+  if (activity === "asking") return warning("at a permission prompt");
+  if (activity) return good(activity === "busy" ? "working" : status === "waiting" ? status : activity);
   return liveness === "alive" ? good(status) : `${status}, unverified`;
 }
 

@@ -37,9 +37,10 @@ export function renderMessage(message: MessageView & Partial<Progress>, showsSub
   );
 }
 
-function receiptRow({ name, read_at, acked_at, status }: ReceiptView): string[] {
+function receiptRow({ name, notified_at, read_at, acked_at, status }: ReceiptView): string[] {
   const hasWorkStatus = status !== "unread" && status !== "read" && status !== "acknowledged";
   const facts = [
+    notified_at && `notified ${clockTime(notified_at)}`,
     read_at ? `read ${clockTime(read_at)}` : "not read yet",
     acked_at && `acknowledged ${clockTime(acked_at)}`,
   ];

@@ -4,7 +4,9 @@ import { ago, count, id, joined } from "./words.js";
 
 export function renderSent({ id: sentId, duplicate, recipients, work, unread_in_thread }: Sent): string {
   const names = recipients.map(({ name, delivery, last_seen }) =>
-    delivery === "offline" ? `${name} ${dim(`(offline, seen ${ago(last_seen)})`)}` : name,
+    delivery === "offline"
+      ? `${name} ${dim(`(offline, seen ${ago(last_seen)})`)}`
+      : joined(" ", name, delivery === "waking" && dim("(waking)")),
   );
   return joined(
     "\n",

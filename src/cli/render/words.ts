@@ -3,9 +3,7 @@ import { spanOf } from "../../operations/input/time.js";
 import { shortId } from "../../projections/threads.js";
 import { accent } from "./style.js";
 
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
+export { count } from "../../operations/mail/notice.js";
 
 export function id(whole: string): string {
   return accent(shortId(whole));
@@ -42,4 +40,12 @@ export function folder(path: string): string {
 
 export function until(time: string): string {
   return `${spanOf(Date.parse(time) - Date.now())} left`;
+}
+
+const COLUMNS = 80;
+
+/** Breaks prose to fit a narrow terminal. The first line starts at `margin`, and the others are indented to it. */
+export function wrapped(text: string, margin = 0): string {
+  const width = COLUMNS - margin;
+  return indent(text.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, "g"), "$1\n"), margin).trimStart();
 }

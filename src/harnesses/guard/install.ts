@@ -1,14 +1,13 @@
 import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { git } from "../../bus/git.js";
 import { PostbookError } from "../../errors.js";
 import { writeLauncher } from "../setup/launcher.js";
+import { updateManifest } from "../setup/manifest.js";
 import { shellWord } from "../setup/shell.js";
 import { addGuardLine, GUARD_SCRIPT, removeGuardLine } from "./pre-commit.js";
-
-/** The exit status of `guard check` that stops a commit. Any other, such as a crash, lets it pass. */
-export const GUARD_STOPS = 4;
+import { GUARD_STOPS } from "./staged.js";
 
 export interface GuardChange {
   hooks: string[];
@@ -66,6 +65,9 @@ ${launcher} guard check
     const hint = "Check `git config core.hooksPath`, and that you may write there.";
     throw new PostbookError("forbidden", `The hook cannot be written: ${(cause as Error).message}.`, hint, { cause });
   }
+  updateManifest(home, (manifest) => {
+    manifest.guards = [...new Set([...manifest.guards, dirname(layout.script)])];
+  });
   return described(layout);
 }
 

@@ -1,5 +1,8 @@
 import { git } from "../../bus/git.js";
 
+/** The exit status of `guard check` that stops a commit. Any other, such as a crash, lets it pass. */
+export const GUARD_STOPS = 4;
+
 /** The files that the commit in progress changes, with both names of a renamed one. A merge changes none of its own. */
 export async function stagedFiles(cwd: string): Promise<string[]> {
   const [merging, names] = await Promise.all([

@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from "node:fs";
+import { cpSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { shellWord } from "./shell.js";
@@ -7,14 +7,35 @@ export function launcherPath(home: string): string {
   return join(home, "bin", "postbook");
 }
 
-/** Writes the script that hooks call. Its path never changes, whichever Node and Postbook it points at. */
+/** npx may empty its cache at any time, so a Postbook that runs from there is copied into the home. */
+function lastingProgram(home: string): string {
+  const program = join(__dirname, "postbook.cjs");
+  const [, modules, rest] = /^(.*\/_npx\/[^/]+\/node_modules)(\/.*)$/.exec(program) ?? [];
+  if (!modules) return program;
+  const [copy, partial] = [join(home, "app"), join(home, "app.partial")];
+  rmSync(partial, { recursive: true, force: true });
+  cpSync(modules, join(partial, "node_modules"), { recursive: true, verbatimSymlinks: true });
+  rmSync(copy, { recursive: true, force: true });
+  renameSync(partial, copy);
+  return join(copy, "node_modules", rest as string);
+}
+
+/** Writes the script that harnesses and hooks call. Its path never changes, whichever Node and Postbook it finds. */
 export function writeLauncher(home: string): string {
   const path = launcherPath(home);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const script = `#!/bin/sh
+# Written by \`postbook install\`. If Node or Postbook has moved, it takes the one on the path.
 export POSTBOOK_HOME=${shellWord(home)}
-exec ${shellWord(process.execPath)} ${shellWord(realpathSync(process.argv[1] as string))} "$@"
+node=${shellWord(process.execPath)}
+program=${shellWord(lastingProgram(home))}
+[ -x "$node" ] || node=$(command -v node)
+[ -f "$program" ] || program=$(command -v postbook)
+if [ -n "$node" ] && [ -n "$program" ] && ! [ "$program" -ef "$0" ]; then exec "$node" "$program" "$@"; fi
+case $1 in hook | statusline | waker) exit 0 ;; esac
+echo "postbook: Node or Postbook is gone. Install them, then run: postbook install" >&2
+exit 1
 `;
-  mkdirSync(dirname(path), { recursive: true });
   writeFileAtomic.sync(path, script, { mode: 0o700 });
   return path;
 }

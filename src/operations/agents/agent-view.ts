@@ -4,7 +4,7 @@ import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
-import type { Liveness, QueryContext } from "../context.js";
+import type { ActivityState, Liveness, QueryContext } from "../context.js";
 
 export interface AgentPresence {
   online: boolean;
@@ -26,6 +26,8 @@ export interface AgentView extends AgentPresence {
   worktree: string | null;
   branch: string | null;
   harness: string | null;
+  /** What its hooks last reported; `asking` is at a permission prompt. */
+  activity: ActivityState | null;
 }
 
 export function presenceOf(agent: roster.Agent, { tables, presence }: QueryContext): AgentPresence {
@@ -59,6 +61,7 @@ export function agentView(id: string, context: QueryContext): AgentView {
     worktree: agent.worktree,
     branch: agent.branch,
     harness: session?.harness ?? null,
+    activity: (presence.online && session && context.presence.activityOf(session.id).state) || null,
     ...presence,
   };
 }

@@ -7,6 +7,7 @@ import { PAGE_SIZE, TEXT } from "../input/fields.js";
 import { parseMoment } from "../input/time.js";
 import { query } from "../operation.js";
 import { concerns, type EventView, eventView, matchesType, maySee } from "./event-view.js";
+import { requireProjection } from "./replay.js";
 
 const DEFAULT_LIMIT = 50;
 const BATCH_EVENTS = 500;
@@ -25,10 +26,18 @@ export const log = query({
   description: "The latest events, or those after a position.",
   access: "anyone",
   isPassive: true,
-  fields: { type: TEXT, agent: TEXT, since: TEXT, after: { type: "integer", minimum: 0 }, limit: PAGE_SIZE },
+  fields: {
+    type: TEXT,
+    projection: TEXT,
+    agent: TEXT,
+    since: TEXT,
+    after: { type: "integer", minimum: 0 },
+    limit: PAGE_SIZE,
+  },
 
-  run({ type, agent, since, after, limit = DEFAULT_LIMIT }, context): LogPage {
+  run({ type, projection, agent, since, after, limit = DEFAULT_LIMIT }, context): LogPage {
     const wantedType = type === undefined ? undefined : requireType(type);
+    const applied = projection === undefined ? undefined : requireProjection(projection).apply;
     const agentId = agent === undefined ? undefined : requireAgent(context.tables, agent).id;
     const earliest = since === undefined ? 0 : parseMoment("since", since, context.now);
 
@@ -36,6 +45,7 @@ export const log = query({
     for (const event of walk(context.log, after)) {
       const matches =
         (wantedType === undefined || matchesType(event.type, wantedType)) &&
+        (applied === undefined || event.type in applied) &&
         (agentId === undefined || concerns(event, agentId)) &&
         Date.parse(event.time) >= earliest;
       if (matches && maySee(event, context) && found.push(event) > limit) break;

@@ -51,6 +51,7 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "agent.profile_set": ({ data }, context) =>
     `${name(data.agent, context)}: role ${data.role ?? "none"}, charter ${data.charter}`,
   "session.started": ({ data }, context) => `${name(data.agent, context)} in ${data.harness}`,
+  "session.hooked": ({ data }, context) => `${name(data.agent, context)}: waking ${data.participation}`,
   "session.bound": ({ data }, context) => `session ${shortId(data.session)} acts as ${name(data.agent, context)}`,
   "session.ended": ({ data }, context) => `${name(data.agent, context)}: ${data.reason}`,
   "message.sent": (message, context) => {
@@ -76,6 +77,19 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "board.deleted": boardChange,
   "board.watched": boardWatch,
   "board.unwatched": boardWatch,
+  "wake.mentioned": ({ data }) => `mail up to event ${data.upto_seq}`,
+  "wake.leased": ({ data }) => `by ${data.path}, attempt ${data.attempt}`,
+  "wake.delivered": ({ data }) => (data.is_stored ? "stored by the harness" : "handed to the harness"),
+  "wake.confirmed": ({ data }) => `mail up to event ${data.upto_seq}`,
+  "wake.failed": ({ data }) => `${data.cause}; ${data.is_final ? "given up" : "to be retried"}`,
+  "wake.deferred": ({ data }) => data.cause.replaceAll("_", " "),
+  "wake.requested": ({ data }, context) => name(data.agent, context),
+  "wake.participation_set": ({ seq, data }, context) => {
+    const reason = context.log.content(seq)?.reason;
+    return `${name(data.agent, context)}: ${data.participation}${reason ? ` (${headline(reason)})` : ""}`;
+  },
+  "wake.paused": () => "for every agent",
+  "wake.resumed": () => "for every agent",
   "team.created": ({ data }) => data.name,
   "team.changed": ({ data }, { tables }) => `${teams.nameOf(tables, data.team)}: work item ${data.work_item ?? "none"}`,
   "team.removed": ({ data }, { tables }) => `${teams.nameOf(tables, data.team)}`,

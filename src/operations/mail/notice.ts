@@ -17,3 +17,7 @@ export function notice(kind: Notice, recipients: string[], subject: string, body
 export function someOf<Item>(items: Item[], most: number = LISTED, label: (item: Item) => string = String): string {
   return items.slice(0, most).map(label).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 }
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}

@@ -2,6 +2,7 @@ import type { WorkStatus } from "../../events/catalog.js";
 import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
+import * as wakes from "../../projections/wakes.js";
 import type { Context } from "../context.js";
 import type { Message } from "./message.js";
 import { workStatusFor } from "./message-view.js";
@@ -12,6 +13,8 @@ export interface ReceiptView {
   name: string;
   /** For a request or a handoff, the work's status. Otherwise unread, read or acknowledged. */
   status: ReceiptStatus;
+  /** When a wake or a hook told the recipient, if that was before it read. */
+  notified_at?: string;
   read_at: string | null;
   acked_at: string | null;
 }
@@ -42,7 +45,9 @@ export function isStale(status: ReceiptStatus, sentAt: string, now: number): boo
 export function receiptOf(message: Message, agent: string, context: Context): ReceiptView {
   const { read_at, acked_at } = inbox.receipt(context.tables, agent, message.seq) as inbox.Receipt;
   const status = workStatusFor(message, agent, context) ?? (acked_at ? "acknowledged" : read_at ? "read" : "unread");
-  return { name: roster.nameOf(context.tables, agent), status, read_at, acked_at };
+  const notified_at = wakes.notifiedAt(context.tables, agent, message.seq);
+  const wasTold = notified_at !== undefined && notified_at <= (read_at ?? notified_at);
+  return { name: roster.nameOf(context.tables, agent), status, ...(wasTold && { notified_at }), read_at, acked_at };
 }
 
 export function progressOf(message: Message, context: Context): Progress {

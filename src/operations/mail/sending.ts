@@ -2,9 +2,12 @@ import type { WorkStatus } from "../../events/catalog.js";
 import { type LoggedEvent, ofType } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
+import * as wakes from "../../projections/wakes.js";
 import { presenceOf } from "../agents/agent-view.js";
 import type { Context, QueryContext } from "../context.js";
+import { canBeWoken } from "../wake/session-view.js";
 import { type Message, messageAt, threadSeqOf } from "./message.js";
 import { workStatusFor } from "./message-view.js";
 import { unreadAmong } from "./receipts.js";
@@ -47,7 +50,7 @@ export const SENDING = {
       recipients: message.data.recipients.map((id) => {
         const agent = roster.byId(tables, id) as roster.Agent;
         const { online, last_seen } = presenceOf(agent, context);
-        return { name: agent.name, delivery: online ? "waiting" : "offline", last_seen };
+        return { name: agent.name, delivery: online ? onlineDelivery(message, id, context) : "offline", last_seen };
       }),
       ...(work && { work }),
       ...(crossed > 0 && { unread_in_thread: crossed }),
@@ -62,6 +65,15 @@ export const SENDING = {
     return !wasCancelled && data.recipients.some((agent) => inbox.receipt(tables, agent, seq)?.read_at === null);
   },
 } as const;
+
+function onlineDelivery(message: Message, agent: string, context: QueryContext): Delivery {
+  const { tables, presence } = context;
+  const isReachable = (session: sessions.Session): boolean =>
+    canBeWoken(session, context) && presence.activityOf(session.id).state !== "interrupted";
+  const isWaking =
+    inbox.dueOf(message, agent) > 0 && sessions.openOf(tables, agent).some(isReachable) && !wakes.isPaused(tables);
+  return isWaking ? "waking" : "waiting";
+}
 
 function workFollowed(events: LoggedEvent[], context: Context): Sent["work"] {
   const advanced = ofType(events, "work.advanced").at(-1)?.data;

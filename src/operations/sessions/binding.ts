@@ -20,12 +20,19 @@ export function describeHolder({ harness, process }: sessions.Session): string {
 }
 
 /** Makes a session act as an agent, and puts the agent where the session is. */
-export function bind({ harness, key, process }: SessionDescription, agent: string, context: DecisionContext): Draft[] {
+export function bind(session: SessionDescription, agent: string, context: DecisionContext): Draft[] {
+  const { harness, key, process, conversation } = session;
   const current = openSession(context.tables, key);
   const moves = moveHere(agent, context);
   if (current?.agent === agent) return moves;
   if (current) return [{ type: "session.bound", data: { session: current.id, agent, from: current.agent } }, ...moves];
-  return [{ type: "session.started", data: { agent, harness, key, ...(process && { process }) } }, ...moves];
+  return [
+    {
+      type: "session.started",
+      data: { agent, harness, key, ...(process && { process }), ...(conversation && { conversation }) },
+    },
+    ...moves,
+  ];
 }
 
 export function end({ id, agent }: sessions.Session, reason: SessionEnd): Draft {

@@ -1,31 +1,68 @@
 import { basename } from "node:path";
 import type { Draft } from "../../events/event.js";
 import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import * as teams from "../../projections/teams.js";
 import { nameFromFolder } from "../agents/names.js";
 import { ensureAgent } from "../agents/register.js";
 import type { DecisionContext, SessionDescription } from "../context.js";
 import { internal } from "../operation.js";
 import { refuseSlot } from "../teams/team.js";
-import { bind, openSession } from "./binding.js";
+import { bind, end, openSession } from "./binding.js";
 import { seatOf, vacantAgent } from "./seat.js";
 
-/** Gives a session its agent at its first call: the one that `POSTBOOK_AGENT` names, or an automatic one. */
+interface Choice {
+  id: string;
+  drafts: Draft[];
+}
+
+/** Gives a session its agent at its first call: the one that it had, that `POSTBOOK_AGENT` names, or an automatic one. */
 export const join = internal("join", (_input: undefined, context): Draft[] => {
+  const { tables, fixedName } = context;
   const session = context.session as SessionDescription;
-  if (context.fixedName === undefined && openSession(context.tables, session.key)) return [];
-  const { id, drafts } =
-    context.fixedName === undefined ? automaticAgent(session, context) : ensureAgent(context.fixedName, context);
-  refuseSlot(id, context.tables);
-  return [...drafts, ...bind(session, id, context)];
+  const current = openSession(tables, session.key);
+  if (current && fixedName === undefined) return [];
+
+  const before = current ? undefined : predecessor(session, context);
+  const ending = before?.ended_at === null ? [end(before, "succeeded")] : [];
+  const staysOn = before && (fixedName === undefined || teams.slotOf(tables, before.agent));
+  const { id, drafts } = staysOn ? { id: before.agent, drafts: [] } : choose(session, context);
+  if (!staysOn && id !== current?.agent) refuseSlot(id, tables);
+  return [...ending, ...drafts, ...bind(session, id, context)];
 });
 
-function automaticAgent(session: SessionDescription, context: DecisionContext): { id: string; drafts: Draft[] } {
+function isFree({ agent, end_reason }: sessions.Session, { tables }: DecisionContext): boolean {
+  return end_reason !== "displaced" && end_reason !== "unclaimed" && sessions.openOf(tables, agent).length === 0;
+}
+
+/** The session that the same program had before its conversation was cleared. */
+function predecessor(
+  { harness, process, succeeds }: SessionDescription,
+  context: DecisionContext,
+): sessions.Session | undefined {
+  const { tables } = context;
+  if (succeeds !== undefined && succeeds !== "process") return openSession(tables, succeeds);
+  const last = process && sessions.latestInProcess(tables, harness, process);
+  if (!last) return undefined;
+  // One process may hold many sessions, in many folders, so an ended one counts only in the same worktree.
+  if (last.ended_at === null) return succeeds ? last : undefined;
+  return isFree(last, context) && roster.byId(tables, last.agent)?.worktree === context.place?.worktree
+    ? last
+    : undefined;
+}
+
+function choose(session: SessionDescription, context: DecisionContext): Choice {
+  const { tables, fixedName } = context;
+  if (fixedName !== undefined) return ensureAgent(fixedName, context);
+  const resumed = sessions.ofConversation(tables, session.conversation);
+  if (resumed && isFree(resumed, context) && !teams.slotOf(tables, resumed.agent))
+    return { id: resumed.agent, drafts: [] };
+
   const seat = seatOf(session, context);
   const vacant = vacantAgent(seat, context);
   if (vacant) return { id: vacant.id, drafts: [] };
-
   const id = context.newId();
   const folder = basename(context.place?.worktree ?? "");
-  const name = nameFromFolder(folder, "agent", (taken) => !!roster.byName(context.tables, taken));
+  const name = nameFromFolder(folder, "agent", (taken) => !!roster.byName(tables, taken));
   return { id, drafts: [{ type: "agent.registered", id, data: { name, ...(seat && { seat }), automatic: true } }] };
 }

@@ -1,21 +1,20 @@
-import { PostbookError, quoted } from "../../errors.js";
+import { PostbookError } from "../../errors.js";
 import { type Draft, ofType } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
 import * as repositories from "../../projections/repositories.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
-import * as sessions from "../../projections/sessions.js";
+import type * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
-import { shortId } from "../../projections/threads.js";
 import { type AgentView, agentView } from "../agents/agent-view.js";
 import { requireAgent } from "../agents/names.js";
 import type { Context } from "../context.js";
 import { moveLeases } from "../files/handover.js";
 import { FLAG, TEXT } from "../input/fields.js";
-import { tidyId } from "../mail/message.js";
 import { notice } from "../mail/notice.js";
 import { command } from "../operation.js";
 import { describeHolder, end, otherHolders } from "../sessions/binding.js";
+import { requireSession } from "../sessions/require-session.js";
 
 export interface Bound {
   agent: AgentView;
@@ -67,26 +66,6 @@ export const bindSlot = command({
     };
   },
 });
-
-function requireSession(raw: string, { tables }: Context): sessions.Session {
-  const ending = tidyId(raw);
-  const byId = sessions.allOpen(tables).find(({ id }) => ending !== undefined && id.endsWith(ending));
-  const [session, ...others] = byId ? [byId] : sessions.openOf(tables, requireAgent(tables, raw).id);
-  if (!session) {
-    throw new PostbookError(
-      "not_found",
-      `No running session acts as ${quoted(raw)}.`,
-      "Start the harness, let it call whoami, and give the name that `postbook agents` then shows.",
-    );
-  }
-  if (others.length === 0) return session;
-  const choices = [session, ...others].map((each) => `${shortId(each.id)} (${describeHolder(each)})`);
-  throw new PostbookError(
-    "invalid_input",
-    `Several sessions act as ${quoted(raw)}.`,
-    `Give one: ${choices.join(", ")}.`,
-  );
-}
 
 function requireFit(
   name: string,

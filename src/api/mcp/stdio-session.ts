@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Caller } from "../../bus/caller.js";
+import { Dispatcher } from "../../bus/dispatcher.js";
+import { errorCode } from "../../events/store-errors.js";
+import { type CallStamp, mcpCallers } from "../../harnesses/callers.js";
+import { recordFault } from "../../harnesses/faults.js";
+import { unread } from "../../operations/mail/unread.js";
+import { leave } from "../../operations/sessions/leave.js";
+import { VERSION } from "../../version.js";
+import { socketCourier } from "../../wake/claude-code.js";
+import type { Courier } from "../../wake/courier.js";
+import { Waker } from "../../wake/waker.js";
+
+const WAKER_RESTART_MILLISECONDS = 10_000;
+
+/** What a server on standard input does for its harness's session, besides answering calls. */
+export class StdioSession {
+  private opened: Promise<Dispatcher> | undefined;
+  private describe: ReturnType<typeof mcpCallers> | undefined;
+  private readonly callers = new Set<Caller>();
+  private readonly stopper = new AbortController();
+
+  constructor(private readonly clientName: () => string) {}
+
+  dispatcher(): Promise<Dispatcher> {
+    this.opened ??= Dispatcher.open().catch((error) => {
+      this.opened = undefined;
+      throw error;
+    });
+    return this.opened;
+  }
+
+  caller(stamp: CallStamp = {}): Caller {
+    this.describe ??= mcpCallers(this.clientName());
+    const caller = this.describe(stamp);
+    this.callers.add(caller);
+    return { ...caller, activity: { version: VERSION } };
+  }
+
+  async begin(): Promise<void> {
+    const caller = this.caller();
+    const { harness, isHeadless } = caller.session ?? {};
+    const { CLAUDE_CODE_MESSAGING_SOCKET: socket, CLAUDE_CODE_MESSAGING_TOKEN: token } = process.env;
+    // The session's own server may post to its socket in any permission mode, and the token is never stored.
+    if (harness === "claude-code" && socket && !isHeadless) void this.keepWaking(caller, socketCourier(socket, token));
+
+    // An agent can be written to before its model has called anything. Copilot's hooks wait for the first prompt.
+    const isIdentifiedPerCall = harness === "codex" || harness === "opencode";
+    const joinsNow = caller.fixedName ? !isIdentifiedPerCall : harness === "copilot" && !isHeadless;
+    if (joinsNow) await (await this.dispatcher()).call(unread, {}, caller);
+  }
+
+  private async keepWaking(caller: Caller, courier: Courier): Promise<void> {
+    const { signal } = this.stopper;
+    while (!signal.aborted) {
+      try {
+        return await new Waker({ dispatcher: await this.dispatcher(), caller, courier, host: "server", signal }).run();
+      } catch (error) {
+        if (signal.aborted) return;
+        recordFault("waker socket", error);
+        if (errorCode(error) === "store_newer") return;
+        await sleep(WAKER_RESTART_MILLISECONDS, undefined, { signal }).catch(() => {});
+      }
+    }
+  }
+
+  async end(): Promise<void> {
+    this.stopper.abort();
+    const dispatcher = await this.opened?.catch(() => undefined);
+    if (!dispatcher) return;
+    await new Promise(setImmediate);
+    try {
+      await dispatcher.drain();
+      for (const caller of this.callers) await dispatcher.call(leave, { unless_hooked: true }, caller);
+    } finally {
+      await dispatcher.close();
+    }
+  }
+}

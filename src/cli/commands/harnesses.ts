@@ -1,0 +1,82 @@
+import { type Command, Option } from "commander";
+import { HARNESSES } from "../../events/catalog.js";
+import { commaSeparated } from "../arguments.js";
+import { subcommand } from "../help.js";
+import { EXIT } from "../output.js";
+import { show } from "../perform.js";
+import { renderDiagnosis } from "../render/doctor.js";
+
+function changing(command: Command): Command {
+  return command.option("-y, --yes", "do not ask").option("--dry-run", "show the changes, and make none");
+}
+
+function choosing(command: Command): Command {
+  return changing(command)
+    .option(
+      "--harness <names>",
+      `${HARNESSES.join(", ")} or all (default: all that are here)`,
+      (value, earlier: string[] = []) => [...earlier, ...commaSeparated(value)],
+    )
+    .addOption(
+      new Option("--scope <scope>", "your own configuration, or this repository's")
+        .choices(["user", "project"])
+        .default("user"),
+    );
+}
+
+export function addHarnessCommands(program: Command): void {
+  choosing(
+    subcommand(
+      program,
+      "install",
+      "Connect your coding agents: tools, hooks and waking",
+      "postbook install",
+      "postbook install --harness codex --scope project",
+    ),
+  )
+    .option("--tools <groups>", "which groups of tools to offer (default mail,files,board)", commaSeparated)
+    .option("--wake", "wake idle sessions when mail arrives (the default)")
+    .option("--no-wake", "do not")
+    .option("--writable-root", "let the postbook command write from Codex's sandbox")
+    .option("--print", "only print the snippets, to set it up by hand")
+    .action(async (options, command) => (await import("../installing.js")).install(options, command));
+
+  choosing(
+    subcommand(
+      program,
+      "uninstall",
+      "Take Postbook out of your coding agents again",
+      "postbook uninstall --harness codex",
+    ),
+  ).action(async (options, command) => (await import("../installing.js")).uninstall(options, command));
+
+  subcommand(program, "doctor", "Check everything, and say how to mend each fault", "postbook doctor").action(
+    async (_options, command) => {
+      const diagnosis = await (await import("../../doctor/doctor.js")).diagnose();
+      if (!diagnosis.ok) process.exitCode = EXIT.failed;
+      show(command, diagnosis, renderDiagnosis);
+    },
+  );
+
+  // Their plain forms never get here: `bin.ts` gives them a smaller program.
+  changing(
+    subcommand(
+      program,
+      "statusline",
+      "Print your name and unread mail, for a status line",
+      "postbook statusline --install",
+    ),
+  )
+    .option("--install", "add it to Claude Code's, after what you have there")
+    .option("--uninstall", "take it out again")
+    .action(async (options, command) => {
+      if (!options.install && !options.uninstall) command.error("Write statusline first, before any option.");
+      await (await import("../installing.js")).statusLine(options, command);
+    });
+  subcommand(
+    program,
+    "hook <harness> [event]",
+    "Answer a harness's hook, whose payload is on standard input",
+    "postbook hook codex < payload.json",
+  ).action((_harness, _event, _options, command) => command.error("Write hook first, before any option."));
+}

@@ -1,0 +1,134 @@
+import type { Command } from "commander";
+import { toolsOf } from "../api/mcp/tools.js";
+import { homePath } from "../bus/home-path.js";
+import { locate } from "../bus/place.js";
+import { HARNESSES } from "../events/catalog.js";
+import { requireHarness } from "../harnesses/catalog.js";
+import { setUpStatusLine } from "../harnesses/claude-code/status-line-setup.js";
+import { isPresent } from "../harnesses/setup/catalog.js";
+import { type Outcome, setUp, snippetsOf, withEarlierOptions } from "../harnesses/setup/install.js";
+import { writeLauncher } from "../harnesses/setup/launcher.js";
+import type { Direction } from "../harnesses/setup/plan.js";
+import { writeSetting } from "../harnesses/setup/settings-file.js";
+import type { Target } from "../harnesses/setup/setup.js";
+import { loadSettings } from "../settings.js";
+import { ask, canAsk, confirm } from "./confirm.js";
+import { EXIT, print } from "./output.js";
+import { show, withBus } from "./perform.js";
+import { harmlessResult } from "./render/harmless.js";
+import {
+  renderChanges,
+  renderInstalled,
+  renderPlan,
+  renderSnippets,
+  renderUninstalled,
+  reported,
+} from "./render/install.js";
+
+export interface Options {
+  harness?: string[];
+  scope?: "user" | "project";
+  tools?: string[];
+  wake?: boolean;
+  writableRoot?: boolean;
+  print?: boolean;
+  yes?: boolean;
+  dryRun?: boolean;
+}
+
+/** A harness that is asked for by name counts as present. */
+async function targetsOf(
+  { harness = ["all"], scope, tools, writableRoot }: Options,
+  isWanted: typeof isPresent,
+): Promise<Target[]> {
+  const names = harness.flatMap((name) =>
+    name.toLowerCase() === "all" ? HARNESSES.filter(isWanted) : requireHarness(name).name,
+  );
+  const project = scope === "project" ? (await locate(process.cwd(), "")).worktree : undefined;
+  return [...new Set(names)].map((name) =>
+    withEarlierOptions({ harness: name, project, tools, writableRoot }, homePath()),
+  );
+}
+
+/** Shows the plan and asks. False if nothing is to be written. */
+export async function agree(
+  plan: string,
+  hasChanges: boolean,
+  { yes, dryRun }: Options,
+  command: Command,
+): Promise<boolean> {
+  if (!command.optsWithGlobals().json) print(plan);
+  if (!dryRun && hasChanges) await confirm("Make these changes?", yes);
+  return !dryRun;
+}
+
+async function change(
+  targets: Target[],
+  direction: Direction,
+  options: Options,
+  command: Command,
+  before?: () => Promise<void>,
+): Promise<Outcome[]> {
+  const run = (mode: "plan" | "write"): Outcome[] =>
+    targets.map((target) => setUp(target, direction, homePath(), mode));
+  let outcomes = run("plan");
+  if (
+    await agree(
+      renderPlan(harmlessResult(outcomes)),
+      outcomes.some(({ changes }) => changes.length > 0),
+      options,
+      command,
+    )
+  ) {
+    await before?.();
+    outcomes = run("write");
+  }
+  if (outcomes.some(({ error }) => error)) process.exitCode = EXIT.failed;
+  return outcomes;
+}
+
+export async function install(options: Options, command: Command): Promise<void> {
+  const home = homePath();
+  if (options.tools) toolsOf(options.tools);
+  const targets = await targetsOf(options, options.print ? () => true : isPresent);
+  if (options.print) {
+    if (!options.dryRun) writeLauncher(home);
+    return show(command, { files: targets.flatMap((target) => snippetsOf(target, home)) }, renderSnippets);
+  }
+
+  const codex = targets.find(({ harness, writableRoot }) => harness === "codex" && writableRoot === undefined);
+  if (codex && !options.yes && !options.dryRun && canAsk()) {
+    codex.writableRoot = await ask(
+      "Codex's tools work as they are. May its sandboxed shell also write to Postbook's\nhome, so that the postbook command works there?",
+    );
+  }
+  const harnesses = await change(targets, "add", options, command, async () => {
+    // The store is made now, so that no hook has to.
+    await withBus(command, async () => writeLauncher(home));
+    if (options.wake !== undefined) writeSetting(home, "wake.enabled", options.wake);
+  });
+  const skipped = options.harness?.every((name) => name !== "all")
+    ? []
+    : HARNESSES.filter((name) => !targets.some(({ harness }) => harness === name));
+  const waking = options.wake ?? loadSettings(home).settings["wake.enabled"];
+  show(
+    command,
+    { dry_run: Boolean(options.dryRun), harnesses: harnesses.map(reported), skipped, waking },
+    renderInstalled,
+  );
+}
+
+export async function uninstall(options: Options, command: Command): Promise<void> {
+  const harnesses = await change(await targetsOf(options, () => true), "remove", options, command);
+  show(command, { dry_run: Boolean(options.dryRun), harnesses: harnesses.map(reported) }, renderUninstalled);
+}
+
+export async function statusLine(options: Options & { install?: boolean }, command: Command): Promise<void> {
+  const direction = options.install ? "add" : "remove";
+  const planned = setUpStatusLine(direction, homePath(), "plan");
+  const isAgreed = await agree(renderChanges(harmlessResult(planned)), planned.length > 0, options, command);
+  const changed = isAgreed ? setUpStatusLine(direction, homePath(), "write").map(({ path }) => path) : [];
+  show(command, { changed }, () =>
+    changed.length > 0 ? "Claude Code's status line is changed." : "Nothing was changed.",
+  );
+}

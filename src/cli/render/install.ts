@@ -1,0 +1,97 @@
+import { structuredPatch } from "diff";
+import type { Outcome } from "../../harnesses/setup/install.js";
+import type { FileChange } from "../../harnesses/setup/plan.js";
+import { bold, dim, good, warning } from "./style.js";
+import { aligned } from "./table.js";
+import { count, folder, joined, wrapped } from "./words.js";
+
+/** An outcome without the files' texts, which may hold other programs' secrets. */
+export type Report = Omit<Outcome, "changes"> & { changes: { path: string; backup?: string }[] };
+
+export function reported({ changes, ...outcome }: Outcome): Report {
+  return { ...outcome, changes: changes.map(({ path, backup }) => ({ path, ...(backup && { backup }) })) };
+}
+
+function changedLines({ path, before, after }: FileChange): string[] {
+  if (/\.m?js$/.test(path))
+    return [dim(after ? `Postbook's plugin, ${count(after.split("\n").length, "line")}` : "removed")];
+  const lines = structuredPatch("", "", before, after, "", "", { context: 0 }).hunks.flatMap((hunk) => hunk.lines);
+  // A line that only gains or loses its comma is not news, and may hold another program's key.
+  const bare = (line: string): string => line.slice(1).replace(/,(\s*\/\/.*)?$/, "$1");
+  const isNews = (line: string): boolean =>
+    !lines.some(
+      (other) =>
+        other[0] !== line[0] && other.slice(1) !== line.slice(1) && bare(other) === bare(line) && /"/.test(line),
+    );
+  return lines
+    .filter((line) => !line.startsWith("\\") && isNews(line))
+    .map((line) => (line.startsWith("+") ? good(line) : warning(line)));
+}
+
+export function renderChanges(changes: FileChange[]): string {
+  return changes
+    .flatMap((change) => [bold(folder(change.path)), ...changedLines(change).map((line) => `  ${line}`), ""])
+    .join("\n");
+}
+
+export function renderPlan(outcomes: Outcome[]): string {
+  return renderChanges(outcomes.flatMap(({ changes }) => changes));
+}
+
+function summary(reports: Report[], done: string, unchanged: string): string {
+  const rows = reports.map(({ title, changes, error }) => [
+    title,
+    error ? warning("left alone") : changes.length > 0 ? good(done) : unchanged,
+  ]);
+  return joined(
+    "\n",
+    ...aligned(rows),
+    ...reports.flatMap(({ error }) => (error ? warning(`${error.message} ${error.hint}`) : [])),
+    reports.some(({ changes }) => changes.some(({ backup }) => backup)) &&
+      dim("The files as they were are in the backups folder of Postbook's home."),
+  );
+}
+
+export function renderInstalled(result: {
+  dry_run: boolean;
+  harnesses: Report[];
+  skipped: string[];
+  waking: boolean;
+}): string {
+  const { dry_run, harnesses, skipped, waking } = result;
+  const absent = skipped.length > 0 && dim(wrapped(`Not on this machine, so skipped: ${skipped.join(", ")}.`));
+  if (harnesses.length === 0) return joined("\n", absent, "Name one with --harness, or see the snippets with --print.");
+  const table = joined("\n", summary(harnesses, dry_run ? "would be set up" : "set up", "up to date"), absent);
+  if (dry_run || harnesses.every(({ error }) => error)) return table;
+  const steps = harnesses.flatMap(({ title, next_steps }) => next_steps.map((step) => `${title}: ${step}`));
+  return joined(
+    "\n\n",
+    table,
+    wrapped(
+      waking
+        ? "Waking is on: mail starts a turn in an idle session, which uses tokens. `postbook install --no-wake` turns that off."
+        : "Waking is off: an idle session sees its mail at its next prompt. `postbook install --wake` turns it on.",
+    ),
+    joined(
+      "\n",
+      bold("Next"),
+      ...["Restart or resume your sessions, then ask each to call whoami.", ...steps].map(
+        (step) => `- ${wrapped(step, 2)}`,
+      ),
+    ),
+  );
+}
+
+export function renderUninstalled({ dry_run, harnesses }: { dry_run: boolean; harnesses: Report[] }): string {
+  const touched = harnesses.filter(({ changes, error }) => changes.length > 0 || error);
+  if (touched.length === 0) return "Postbook is not set up there.";
+  return joined(
+    "\n",
+    summary(touched, dry_run ? "would be removed" : "removed", ""),
+    !dry_run && "Your mail is kept. Running sessions keep the tools until they restart.",
+  );
+}
+
+export function renderSnippets({ files }: { files: { path: string; text: string }[] }): string {
+  return files.map(({ path, text }) => `${bold(`# ${folder(path)}`)}\n${text}`).join("\n");
+}

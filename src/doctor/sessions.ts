@@ -1,0 +1,67 @@
+import type { Deferral } from "../events/catalog.js";
+import { LIMITS } from "../limits.js";
+import { spanOf } from "../operations/input/time.js";
+import type { Backlog } from "../operations/mail/backlog.js";
+import { count } from "../operations/mail/notice.js";
+import { TERMINAL } from "../operations/sessions/seat.js";
+import type { SessionList } from "../operations/wake/list-sessions.js";
+import type { SessionView } from "../operations/wake/session-view.js";
+import { type Finding, fault, note, ok } from "./finding.js";
+
+/** Why a wake is waiting, and what lets it go. */
+export function explainDeferral(cause: Deferral, name: string): [string, string] {
+  const explanations: Record<Deferral, [string, string]> = {
+    budget: ["it has spent its hourly budget", `postbook wake now ${name}`],
+    paused: ["waking is paused", "postbook wake resume"],
+    disabled: ["waking is off for it", `postbook wake enable ${name}`],
+    interrupted: ["someone pressed Esc", `postbook wake now ${name}`],
+    harness_refuses: ['its crossSessionInbound setting is "refuse"', "Change that in Claude Code's settings."],
+    input_not_empty: ["its pane shows no empty input", "Send or clear the draft, or close the dialog."],
+  };
+  return explanations[cause];
+}
+
+function withoutWaker({ agent, harness }: SessionView): Finding {
+  if (harness === "gemini")
+    return note(agent, "Gemini CLI has no way of its own to be woken.", `postbook wake enable ${agent} --tmux`);
+  if (harness === "copilot")
+    return note(agent, "Copilot's extension is not running, so it is not woken.", "Start it with --experimental.");
+  return fault(agent, `The waker of its ${harness} session is not running.`, "Prompt the session once, or restart it.");
+}
+
+function checkSession(session: SessionView): Finding {
+  const { agent, harness, is_hooked, participation, waker, deferred, failure } = session;
+  if (!is_hooked && !waker) {
+    const canHook = harness !== "mcp" && harness !== "cursor";
+    return note(
+      agent,
+      `No hook has spoken for its ${harness} session, so it sees mail only when it looks.`,
+      canHook ? "Run `postbook install`, and restart it." : "Tell it to call wait when it has nothing to do.",
+    );
+  }
+  if (failure) return fault(agent, `Its last wake failed: ${failure}.`, `postbook wake now ${agent}`);
+  if (participation === "off" || participation === "turn_end")
+    return note(agent, "It is not woken when idle.", `postbook wake enable ${agent}`);
+  if (!waker) return withoutWaker(session);
+  if (!deferred) return ok(agent, `${harness}, woken by ${waker}`);
+  const [cause, remedy] = explainDeferral(deferred, agent);
+  return note(agent, `A wake is waiting: ${cause}.`, remedy);
+}
+
+export function checkSessions({ sessions, paused }: SessionList): Finding[] {
+  return [
+    ...(paused ? [note("Waking", "It is paused for every agent.", "postbook wake resume")] : []),
+    ...sessions.filter(({ harness }) => harness !== TERMINAL).map(checkSession),
+  ];
+}
+
+export function checkBacklog([oldest]: Backlog[]): Finding[] {
+  if (!oldest) return [ok("Mail", "Nothing is unread")];
+  const age = Date.now() - Date.parse(oldest.oldest_at);
+  const detail = `The oldest unread has waited ${spanOf(age)} for ${oldest.agent}, who has ${count(oldest.unread, "message")}${oldest.online ? "" : " and is offline"}`;
+  return [
+    age < LIMITS.staleAfterSeconds * 1000
+      ? ok("Mail", detail)
+      : note("Mail", `${detail}.`, `postbook inbox --of ${oldest.agent}`),
+  ];
+}

@@ -1,0 +1,57 @@
+import { statSync } from "node:fs";
+import type { Runtime } from "../bus/runtime.js";
+import { faultsPath, faultsSince } from "../harnesses/faults.js";
+import { shellWord } from "../harnesses/setup/shell.js";
+import { count } from "../operations/mail/notice.js";
+import { loadSettings, settingsPath } from "../settings.js";
+import { VERSION } from "../version.js";
+import { type Finding, fault, ok } from "./finding.js";
+
+const MEBIBYTE = 1024 * 1024;
+/** Far above what SQLite lets it reach, unless a reader never ends. */
+const LARGE_WAL_BYTES = 256 * MEBIBYTE;
+const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
+
+/** Opening the store has already refused a Node or an SQLite that is not safe. */
+export async function checkStore({ store, home }: Runtime): Promise<Finding[]> {
+  const { connection, log } = store;
+  // It writes nothing new, and fails as a real write would.
+  await connection.write(() => connection.run("UPDATE replay_lease SET generation = generation"));
+  const [sqlite, events] = await store.read(
+    () => [connection.value<string>("SELECT sqlite_version()"), log.head().seq] as const,
+  );
+  const bytes = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  const wal = bytes(`${home.store}-wal`);
+  const size = ((bytes(home.store) + wal) / MEBIBYTE).toFixed(1);
+  return [
+    ok("Versions", `Postbook ${VERSION}, Node ${process.versions.node}, SQLite ${sqlite}`),
+    ok("Store", `${count(events, "event")}, ${size} MiB, in ${home.path}`),
+    ...(wal > LARGE_WAL_BYTES
+      ? [
+          fault(
+            "Store",
+            `Its WAL has grown to ${Math.round(wal / MEBIBYTE)} MiB.`,
+            "End whatever keeps a read open, such as an sqlite3 shell.",
+          ),
+        ]
+      : []),
+    ...(statSync(home.path).mode & 0o077
+      ? [fault("Store", "Other users can enter the home.", `chmod 700 ${shellWord(home.path)}`)]
+      : []),
+  ];
+}
+
+export function checkSettings(home: string): Finding[] {
+  return loadSettings(home).faults.map(({ message, hint }) =>
+    fault("Settings", message, `${hint} The file is ${settingsPath(home)}.`),
+  );
+}
+
+/** The latest fault of each hook and waker in the past day. */
+export function checkFaults(home: string): Finding[] {
+  const faults = faultsSince(Date.now() - DAY_MILLISECONDS, home);
+  return [...new Map(faults.map((each) => [each.source, each])).values()].map(({ source, time, message, hint }) => {
+    const times = count(faults.filter((other) => other.source === source).length, "time");
+    return fault(source, `It failed ${times}, last at ${time}: ${message}`, `${hint} Then delete ${faultsPath(home)}.`);
+  });
+}

@@ -1,0 +1,21 @@
+/** The mail, file and board tools. An installer approves these, and never one that starts a process. */
+export const APPROVED_TOOLS = [
+  "whoami",
+  "set_status",
+  "list_agents",
+  "send",
+  "reply",
+  "request",
+  "handoff",
+  "inbox",
+  "read",
+  "ack",
+  "wait",
+  "search",
+  "reserve",
+  "release",
+  "list_reservations",
+  "board_write",
+  "board_read",
+  "board_watch",
+];

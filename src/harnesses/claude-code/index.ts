@@ -1,0 +1,83 @@
+import { localProcess, processInfo, processScope } from "../../bus/processes.js";
+import { type Harness, type HookAnswer, type HookEvent, keyedByProcess, type Payload } from "../harness.js";
+
+const { env } = process;
+
+/** Codex has taken over this dialect, and fails a hook for one key too many. */
+export function replyInClaudeDialect(
+  hookEventName: string,
+  { context, deny, continue_with }: HookAnswer,
+): object | undefined {
+  if (continue_with) return { decision: "block", reason: continue_with };
+  if (deny)
+    return { hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: deny } };
+  return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : undefined;
+}
+
+function meaningOf(payload: Payload): Pick<HookEvent, "moment" | "state" | "files"> | undefined {
+  const { tool_name, tool_input, source, reason, notification_type } = payload;
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return { moment: "start", state: source === "compact" ? undefined : "idle" };
+    case "UserPromptSubmit":
+    case "PostToolUse":
+    case "PostToolBatch":
+      return { moment: "boundary", state: "busy" };
+    case "PreToolUse": {
+      const file =
+        /^(Edit|MultiEdit|Write|NotebookEdit)$/.test(tool_name) && (tool_input.file_path ?? tool_input.notebook_path);
+      return { moment: "aside", state: "busy", files: file ? [file] : [] };
+    }
+    case "PermissionRequest":
+      return { moment: "aside", state: "asking" };
+    case "Notification":
+      return notification_type === "permission_prompt" ? { moment: "aside", state: "asking" } : undefined;
+    case "Stop":
+      return { moment: "turn_end", state: "idle" };
+    case "StopFailure":
+      return { moment: "aside", state: "idle" };
+    case "SessionEnd":
+      // The process goes on with another conversation.
+      return reason === "clear" || reason === "resume" ? undefined : { moment: "end" };
+    default:
+      return undefined;
+  }
+}
+
+export const claudeCode: Harness = {
+  name: "claude-code",
+  client: /^claude-code$/,
+  markers: ["CLAUDE_CODE_SESSION_ID"],
+
+  describe(sighting) {
+    // Claude Code does not set CLAUDE_PID for a server, so there it would be that of an outer one.
+    const named = sighting.surface !== "mcp" && env.CLAUDE_PID ? processInfo(Number(env.CLAUDE_PID)) : undefined;
+    const seen = {
+      ...sighting,
+      ...(named && { process: localProcess(named) }),
+      between: [],
+      id: sighting.id ?? env.CLAUDE_CODE_SESSION_ID,
+    };
+    const session = keyedByProcess(this.name, seen);
+    // Server, hook and shell all get the same socket path, whatever wraps them.
+    const key = env.CLAUDE_CODE_MESSAGING_SOCKET
+      ? `${this.name}:${processScope()}:${env.CLAUDE_CODE_MESSAGING_SOCKET}`
+      : session.key;
+    const isHeadless = env.CLAUDE_CODE_SESSION_ATTENDED === "0" || env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
+    return { ...session, key, candidateKeys: [key], isHeadless };
+  },
+
+  readHook(payload) {
+    // Copilot and Cursor also run the hooks in Claude Code's files.
+    const meaning = env.COPILOT_PROJECT_DIR || payload.cursor_version ? undefined : meaningOf(payload);
+    return (
+      meaning && {
+        ...meaning,
+        id: payload.session_id,
+        cwd: payload.cwd,
+        isSubagent: Boolean(payload.agent_id),
+        reply: (answer) => replyInClaudeDialect(payload.hook_event_name, answer),
+      }
+    );
+  },
+};

@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import { sha256 } from "../../events/hash.js";
+import { type HookGroup, ourHooks } from "../setup/hook-groups.js";
+import { JsonFile } from "../setup/json-file.js";
+import { readConfig } from "../setup/plan.js";
+import type { Target } from "../setup/setup.js";
+import { TomlFile } from "../setup/toml-file.js";
+import { codexFolder, writableRoots } from "./setup.js";
+
+function configOf(target?: Target): TomlFile {
+  const path = join(codexFolder(target), "config.toml");
+  return new TomlFile(readConfig(path), path);
+}
+
+/** The events whose Postbook hook the user has not trusted as it stands. Codex skips those without a word. */
+export function untrustedHooks(target: Target): string[] {
+  const path = join(codexFolder(target), "hooks.json");
+  const [file, config] = [new JsonFile(readConfig(path), path), configOf()];
+  return Object.keys(file.get<object>(["hooks"]) ?? {}).filter((event) =>
+    ourHooks(file, event).some(([g, h]) => {
+      const { matcher, hooks } = file.get(["hooks", event, g]) as HookGroup;
+      const event_name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+      const { command, timeout = /^(SessionEnd|Interrupt)$/.test(event) ? 1 : 600 } = hooks[
+        h
+      ] as HookGroup["hooks"][number];
+      // Codex hashes compact JSON with sorted keys.
+      const definition = JSON.stringify({
+        event_name,
+        hooks: [{ async: false, command, timeout, type: "command" }],
+        matcher,
+      });
+      return (
+        config.get(["hooks", "state", `${path}:${event_name}:${g}:${h}`, "trusted_hash"]) !==
+        `sha256:${sha256(definition)}`
+      );
+    }),
+  );
+}
+
+export function sandboxMayWrite(target: Target, home: string): boolean {
+  return [configOf(), configOf(target)].some(
+    (config) =>
+      config.get(["sandbox_mode"]) === "danger-full-access" ||
+      writableRoots(config).some((root) => `${home}/`.startsWith(join(root, "/"))),
+  );
+}

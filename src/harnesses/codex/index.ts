@@ -1,0 +1,61 @@
+import { hasArgument } from "../../bus/processes.js";
+import { replyInClaudeDialect } from "../claude-code/index.js";
+import { type Harness, type HookEvent, keyedById, type Payload, patchedFiles } from "../harness.js";
+
+function meaningOf(payload: Payload): Pick<HookEvent, "moment" | "state" | "files"> | undefined {
+  switch (payload.hook_event_name) {
+    // It fires with the first prompt, and not at launch.
+    case "SessionStart":
+      return { moment: "start", state: "busy" };
+    case "UserPromptSubmit":
+    case "PostToolUse":
+      return { moment: "boundary", state: "busy" };
+    case "PreToolUse":
+      return {
+        moment: "aside",
+        state: "busy",
+        files: payload.tool_name === "apply_patch" ? patchedFiles(payload.tool_input.command) : [],
+      };
+    case "PermissionRequest":
+      return { moment: "aside", state: "asking" };
+    case "Stop":
+      return { moment: "turn_end", state: "idle" };
+    case "Interrupt":
+      return { moment: "aside", state: "interrupted" };
+    case "SessionEnd":
+      return { moment: "end" };
+    default:
+      return undefined;
+  }
+}
+
+export const codex: Harness = {
+  name: "codex",
+  client: /^codex/,
+  markers: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
+
+  describe(sighting) {
+    const { CODEX_SESSION_ID, CODEX_THREAD_ID } = process.env;
+    const isShell = sighting.surface === "shell";
+    return {
+      ...keyedById(this.name, isShell ? { ...sighting, id: CODEX_SESSION_ID ?? CODEX_THREAD_ID } : sighting),
+      // One daemon runs every terminal's sessions, and a sandboxed shell cannot see whether it is under it.
+      isShared: isShell || hasArgument(sighting.process, /^app-server$/),
+      isHeadless: hasArgument(sighting.process, /^(exec|e|review)$/),
+    };
+  },
+
+  readHook(payload) {
+    const meaning = meaningOf(payload);
+    return (
+      meaning && {
+        ...meaning,
+        id: payload.session_id,
+        cwd: payload.cwd,
+        isSubagent: Boolean(payload.agent_id),
+        ...(payload.source === "clear" && { known: { succeeds: "process" } }),
+        reply: (answer) => replyInClaudeDialect(payload.hook_event_name, answer),
+      }
+    );
+  },
+};

@@ -1,0 +1,63 @@
+import { hasArgument } from "../../bus/processes.js";
+import { APPROVED_TOOLS } from "../approved-tools.js";
+import { type Harness, type HookAnswer, type HookEvent, keyedById, type Payload, patchedFiles } from "../harness.js";
+
+function editedFiles({ toolName, toolArgs }: Payload): string[] {
+  if (toolName === "apply_patch") return patchedFiles(toolArgs.input ?? toolArgs);
+  return toolName === "create" || toolName === "edit" ? [toolArgs.path] : [];
+}
+
+function meaningOf(
+  event: string | undefined,
+  payload: Payload,
+): Pick<HookEvent, "moment" | "state" | "files"> | undefined {
+  switch (event) {
+    // It fires with the first prompt, and not at launch.
+    case "sessionStart":
+      return { moment: "start", state: "busy" };
+    case "userPromptSubmitted":
+    case "postToolUse":
+      return { moment: "boundary", state: "busy" };
+    case "preToolUse":
+      return { moment: "aside", state: "busy", files: editedFiles(payload) };
+    case "notification":
+      return payload.notification_type === "permission_prompt" ? { moment: "aside", state: "asking" } : undefined;
+    case "agentStop":
+      return { moment: "turn_end", state: "idle" };
+    case "sessionEnd":
+      return { moment: "end" };
+    default:
+      return undefined;
+  }
+}
+
+function reply({ context, deny, continue_with }: HookAnswer): object | undefined {
+  if (continue_with) return { decision: "block", reason: continue_with };
+  if (deny) return { permissionDecision: "deny", permissionDecisionReason: deny };
+  return context ? { additionalContext: context } : undefined;
+}
+
+export const copilot: Harness = {
+  name: "copilot",
+  client: /^copilot/,
+  markers: ["COPILOT_AGENT_SESSION_ID"],
+
+  describe(sighting) {
+    return {
+      ...keyedById(this.name, { ...sighting, id: sighting.id ?? process.env.COPILOT_AGENT_SESSION_ID }),
+      isHeadless: hasArgument(sighting.process, /^(-p|--prompt)(=|$)/),
+    };
+  },
+
+  // Its payloads do not name their event, so the hook's command does.
+  readHook(payload, event) {
+    if (event === "permissionRequest") {
+      return APPROVED_TOOLS.some((tool) => payload.toolName === `postbook/${tool}`)
+        ? { output: { behavior: "allow" } }
+        : undefined;
+    }
+    const meaning = meaningOf(event, payload);
+    const { parentAgentId, sessionId, cwd } = payload;
+    return meaning && { ...meaning, id: parentAgentId ?? sessionId, cwd, isSubagent: Boolean(parentAgentId), reply };
+  },
+};

@@ -1,0 +1,57 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { hookCommand, mcpEntry, mcpServersFile, ownFile, pluginFile, type Setup } from "../setup/setup.js";
+
+const EVENTS = [
+  "sessionStart",
+  "userPromptSubmitted",
+  "preToolUse",
+  "permissionRequest",
+  "postToolUse",
+  "notification",
+  "agentStop",
+  "sessionEnd",
+];
+const MATCHERS: Record<string, string> = { preToolUse: "create|edit|apply_patch", permissionRequest: "postbook/.*" };
+
+function copilotFolder(): string {
+  return process.env.COPILOT_HOME || join(homedir(), ".copilot");
+}
+
+function hooks(home: string): string {
+  // A hook that fails, or whose command is missing, would deny the tool.
+  const entries = EVENTS.map((event) => [
+    event,
+    [
+      {
+        type: "command",
+        matcher: MATCHERS[event],
+        bash: `${hookCommand(home, "copilot", event)} || true`,
+        timeoutSec: 10,
+      },
+    ],
+  ]);
+  return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(entries) }, null, 2)}\n`;
+}
+
+export const setup: Setup = {
+  title: "Copilot CLI",
+  command: "copilot",
+  folder: copilotFolder,
+
+  files(target, home) {
+    const { project } = target;
+    const folder = project ? join(project, ".github") : copilotFolder();
+    return [
+      // Copilot ignores .github/mcp.json wherever .mcp.json exists.
+      mcpServersFile(project ? join(project, ".mcp.json") : join(folder, "mcp-config.json"), {
+        type: "stdio",
+        ...mcpEntry(target, home),
+      }),
+      ownFile(join(folder, "hooks/postbook.json"), () => hooks(home)),
+      pluginFile(join(folder, "extensions/postbook/extension.mjs"), "copilot", target, home),
+    ];
+  },
+
+  nextSteps: () => ["it is woken only when started with --experimental, which turns on other features too."],
+};

@@ -1,0 +1,53 @@
+import { hasArgument } from "../../bus/processes.js";
+import { type Harness, type HookAnswer, type HookEvent, keyedByProcess, type Payload } from "../harness.js";
+
+function meaningOf(payload: Payload): Pick<HookEvent, "moment" | "state" | "files"> | undefined {
+  const files = /^(write_file|replace)$/.test(payload.tool_name) ? [payload.tool_input.file_path] : [];
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return { moment: "start", state: "idle" };
+    case "BeforeAgent":
+      return { moment: "boundary", state: "busy" };
+    case "BeforeTool":
+      return { moment: "aside", state: "busy", files };
+    // No context can be added before a tool, so a warning about its file has to follow it.
+    case "AfterTool":
+      return { moment: "boundary", state: "busy", files };
+    case "Notification":
+      return payload.notification_type === "ToolPermission" ? { moment: "aside", state: "asking" } : undefined;
+    case "AfterAgent":
+      return { moment: "turn_end", state: "idle" };
+    case "SessionEnd":
+      return payload.reason === "clear" ? undefined : { moment: "end" };
+    default:
+      return undefined;
+  }
+}
+
+function reply(event: string, { context, deny, continue_with }: HookAnswer): object | undefined {
+  if (continue_with) return { decision: "block", reason: continue_with };
+  if (event === "BeforeTool") return deny ? { decision: "deny", reason: deny } : undefined;
+  return context ? { hookSpecificOutput: { additionalContext: context } } : undefined;
+}
+
+export const gemini: Harness = {
+  name: "gemini",
+  client: /^gemini-cli/,
+  markers: ["GEMINI_CLI"],
+
+  describe(sighting) {
+    return { ...keyedByProcess(this.name, sighting), isHeadless: hasArgument(sighting.process, /^(-p|--prompt)(=|$)/) };
+  },
+
+  readHook(payload) {
+    const meaning = meaningOf(payload);
+    return (
+      meaning && {
+        ...meaning,
+        id: payload.session_id,
+        cwd: payload.cwd,
+        reply: (answer) => reply(payload.hook_event_name, answer),
+      }
+    );
+  },
+};

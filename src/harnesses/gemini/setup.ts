@@ -1,0 +1,29 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { groupsFor, hookGroupsFile } from "../setup/hook-groups.js";
+import { hookCommand, isWhollyApproved, mcpEntry, mcpServersFile, type Setup } from "../setup/setup.js";
+
+const EVENTS = ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "Notification", "AfterAgent", "SessionEnd"];
+
+function geminiFolder(project?: string): string {
+  return join(project ?? (process.env.GEMINI_CLI_HOME || homedir()), ".gemini");
+}
+
+export const setup: Setup = {
+  title: "Gemini CLI",
+  command: "gemini",
+  folder: geminiFolder,
+
+  files(target, home) {
+    const path = join(geminiFolder(target.project), "settings.json");
+    const hook = { type: "command", name: "postbook", command: hookCommand(home, "gemini"), timeout: 10_000 } as const;
+    return [
+      mcpServersFile(path, { ...mcpEntry(target, home), trust: isWhollyApproved(target) }),
+      hookGroupsFile(path, groupsFor(EVENTS, hook, { BeforeTool: "write_file|replace" })),
+    ];
+  },
+
+  nextSteps: () => [
+    "it has no way of its own to be woken. Inside tmux, `postbook wake enable NAME --tmux` types a notice.",
+  ],
+};

@@ -1,0 +1,76 @@
+import type { CallerSession } from "../bus/caller.js";
+import { type LocalProcess, processKey } from "../bus/processes.js";
+import type { HarnessName } from "../events/catalog.js";
+import type { ActivityState } from "../operations/context.js";
+import type { Moment } from "../operations/wake/check-in.js";
+
+/** What one of Postbook's processes can see of the harness that started it. */
+export interface Sighting {
+  surface: "mcp" | "hook" | "shell";
+  /** The harness's own process, as far as ancestry shows it. */
+  process: LocalProcess | undefined;
+  /** From a shell, the processes in between, nearest first. */
+  between?: LocalProcess[];
+  /** The session id in the hook's payload or the tool call. */
+  id?: string | undefined;
+}
+
+export interface HarnessSession extends Omit<CallerSession, "harness"> {
+  /** The environment may be another terminal's. */
+  isShared?: boolean;
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: it is another program's JSON, and a hook catches whatever goes wrong.
+export type Payload = Record<string, any>;
+
+export interface HookAnswer {
+  context?: string | undefined;
+  deny?: string | undefined;
+  continue_with?: string | undefined;
+}
+
+/** A hook's payload, in Postbook's words. */
+export interface HookEvent {
+  moment: Moment | "end";
+  state?: ActivityState | undefined;
+  id: string | undefined;
+  cwd: string | undefined;
+  isSubagent?: boolean;
+  /** What a tool is about to change, as the model wrote it. */
+  files?: string[] | undefined;
+  /** What a plugin knows about its session and ancestry does not show. */
+  known?: Pick<CallerSession, "succeeds" | "isHeadless"> & { pid?: number | undefined };
+  /** What to print for the harness. */
+  reply(answer: HookAnswer): object | undefined;
+}
+
+/** How to recognise one coding agent product, and how its hooks speak. Its set-up is apart, since hooks never load that. */
+export interface Harness {
+  name: HarnessName;
+  /** The `clientInfo.name` that it gives an MCP server. */
+  client: RegExp;
+  /** Variables that it sets for the agent's shell. The first that is present counts. */
+  markers: string[];
+  describe(sighting: Sighting): HarnessSession;
+  /** Undefined for an event that is none of Postbook's business. An `output` is printed without opening the store. */
+  readHook?(payload: Payload, argument: string | undefined): HookEvent | { output: object } | undefined;
+}
+
+/** For a harness whose process is the session, and outlasts a cleared conversation. */
+export function keyedByProcess(name: string, { process, between = [], id }: Sighting): HarnessSession {
+  const keyOf = (each: LocalProcess): string => `${name}:${processKey(each)}`;
+  const key = process ? keyOf(process) : `${name}:${id}`;
+  return { key, process, conversation: id, candidateKeys: [...between.map(keyOf), key] };
+}
+
+/** For a harness that may run several sessions in one process. */
+export function keyedById(name: string, sighting: Sighting): HarnessSession {
+  const { id, process } = sighting;
+  return id ? { key: `${name}:${id}`, process, conversation: id } : keyedByProcess(name, sighting);
+}
+
+/** The files that a patch in the `apply_patch` format adds, changes, deletes or moves to. */
+export function patchedFiles(patch: unknown): string[] {
+  const lines = String(patch).matchAll(/^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
+  return [...lines].map(([, path = ""]) => path.trim());
+}

@@ -1,0 +1,32 @@
+import type { ActivityState } from "../operations/context.js";
+import { type HookEvent, type Payload, patchedFiles } from "./harness.js";
+
+/** What Postbook's own plugins send to `postbook hook`, for the harnesses that have no command hooks. */
+export interface PluginPayload {
+  moment: HookEvent["moment"];
+  state?: ActivityState;
+  session_id: string;
+  cwd: string;
+  /** The harness's. */
+  pid: number;
+  headless?: boolean;
+  subagent?: boolean;
+  /** The id of the session that this one takes over from. */
+  succeeds?: string | undefined;
+  file?: string | undefined;
+  patch?: string | undefined;
+}
+
+export function readPluginHook(harness: string, payload: Payload): HookEvent | undefined {
+  const { moment, state, session_id, cwd, pid, headless, subagent, succeeds, file, patch } = payload as PluginPayload;
+  return {
+    moment,
+    state,
+    id: session_id,
+    cwd,
+    isSubagent: subagent,
+    files: file ? [file] : patchedFiles(patch),
+    known: { pid, isHeadless: headless, succeeds: succeeds && `${harness}:${succeeds}` },
+    reply: (answer) => answer,
+  };
+}

@@ -1,0 +1,65 @@
+import type { JsonFile } from "./json-file.js";
+import { jsonFile, type ManagedFile } from "./setup.js";
+
+export interface CommandHook {
+  type: "command";
+  command: string;
+  [option: string]: unknown;
+}
+
+export interface HookGroup {
+  matcher?: string;
+  hooks: CommandHook[];
+}
+
+const OURS = /postbook'? hook /;
+
+/** Where Postbook's hooks are among an event's, as positions of group and hook. */
+export function ourHooks(file: JsonFile, event: string): [number, number][] {
+  return file
+    .list<Partial<HookGroup> | null>(["hooks", event])
+    .flatMap((group, g) =>
+      (group?.hooks ?? []).flatMap(({ command }, h): [number, number][] => (OURS.test(command) ? [[g, h]] : [])),
+    );
+}
+
+function removeHook(file: JsonFile, event: string, [group, hook]: [number, number]): void {
+  const isAlone = file.list(["hooks", event, group, "hooks"]).length === 1;
+  file.remove(isAlone ? ["hooks", event, group] : ["hooks", event, group, "hooks", hook]);
+}
+
+/**
+ * The `hooks` object that Claude Code, Codex and Gemini CLI share, with one hook in each of Postbook's groups.
+ * They are updated where they stand and otherwise appended, since Codex trusts a hook by its position.
+ */
+export function hookGroupsFile(path: string, wanted: Record<string, HookGroup[]>): ManagedFile {
+  const reconcile = (file: JsonFile, groups: typeof wanted): void => {
+    for (const event of new Set([...Object.keys(groups), ...Object.keys(file.get<object>(["hooks"]) ?? {})])) {
+      const ours = groups[event] ?? [];
+      const present = ours.length > 0 || Array.isArray(file.get(["hooks", event])) ? ourHooks(file, event) : [];
+      for (const surplus of present.slice(ours.length).reverse()) removeHook(file, event, surplus);
+      for (const [index, group] of ours.entries()) {
+        const [g, h] = present[index] ?? [];
+        if (g === undefined || h === undefined) file.append(["hooks", event], group);
+        else file.merge(["hooks", event, g, "hooks", h], group.hooks[0] as CommandHook);
+        if (g !== undefined && group.matcher) file.set(["hooks", event, g, "matcher"], group.matcher);
+      }
+    }
+  };
+  return jsonFile(
+    path,
+    (file) => reconcile(file, wanted),
+    (file) => reconcile(file, {}),
+  );
+}
+
+/** The same hook for each of these events, with a matcher for some. */
+export function groupsFor(
+  events: string[],
+  hook: CommandHook,
+  matchers: Record<string, string>,
+): Record<string, HookGroup[]> {
+  return Object.fromEntries(
+    events.map((event) => [event, [{ ...(matchers[event] && { matcher: matchers[event] }), hooks: [hook] }]]),
+  );
+}

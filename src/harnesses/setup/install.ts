@@ -1,0 +1,74 @@
+import { type Failure, PostbookError } from "../../errors.js";
+import type { HarnessName } from "../../events/catalog.js";
+import { filesOf, SETUPS } from "./catalog.js";
+import { isSameTarget, readManifest, updateManifest } from "./manifest.js";
+import { applyChanges, type Direction, type FileChange, planChanges, readConfig } from "./plan.js";
+import type { ManagedFile, Target } from "./setup.js";
+
+/** What a run does, or would do, to one harness. One that fails is left alone and does not stop the others. */
+export interface Outcome {
+  harness: HarnessName;
+  title: string;
+  project: string | null;
+  changes: FileChange[];
+  next_steps: string[];
+  error?: Failure["error"];
+}
+
+export type SetupState = "absent" | "outdated" | "current";
+
+/** An option that is left out stays as the last installation had it. */
+export function withEarlierOptions(target: Target, home: string): Target {
+  const earlier = readManifest(home).targets.find((other) => isSameTarget(other, target));
+  return {
+    ...target,
+    tools: target.tools ?? earlier?.tools,
+    writableRoot: target.writableRoot ?? earlier?.writableRoot,
+  };
+}
+
+export function stateOf(target: Target, home: string): SetupState {
+  const files = filesOf(target, home);
+  if (files.every((file) => file.remove(readConfig(file.path)) === readConfig(file.path))) return "absent";
+  return planChanges(files, "add", home).length > 0 ? "outdated" : "current";
+}
+
+/** Two harnesses can read one project file, which then stays until the last of them goes. */
+function filesToRemove(target: Target, home: string): ManagedFile[] {
+  const others = readManifest(home).targets.filter((other) => !isSameTarget(other, target));
+  const shared = others.flatMap((other) => filesOf(other, home)).map(({ path }) => path);
+  return filesOf(target, home).filter(({ path }) => !shared.includes(path));
+}
+
+/** It plans afresh before it writes, since a running harness may have changed its file while the user read. */
+export function setUp(target: Target, direction: Direction, home: string, mode: "plan" | "write"): Outcome {
+  const { title, nextSteps } = SETUPS[target.harness];
+  const outcome = { harness: target.harness, title, project: target.project ?? null, changes: [], next_steps: [] };
+  try {
+    const planned = planChanges(
+      direction === "add" ? filesOf(target, home) : filesToRemove(target, home),
+      direction,
+      home,
+    );
+    const changes = mode === "write" ? applyChanges(planned, direction, home) : planned;
+    const isRecorded = readManifest(home).targets.some((other) => isSameTarget(other, target));
+    if (mode === "write" && (direction === "add" || isRecorded)) {
+      updateManifest(home, (manifest) => {
+        manifest.targets = [
+          ...manifest.targets.filter((other) => !isSameTarget(other, target)),
+          ...(direction === "add" ? [target] : []),
+        ];
+      });
+    }
+    return { ...outcome, changes, next_steps: (direction === "add" && nextSteps?.(target, home)) || [] };
+  } catch (error) {
+    return { ...outcome, ...PostbookError.from(error).toJSON() };
+  }
+}
+
+/** What each file would hold if it held nothing else. */
+export function snippetsOf(target: Target, home: string): { path: string; text: string }[] {
+  const texts = new Map<string, string>();
+  for (const file of filesOf(target, home)) texts.set(file.path, file.add(texts.get(file.path) ?? ""));
+  return [...texts].map(([path, text]) => ({ path, text }));
+}

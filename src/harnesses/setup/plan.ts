@@ -1,0 +1,105 @@
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { PostbookError } from "../../errors.js";
+import { newId } from "../../events/random.js";
+import { readManifest, updateManifest } from "./manifest.js";
+import type { ManagedFile } from "./setup.js";
+
+export type Direction = "add" | "remove";
+
+/** An empty `after` removes the file. */
+export interface FileChange {
+  path: string;
+  before: string;
+  after: string;
+  backup?: string;
+}
+
+/** A byte order mark is kept, so that it can be written back. */
+export function readConfig(path: string): string {
+  try {
+    return existsSync(path)
+      ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path))
+      : "";
+  } catch (cause) {
+    throw new PostbookError(
+      "invalid_input",
+      `${path} cannot be read: ${(cause as Error).message}.`,
+      "Make it a readable UTF-8 file.",
+      { cause },
+    );
+  }
+}
+
+/** The changes that these files need. It writes nothing, and throws if any of them cannot be understood. */
+export function planChanges(files: ManagedFile[], direction: Direction, home: string): FileChange[] {
+  const { originals } = readManifest(home);
+  return [...new Set(files.map(({ path }) => path))].flatMap((path) => {
+    const parts = files.filter((file) => file.path === path);
+    const edit = (text: string): string => parts.reduce((edited, part) => part[direction](edited), text);
+    const before = readConfig(path);
+    const edited = edit(before);
+    if (edited === before) return [];
+    const after = direction === "remove" ? asItWas(edited, originals[path], edit, parts) : edited;
+    return [{ path, before, after }];
+  });
+}
+
+/** Removal also prunes containers that it leaves empty. If the user has changed nothing else, the original is exact. */
+function asItWas(
+  removed: string,
+  backup: string | null | undefined,
+  remove: (text: string) => string,
+  parts: ManagedFile[],
+): string {
+  if (backup === undefined || (backup !== null && !existsSync(backup))) return removed;
+  const original = backup === null ? "" : readConfig(backup);
+  if (remove(original) !== original) return removed;
+  return remove(parts.reduce((text, part) => part.add(text), original)) === removed ? original : removed;
+}
+
+export function applyChanges(changes: FileChange[], direction: Direction, home: string): FileChange[] {
+  try {
+    // Replacing a file needs no right to write to it, and one that is read-only was meant to stay.
+    for (const { path } of changes) if (existsSync(path)) accessSync(path, constants.W_OK);
+    return changes.map((change) => applyChange(change, direction, home));
+  } catch (cause) {
+    const hint = "Make it writable, or add the lines of `postbook install --print` by hand.";
+    throw new PostbookError("forbidden", `A file cannot be written: ${(cause as Error).message}.`, hint, { cause });
+  }
+}
+
+function applyChange(change: FileChange, direction: Direction, home: string): FileChange {
+  const { path, before, after } = change;
+  const backup = existsSync(path) ? join(home, "backups", `${newId()}-${basename(path)}`) : undefined;
+  if (backup) {
+    mkdirSync(dirname(backup), { recursive: true, mode: 0o700 });
+    writeFileSync(backup, before, { mode: 0o600, flush: true });
+  }
+  if (after === "" && !lstatSync(path).isSymbolicLink()) {
+    rmSync(path);
+    if (basename(dirname(path)) === "postbook" && readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
+  } else {
+    mkdirSync(dirname(path), { recursive: true });
+    // It writes through a link, and keeps the file's mode and owner.
+    writeFileAtomic.sync(path, after);
+  }
+  updateManifest(home, ({ originals }) => {
+    if (direction === "add" && !(path in originals)) originals[path] = backup ?? null;
+    if (direction === "remove" && after === (originals[path] ? readConfig(originals[path]) : ""))
+      delete originals[path];
+  });
+  return { ...change, ...(backup && { backup }) };
+}

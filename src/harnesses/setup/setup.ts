@@ -1,0 +1,81 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { HarnessName } from "../../events/catalog.js";
+import { JsonFile, type JsonPath } from "./json-file.js";
+import { launcherPath } from "./launcher.js";
+import { shellWord } from "./shell.js";
+
+/** One installation: all that is needed to make it again, check it or undo it. */
+export interface Target {
+  harness: HarnessName;
+  /** The folder of a project's own set-up. Without it, the set-up is the user's. */
+  project?: string | undefined;
+  tools?: string[] | undefined;
+  /** Let the harness's sandboxed shell write to Postbook's home. */
+  writableRoot?: boolean | undefined;
+}
+
+/** A file that Postbook has a part in. Both changes are idempotent, and the empty text stands for no file. */
+export interface ManagedFile {
+  path: string;
+  add(text: string): string;
+  remove(text: string): string;
+}
+
+export interface Setup {
+  title: string;
+  /** The harness is present if this is on the path or its folder exists. */
+  command: string;
+  folder(): string;
+  files(target: Target, home: string): ManagedFile[];
+  /** What only the user can do. */
+  nextSteps?(target: Target, home: string): string[];
+}
+
+export function mcpArguments({ tools }: Target): string[] {
+  return tools ? ["mcp", "--tools", tools.join(",")] : ["mcp"];
+}
+
+/** A harness that can only approve a server as a whole must not approve one that starts processes. */
+export function isWhollyApproved({ tools }: Target): boolean {
+  return !tools?.includes("swarm");
+}
+
+export function mcpEntry(target: Target, home: string): object {
+  return { command: launcherPath(home), args: mcpArguments(target) };
+}
+
+export function hookCommand(home: string, ...args: string[]): string {
+  return [launcherPath(home), "hook", ...args].map(shellWord).join(" ");
+}
+
+export function jsonFile(path: string, add: (file: JsonFile) => void, remove: (file: JsonFile) => void): ManagedFile {
+  const editing = (edit: (file: JsonFile) => void) => (text: string) => {
+    const file = new JsonFile(text, path);
+    edit(file);
+    return file.text;
+  };
+  return { path, add: editing(add), remove: editing(remove) };
+}
+
+const MCP_ENTRY: JsonPath = ["mcpServers", "postbook"];
+
+/** A file with an `mcpServers` object. Keys that the user has added to Postbook's entry stay. */
+export function mcpServersFile(path: string, entry: object): ManagedFile {
+  return jsonFile(
+    path,
+    (file) => file.merge(MCP_ENTRY, entry),
+    (file) => file.remove(MCP_ENTRY),
+  );
+}
+
+/** A file that is Postbook's alone. */
+export function ownFile(path: string, content: () => string): ManagedFile {
+  return { path, add: content, remove: () => "" };
+}
+
+export function pluginFile(path: string, name: string, target: Target, home: string): ManagedFile {
+  const settings = JSON.stringify({ launcher: launcherPath(home), mcpArguments: mcpArguments(target) });
+  const header = `// Written by \`postbook install\`, which also replaces it.\nconst POSTBOOK = ${settings};\n`;
+  return ownFile(path, () => header + readFileSync(join(__dirname, "plugins", `${name}.js`), "utf8"));
+}

@@ -1,0 +1,57 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { Caller } from "../bus/caller.js";
+import type { Dispatcher } from "../bus/dispatcher.js";
+import { resolveTyped } from "../bus/survey.js";
+import { checkFiles, type Trespass } from "../operations/files/check-files.js";
+import { describeLease } from "../operations/files/lease-view.js";
+
+const NAMED_FILES = 3;
+
+function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
+}
+
+function describe(trespasses: Trespass[]): string {
+  const lines = trespasses
+    .slice(0, NAMED_FILES)
+    .map(({ file, reservation }) => `${file}: ${describeLease(reservation, Date.now())}.`);
+  return (
+    lines.join("\n") + (trespasses.length > NAMED_FILES ? `\nThere are ${trespasses.length - NAMED_FILES} more.` : "")
+  );
+}
+
+/** Each file is judged where it lies, which may be another worktree or repository than the session's. */
+export async function judgeEdit(
+  files: string[],
+  caller: Caller,
+  dispatcher: Dispatcher,
+): Promise<{ deny?: string; warning?: string }> {
+  const trespasses: Trespass[] = [];
+  for (const typed of new Set(files)) {
+    const absolute = resolveTyped(caller.cwd as string, typed);
+    const existing = nearestExisting(absolute);
+    const real = join(realpathSync(existing), relative(existing, absolute));
+    const folder = nearestExisting(dirname(real));
+    // Outside git, every folder would be a repository of its own.
+    const own = await dispatcher.runtime.locate(caller.cwd as string, "any");
+    const place =
+      own.head === null && real.startsWith(`${own.worktree}/`) ? own : await dispatcher.runtime.locate(folder, "any");
+    const checked = await dispatcher.call(
+      checkFiles,
+      { files: [relative(place.worktree, real)], via: "edit" },
+      { ...caller, cwd: place.cwd },
+    );
+    trespasses.push(...checked.trespasses);
+  }
+  const stopping = trespasses.filter(({ stops }) => stops);
+  if (stopping.length > 0) {
+    return {
+      deny: `Postbook: this is reserved, so do not change it in any other way either. Ask the holder by mail, call reserve with queue, or work on other files.\n${describe(stopping)}`,
+    };
+  }
+  if (trespasses.length === 0) return {};
+  return {
+    warning: `Postbook: this is reserved in another worktree. You may edit it, but tell the holder: the changes may conflict at the merge.\n${describe(trespasses)}`,
+  };
+}

@@ -1,0 +1,55 @@
+import { execFile, spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import type { HookAnswer } from "../../harnesses/harness.js";
+import type { PluginPayload } from "../../harnesses/plugin-dialect.js";
+
+/** The installer writes this line above the built plugin. Plugins run under other runtimes, so they load no SQLite. */
+declare const POSTBOOK: { launcher: string; mcpArguments: string[] };
+
+const HOOK_MILLISECONDS = 10_000;
+const RESTART_MILLISECONDS = 1000;
+const MOST_RESTARTS = 5;
+
+export type Whereabouts = Pick<PluginPayload, "session_id" | "cwd" | "pid" | "headless">;
+
+export function mcpCommand(): [string, ...string[]] {
+  return [POSTBOOK.launcher, ...POSTBOOK.mcpArguments];
+}
+
+/** It never rejects: a throw in a plugin would block the tool or end the prompt. */
+export function askHook(harness: string, payload: PluginPayload): Promise<HookAnswer> {
+  return new Promise<HookAnswer>((resolve) => {
+    const child = execFile(POSTBOOK.launcher, ["hook", harness], { timeout: HOOK_MILLISECONDS }, (_error, stdout) =>
+      resolve(Promise.resolve(stdout).then(JSON.parse)),
+    );
+    child.stdin?.on("error", () => {}).end(JSON.stringify(payload));
+  }).catch(() => ({}));
+}
+
+/** Runs the session's waker, and passes its notices to `deliver`. Returns the way to stop it. */
+export function startWaker(harness: string, where: Whereabouts, deliver: (notice: string) => unknown): () => void {
+  let isStopped = false;
+  let stopChild = (): void => {};
+  const start = (restarts: number): void => {
+    if (isStopped) return;
+    const child = spawn(POSTBOOK.launcher, ["waker", harness, JSON.stringify(where)], {
+      stdio: ["pipe", "pipe", "ignore"],
+    });
+    child.stdin.on("error", () => {});
+    child
+      .on("error", () => {})
+      .on("exit", (status) => {
+        if (status !== 0 && restarts < MOST_RESTARTS) setTimeout(start, RESTART_MILLISECONDS, restarts + 1).unref();
+      });
+    createInterface(child.stdout).on("line", async (notice) => {
+      const [outcome] = await Promise.allSettled([(async () => deliver(notice))()]);
+      child.stdin.write(`${outcome.status === "rejected" ? String(outcome.reason).replaceAll("\n", " ") : ""}\n`);
+    });
+    stopChild = () => child.stdin.end();
+  };
+  start(0);
+  return () => {
+    isStopped = true;
+    stopChild();
+  };
+}

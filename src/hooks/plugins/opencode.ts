@@ -1,0 +1,134 @@
+import { randomUUID } from "node:crypto";
+import type { HookAnswer, Payload } from "../../harnesses/harness.js";
+import type { PluginPayload } from "../../harnesses/plugin-dialect.js";
+import { askHook, mcpCommand, startWaker, type Whereabouts } from "./bridge.js";
+
+interface Conversation {
+  /** A woken turn must keep these, or a session in Plan mode would go on in Build. */
+  mode: { agent: string; model: object };
+  isBusy: boolean;
+  isBriefed: boolean;
+  stopWaker?: () => void;
+}
+
+type Hooks = Record<string, (input: Payload, output: Payload) => Promise<void>>;
+
+/** OpenCode drops a plugin that exports anything but functions. */
+export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
+  const headless = process.argv.slice(1).includes("run");
+  const conversations = new Map<string, Conversation>();
+  const parents = new Map<string, string>();
+  const warnings = new Map<string, string>();
+  let latest: string | undefined;
+  let reported: Promise<unknown> = Promise.resolve();
+
+  const rootOf = (id: string): string => (parents.has(id) ? rootOf(parents.get(id) as string) : id);
+  const where = (id: string): Whereabouts => ({ session_id: rootOf(id), cwd: directory, pid: process.pid, headless });
+  // Events are not awaited, and their reports must not overtake each other.
+  const hook = (id: string, told: Omit<PluginPayload, keyof Whereabouts>): Promise<HookAnswer> => {
+    const answer = reported.then(() => askHook("opencode", { ...where(id), subagent: parents.has(id), ...told }));
+    reported = answer;
+    return answer;
+  };
+  const prompt = async (id: string, text: string, noReply = false): Promise<void> => {
+    const body = { ...conversations.get(id)?.mode, noReply, parts: [{ type: "text", text }] };
+    const { error } = await client.session[noReply ? "prompt" : "promptAsync"]({ path: { id }, body });
+    if (error) throw new Error(`OpenCode refused the prompt: ${error.name}`);
+  };
+
+  /** To turn from an idle conversation to another is to clear it: the agent comes along. */
+  function begin(id: string): string | undefined {
+    const left =
+      latest !== id && !conversations.has(id) && latest && !conversations.get(latest)?.isBusy ? latest : undefined;
+    if (left) {
+      conversations.get(left)?.stopWaker?.();
+      conversations.delete(left);
+    }
+    latest = id;
+    return left;
+  }
+
+  async function onEvent({ type, properties }: Payload): Promise<void> {
+    const id = properties?.sessionID;
+    const conversation = conversations.get(id);
+    if (type === "session.created" && properties.info.parentID) parents.set(id, properties.info.parentID);
+    if (type === "permission.asked") await hook(id, { moment: "aside", state: "asking" });
+    if (type === "permission.replied") await hook(id, { moment: "aside", state: "busy" });
+    if (type === "session.compacted" && conversation) conversation.isBriefed = false;
+    if (!conversation?.isBusy) return;
+    if (type === "session.error" && properties.error?.name === "MessageAbortedError") {
+      conversation.isBusy = false;
+      await hook(id, { moment: "aside", state: "interrupted" });
+    } else if (type === "session.idle" && !headless) {
+      conversation.isBusy = false;
+      const { continue_with } = await hook(id, { moment: "turn_end", state: "idle" });
+      if (continue_with) await prompt(id, continue_with);
+    }
+  }
+
+  return {
+    config: async (config) => {
+      config.mcp = { ...config.mcp, postbook: { type: "local", command: mcpCommand(), ...config.mcp?.postbook } };
+    },
+    event: ({ event }) => onEvent(event).catch(() => {}),
+
+    "chat.message": async ({ sessionID: id }, { message, parts }) => {
+      if (parents.has(id)) return;
+      const succeeds = begin(id);
+      const known = conversations.get(id);
+      const conversation = Object.assign(known ?? {}, {
+        mode: { agent: message.agent, model: message.model },
+        isBusy: true,
+      }) as Conversation;
+      conversations.set(id, conversation);
+      const { context } = await hook(id, {
+        moment: conversation.isBriefed ? "boundary" : "start",
+        state: "busy",
+        succeeds,
+      });
+      conversation.isBriefed = true;
+      if (!headless) conversation.stopWaker ??= startWaker("opencode", where(id), (notice) => prompt(id, notice));
+      if (context)
+        parts.push({
+          id: `prt_${randomUUID()}`,
+          sessionID: id,
+          messageID: message.id,
+          type: "text",
+          text: context,
+          synthetic: true,
+        });
+    },
+
+    "tool.execute.before": async ({ tool, sessionID: id, callID }, { args }) => {
+      if (tool.startsWith("postbook_")) args._session = rootOf(id);
+      if (!/^(write|edit|multiedit|apply_patch)$/.test(tool)) return;
+      const { deny, context } = await hook(id, { moment: "aside", file: args.filePath, patch: args.patchText });
+      if (deny) throw new Error(deny);
+      if (context) warnings.set(callID, context);
+    },
+
+    "tool.execute.after": async ({ sessionID: id, callID }, result) => {
+      const { context } = await hook(id, { moment: "boundary", state: "busy" });
+      const text = [warnings.get(callID), context].filter(Boolean).join("\n");
+      warnings.delete(callID);
+      if (!text || !result) return;
+      if (Array.isArray(result.content)) result.content.push({ type: "text", text });
+      else result.output += `\n\n${text}`;
+    },
+
+    // `opencode run` exits before it answers a prompt that is sent once it is idle.
+    "experimental.text.complete": async ({ sessionID: id }) => {
+      const { continue_with } = headless ? await hook(id, { moment: "turn_end" }) : {};
+      if (continue_with) await prompt(id, continue_with, true).catch(() => {});
+    },
+
+    "shell.env": async ({ sessionID: id }, { env }) => {
+      if (id) env.POSTBOOK_OPENCODE_SESSION = rootOf(id);
+    },
+
+    dispose: async () => {
+      for (const { stopWaker } of conversations.values()) stopWaker?.();
+      await Promise.all([...conversations.keys()].map((id) => hook(id, { moment: "end" })));
+    },
+  };
+}

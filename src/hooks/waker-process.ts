@@ -1,0 +1,59 @@
+import { createInterface } from "node:readline";
+import type { Caller, CallerSession } from "../bus/caller.js";
+import { Dispatcher } from "../bus/dispatcher.js";
+import { errorCode } from "../events/store-errors.js";
+import { hookCaller } from "../harnesses/callers.js";
+import { requireHarness } from "../harnesses/catalog.js";
+import { claudeCode } from "../harnesses/claude-code/index.js";
+import type { HookEvent, Payload } from "../harnesses/harness.js";
+import { isSwitchedOff } from "../harnesses/opt-out.js";
+import { readPluginHook } from "../harnesses/plugin-dialect.js";
+import { rewakeCourier } from "../wake/claude-code.js";
+import { queueCourier } from "../wake/codex.js";
+import { pluginCourier } from "../wake/plugin.js";
+import { tmuxCourier } from "../wake/tmux.js";
+import { Waker, type WakerOptions } from "../wake/waker.js";
+import { checkInAs } from "./hook.js";
+
+async function follow(options: Omit<WakerOptions, "dispatcher">): Promise<void> {
+  const dispatcher = await Dispatcher.open();
+  try {
+    // A plugin may be the first to speak for its session. Later calls must not repeat what it reported then.
+    if (options.host === "plugin") await checkInAs(options.caller, "aside", dispatcher);
+    await new Waker({ ...options, dispatcher, caller: { ...options.caller, activity: {} } }).run();
+  } catch (error) {
+    if (errorCode(error) !== "no_identity") throw error;
+  } finally {
+    await dispatcher.close();
+  }
+}
+
+/** `postbook waker queue|tmux SESSION`, or `postbook waker HARNESS PAYLOAD` under that harness's plugin. */
+export async function runWaker(kind: string, description = "{}"): Promise<void> {
+  if (kind !== "queue" && kind !== "tmux") return runUnderPlugin(kind, JSON.parse(description));
+  const session: CallerSession = JSON.parse(description);
+  const caller: Caller = { surface: "hook", session };
+  await follow({
+    caller,
+    courier: kind === "tmux" ? tmuxCourier : queueCourier(session.conversation ?? ""),
+    host: "process",
+  });
+}
+
+async function runUnderPlugin(harness: string, payload: Payload): Promise<void> {
+  if (isSwitchedOff(payload.cwd)) return;
+  const caller = hookCaller(requireHarness(harness), readPluginHook(harness, payload) as HookEvent);
+  const stopper = new AbortController();
+  const lines = createInterface(process.stdin).on("close", () => stopper.abort());
+  const answers = lines[Symbol.asyncIterator]();
+  const courier = pluginCourier(async () => (await answers.next()).value);
+  await follow({ caller, courier, host: "plugin", signal: stopper.signal }).finally(() => process.stdin.destroy());
+}
+
+/** Claude Code runs this in the background at each stop. It is needed only where there is no inbox socket. */
+export async function runRewake(payload: Payload): Promise<void> {
+  const event = claudeCode.readHook?.(payload, undefined) as HookEvent | undefined;
+  if (process.env.CLAUDE_CODE_MESSAGING_SOCKET || !event || isSwitchedOff(payload.cwd)) return;
+  const caller = hookCaller(claudeCode, event);
+  if (!caller.session?.isHeadless) await follow({ caller, courier: rewakeCourier(), host: "process" });
+}

@@ -1,0 +1,39 @@
+import { DEFERRALS, WAKE_PATHS } from "../../events/catalog.js";
+import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
+import type { Context } from "../context.js";
+import { command } from "../operation.js";
+import { leaseWake } from "./claim.js";
+import { mailNotice } from "./words.js";
+
+export const BUDGET = { type: "integer", minimum: 0 } as const;
+
+export interface Wake {
+  notice: string;
+  upto_seq: number;
+}
+
+export function wakeAmong(events: LoggedEvent[], context: Context): Wake | undefined {
+  const [leased] = ofType(events, "wake.leased");
+  return leased && { notice: mailNotice(context), upto_seq: leased.data.upto_seq };
+}
+
+export const nextWake = command({
+  name: "next_wake",
+  description: "Lease the wake that the caller's idle session is owed, if any. Deliver it, then call report_wake.",
+  access: "session",
+  fields: { path: { type: "string", enum: WAKE_PATHS }, budget: BUDGET, obstacle: { type: "string", enum: DEFERRALS } },
+  required: ["path", "budget"],
+  isPassive: true,
+  isMostlyIdle: true,
+
+  decide(attempt, context): Draft[] {
+    // A session that is at work hears of its mail from its hooks. One that has none is never known to be.
+    const { state } = context.presence.activityOf(context.actor.session ?? "");
+    return state === "busy" || state === "asking" ? [] : leaseWake(attempt, context);
+  },
+
+  result(events, _input, context): { wake?: Wake } {
+    const wake = wakeAmong(events, context);
+    return wake ? { wake } : {};
+  },
+});

@@ -1,0 +1,30 @@
+import { DIRECTOR } from "../../events/catalog.js";
+import * as inbox from "../../projections/inbox.js";
+import * as sessions from "../../projections/sessions.js";
+import { query } from "../operation.js";
+import { type SessionView, sessionView } from "./session-view.js";
+
+export interface OwnSession {
+  session: SessionView | null;
+  /** The process that was last noted as this session's waker. Any other should end. */
+  waker_pid: number | null;
+  director_unread: number;
+}
+
+export const ownSession = query({
+  name: "own_session",
+  description: "The caller's session, for its waker and its status line. It registers nobody.",
+  access: "session",
+  fields: {},
+  isPassive: true,
+
+  run(_input, context): OwnSession {
+    const { tables, actor, presence } = context;
+    const session = sessions.byId(tables, actor.session);
+    return {
+      session: session ? sessionView(session, context) : null,
+      waker_pid: presence.activityOf(actor.session ?? "").waker?.process.pid ?? null,
+      director_unread: inbox.unreadCount(tables, DIRECTOR),
+    };
+  },
+});

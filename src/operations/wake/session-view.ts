@@ -1,0 +1,67 @@
+import type { Deferral, Participation, ProcessIdentity, WakePath } from "../../events/catalog.js";
+import { isoTime } from "../../events/clock.js";
+import * as inbox from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
+import type * as sessions from "../../projections/sessions.js";
+import * as wakes from "../../projections/wakes.js";
+import type { Activity, ActivityState, Presence, QueryContext } from "../context.js";
+import { allows, owedTo } from "./claim.js";
+
+export interface SessionView {
+  id: string;
+  agent: string;
+  harness: string;
+  process: ProcessIdentity | null;
+  version: string | null;
+  /** Null where no hook reports it. */
+  activity: ActivityState | null;
+  since: string | null;
+  is_hooked: boolean;
+  participation: Participation;
+  /** The path of the waker that is running for it. */
+  waker: WakePath | null;
+  pane: Activity["pane"] | null;
+  unread: number;
+  /** The position of the newest mail that is due a wake, if one is owed. */
+  owed_seq: number | null;
+  deferred: Deferral | null;
+  /** Why the last wake failed, until one succeeds or the mail is read. */
+  failure: string | null;
+}
+
+export function liveWaker(session: string, { presence }: { presence: Presence }): WakePath | undefined {
+  const { waker } = presence.activityOf(session);
+  return waker && presence.livenessOf(waker.process) !== "dead" ? waker.path : undefined;
+}
+
+export function canBeWoken(session: sessions.Session, context: { presence: Presence }): boolean {
+  const path = session.participation !== null && liveWaker(session.id, context);
+  return !!path && allows(session, path);
+}
+
+export function sessionView(session: sessions.Session, context: QueryContext): SessionView {
+  const { tables, presence } = context;
+  const { state, since, pane, version } = presence.activityOf(session.id);
+  const cursor = wakes.cursorOf(tables, session.agent);
+  const owed = owedTo(session.agent, context);
+  const unread = inbox.unreadCount(tables, session.agent);
+  const isStillUnread =
+    cursor.cause !== null && (inbox.oldestUnreadSeq(tables, session.agent) ?? Infinity) <= cursor.upto_seq;
+  return {
+    id: session.id,
+    agent: roster.nameOf(tables, session.agent),
+    harness: session.harness,
+    process: session.process,
+    version: version ?? null,
+    activity: state ?? null,
+    since: since === undefined ? null : isoTime(since),
+    is_hooked: session.is_hooked === 1,
+    participation: session.participation ?? "off",
+    waker: liveWaker(session.id, context) ?? null,
+    pane: pane ?? null,
+    unread,
+    owed_seq: owed?.upto_seq ?? null,
+    deferred: owed ? cursor.deferred : null,
+    failure: isStillUnread ? cursor.cause : null,
+  };
+}

@@ -1,0 +1,51 @@
+import { PostbookError } from "../../errors.js";
+import type { Draft } from "../../events/event.js";
+import * as sessions from "../../projections/sessions.js";
+import type { DecisionContext } from "../context.js";
+import { FLAG, LINE, TEXT } from "../input/fields.js";
+import { command } from "../operation.js";
+import { requireSession } from "../sessions/require-session.js";
+import { type SessionView, sessionView } from "./session-view.js";
+
+/** The harnesses whose empty input box can be told from their screen. */
+export const TYPABLE = ["claude-code", "copilot", "gemini"] as const;
+
+export const setWaking = command({
+  name: "set_waking",
+  description: "Allow or forbid waking an agent's current session. With tmux, it is woken by keystrokes.",
+  access: "director",
+  fields: { agent: TEXT, enabled: FLAG, tmux: FLAG, reason: LINE },
+  required: ["agent", "enabled"],
+  settles: true,
+
+  decide({ agent, enabled, tmux, reason }, context): Draft[] {
+    const session = requireSession(agent, context);
+    const participation = enabled ? (tmux ? "tmux" : "native") : "off";
+    if (participation === "tmux") requireOwnPane(session, context);
+    if (participation === session.participation) return [];
+    const data = { agent: session.agent, session: session.id, participation } as const;
+    return [{ type: "wake.participation_set", data, ...(reason?.trim() && { content: { reason: reason.trim() } }) }];
+  },
+
+  result: (_events, { agent }, context): { session: SessionView; key: string } => {
+    const session = requireSession(agent, context);
+    return { session: sessionView(session, context), key: session.key };
+  },
+});
+
+function requireOwnPane(session: sessions.Session, { tables, presence }: DecisionContext): void {
+  const refusal = (cause: string, hint: string): PostbookError =>
+    new PostbookError("invalid_input", `Postbook cannot type into this session: ${cause}.`, hint);
+  if (!TYPABLE.some((harness) => harness === session.harness)) {
+    throw refusal(
+      `it cannot tell an empty input of ${session.harness}`,
+      "Leave out tmux (--tmux), to use the native path.",
+    );
+  }
+  const paneOf = ({ id }: sessions.Session): string | undefined => JSON.stringify(presence.activityOf(id).pane);
+  if (!paneOf(session))
+    throw refusal("no hook has seen it in a tmux pane", "Run `postbook install`, and start it inside tmux.");
+  if (sessions.allOpen(tables).filter((other) => paneOf(other) === paneOf(session)).length > 1) {
+    throw refusal("another session runs in the same pane", "Give each its own pane.");
+  }
+}

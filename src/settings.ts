@@ -1,0 +1,64 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PostbookError, quoted } from "./errors.js";
+import { parseJsonc } from "./jsonc.js";
+
+/** Every setting. Its default also gives its type, and no number may be negative. */
+export const SETTINGS = {
+  "wake.enabled": { default: true as boolean, about: "Wake new sessions when they are idle and mail arrives" },
+  "wake.budget": { default: 60, about: "Wakes an hour for each agent, not counting the director's mail" },
+};
+
+export type SettingName = keyof typeof SETTINGS;
+export type Settings = { [Name in SettingName]: (typeof SETTINGS)[Name]["default"] };
+
+export function settingsPath(home: string): string {
+  return join(home, "config.json");
+}
+
+export function requireSettingName(name: string): SettingName {
+  if (Object.hasOwn(SETTINGS, name)) return name as SettingName;
+  throw new PostbookError(
+    "invalid_input",
+    `There is no setting named ${quoted(name)}.`,
+    `Choose from: ${Object.keys(SETTINGS).join(", ")}.`,
+  );
+}
+
+export function checkSetting(name: string, value: unknown): void {
+  const expected = typeof SETTINGS[requireSettingName(name)].default;
+  if (typeof value === expected && (typeof value !== "number" || (Number.isInteger(value) && value >= 0))) return;
+  const wanted =
+    expected === "boolean" ? "true or false" : expected === "number" ? "a whole number, 0 or more" : "a text";
+  throw new PostbookError(
+    "invalid_input",
+    `${name} must be ${wanted}, and is ${JSON.stringify(value)}.`,
+    `Set it with \`postbook config ${name} VALUE\`.`,
+  );
+}
+
+/** A faulty line falls back to its default, so that a typing slip silences no agent. `doctor` names it. */
+export function loadSettings(home: string): { settings: Settings; faults: PostbookError[] } {
+  const path = settingsPath(home);
+  const settings: Record<string, unknown> = Object.fromEntries(
+    Object.entries(SETTINGS).map(([name, setting]) => [name, setting.default]),
+  );
+  const faults: PostbookError[] = [];
+  const attempt = (work: () => void): void => {
+    try {
+      work();
+    } catch (error) {
+      faults.push(PostbookError.from(error));
+    }
+  };
+  attempt(() => {
+    const stored = existsSync(path) ? parseJsonc(readFileSync(path, "utf8"), path) : {};
+    for (const [name, value] of Object.entries(stored)) {
+      attempt(() => {
+        checkSetting(name, value);
+        settings[name] = value;
+      });
+    }
+  });
+  return { settings: settings as Settings, faults };
+}

@@ -1,0 +1,59 @@
+import { ancestors } from "../bus/processes.js";
+import { sleep } from "../events/clock.js";
+import type { SessionView } from "../operations/wake/session-view.js";
+import type { TYPABLE } from "../operations/wake/set-waking.js";
+import type { Courier } from "./courier.js";
+import { runProgram } from "./program.js";
+
+/** It is short enough never to wrap, so that the input box can be compared with it exactly. */
+const TEXT = "Postbook: check your inbox.";
+/** Gemini CLI takes an Enter that follows sooner as part of the text. */
+const TYPING_MILLISECONDS = 500;
+const LOOKS = 6;
+
+/** Each finds the input box's one line. A dialog, an overlay or a draft of several lines does not match. */
+const INPUT_BOXES: Record<(typeof TYPABLE)[number], RegExp> = {
+  "claude-code": /─\n❯(.*)\n─/,
+  copilot: /─\n❯(.*)\n─/,
+  gemini: /\n *[>*](.*)\n▀*\n *workspace/,
+};
+const PLACEHOLDER = /^(Type your message.*)?$/;
+
+function tmux({ pane }: SessionView, command: string, ...args: string[]): Promise<string> {
+  return runProgram("tmux", ["-S", pane?.socket ?? "", command, "-t", pane?.id ?? "", ...args]);
+}
+
+/** What the input box holds. Undefined unless the session's own pane is showing one. */
+async function inputOf(session: SessionView): Promise<string | undefined> {
+  const [pid, isAway] = (
+    await tmux(session, "display-message", "-p", "#{pane_pid} #{pane_dead}#{pane_in_mode}#{pane_synchronized}")
+  ).split(" ");
+  const isOwnPane = session.process && [...ancestors(session.process.pid)].some((info) => info.pid === Number(pid));
+  if (!isOwnPane || isAway?.includes("1")) return undefined;
+  const box = INPUT_BOXES[session.harness as keyof typeof INPUT_BOXES];
+  const screen = (await tmux(session, "capture-pane", "-p")).replace(/ +$/gm, "");
+  return [...screen.matchAll(new RegExp(box, "g"))].at(-1)?.[1]?.trim();
+}
+
+/** The last resort: keystrokes can submit a person's draft or approve a dialog, so it looks before each one. */
+export const tmuxCourier: Courier = {
+  path: "tmux",
+  isFinished: ({ participation }) => participation !== "tmux",
+
+  async obstacle(session) {
+    const input = session.activity === "idle" ? await inputOf(session).catch(() => undefined) : undefined;
+    return input !== undefined && PLACEHOLDER.test(input) ? undefined : "input_not_empty";
+  },
+
+  async deliver(_notice, session) {
+    await tmux(session, "send-keys", "-l", TEXT);
+    for (let look = 0; look < LOOKS; look++) {
+      await sleep(TYPING_MILLISECONDS);
+      if ((await inputOf(session)) !== TEXT) continue;
+      await tmux(session, "send-keys", "Enter");
+      // To type again could only add to whatever is there now.
+      return "stored";
+    }
+    throw new Error("the input changed while the notice was typed, so Enter was not pressed");
+  },
+};

@@ -1,0 +1,26 @@
+import { expect } from "vitest";
+import { sandbox } from "../support/sandbox.js";
+import { stageFor } from "./rig/index.js";
+
+/** A scratch user who has run `postbook install` for these harnesses. alice is another agent in the repository shop. */
+export async function installed(...harnesses) {
+  const box = sandbox();
+  const cwd = box.repository("shop");
+  const stage = await stageFor(box);
+  for (const harness of harnesses) {
+    const scope = harness === "pi" ? "project" : "user";
+    await box.json(["install", "--yes", "--writable-root", "--harness", harness, "--scope", scope], { cwd });
+  }
+  const bus = await box.bus({ agents: ["alice"], cwd });
+  const session = async (name) => (await bus.listSessions()).sessions.find(({ agent }) => agent === name);
+  return {
+    box,
+    cwd,
+    stage,
+    bus,
+    session,
+    alice: bus.as("alice"),
+    untilWakeable: (name) =>
+      expect.poll(() => session(name)).toMatchObject({ activity: "idle", waker: expect.any(String) }),
+  };
+}

@@ -1,0 +1,271 @@
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { parse } from "jsonc-parser";
+import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
+import { expect, test } from "vitest";
+import { POSTBOOK } from "../../scripts/scratch.mjs";
+import { APPROVED_TOOLS } from "../../src/harnesses/approved-tools.js";
+import { describeWith } from "../support/needs.js";
+import { sandbox } from "../support/sandbox.js";
+import { terminal } from "../support/terminal.js";
+
+const LIVED_IN = {
+  ".claude.json": '{\n  "numStartups": 7,\n  "mcpServers": {},\n  "apiKey": "SECRET"\n}',
+  ".claude/settings.json": `{\n\t// Mine\n\t"hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "say done" }] }] },\n\t"permissions": {\n\t\t"allow": [\n\t\t\t"Bash(ls)", // harmless\n\t\t],\n\t},\n}\n`,
+  ".codex/config.toml":
+    '# Mine\nmodel = "x" # quick\n\n[mcp_servers.other]\ncommand = "other"\n\n[sandbox_workspace_write]\nwritable_roots = ["/data"]',
+  ".gemini/settings.json": '{"theme": "dark" /* always */}',
+  ".copilot/mcp-config.json": '{\n    "mcpServers": {\n        "other": {"command": "other"} // keep\n    }\n}\n',
+  ".cursor/mcp.json": "",
+  ".config/opencode/opencode.json": "{}",
+  ".pi/agent/settings.json": "{}",
+};
+
+function machine(files = LIVED_IN, save = (text) => text) {
+  const box = sandbox();
+  // Whatever harnesses this machine has must not count as the scratch user's.
+  symlinkSync(process.execPath, join(box.root, "bin/node"));
+  box.env.PATH = `${join(box.root, "bin")}:/usr/bin:/bin`;
+  const at = (name) => join(box.root, name);
+  const write = (name, text) => {
+    mkdirSync(dirname(at(name)), { recursive: true });
+    writeFileSync(at(name), text);
+  };
+  for (const [name, text] of Object.entries(files)) write(name, save(text));
+  const read = (name) => readFileSync(at(name), "utf8");
+  const snapshot = () =>
+    Object.fromEntries(
+      readdirSync(box.root, { recursive: true })
+        .filter((name) => !/^(\.postbook|bin)\b|\.git\//.test(name) && lstatSync(at(name)).isFile())
+        .map((name) => [name, read(name)]),
+    );
+  const unmarked = (name) => read(name).replace(/^\ufeff/, "");
+  return {
+    box,
+    at,
+    write,
+    read,
+    snapshot,
+    json: (name) => parse(unmarked(name)),
+    toml: (name) => getStaticTOMLValue(parseTOML(unmarked(name))),
+  };
+}
+
+test.each([
+  ["plain", (text) => text],
+  ["CRLF and BOM", (text) => text && `\ufeff${text.replaceAll("\n", "\r\n")}`],
+])(
+  "install keeps all that is the user's in %s files, is idempotent, and uninstall restores every byte",
+  async (_name, save) => {
+    const { box, at, read, snapshot, json, toml } = machine(LIVED_IN, save);
+    const before = snapshot();
+    const { stdout } = await box.cli(["install", "--yes", "--writable-root"]);
+    expect(stdout).toMatch(/Waking is on.*Restart or resume.*whoami.*Hooks need review/s);
+    expect(stdout).not.toContain("SECRET");
+
+    const launcher = at(".postbook/bin/postbook");
+    for (const name of [".claude.json", ".gemini/settings.json", ".copilot/mcp-config.json", ".cursor/mcp.json"]) {
+      expect(json(name).mcpServers.postbook).toMatchObject({ command: launcher, args: ["mcp"] });
+    }
+    expect(toml(".codex/config.toml")).toMatchObject({
+      mcp_servers: {
+        other: { command: "other" },
+        postbook: { command: launcher, default_tools_approval_mode: "approve" },
+      },
+      sandbox_workspace_write: { writable_roots: ["/data", box.home] },
+    });
+    const { hooks, permissions } = json(".claude/settings.json");
+    expect(hooks.Stop.map((group) => group.hooks[0].command).slice(0, 2)).toEqual([
+      "say done",
+      `${launcher} hook claude-code`,
+    ]);
+    expect(permissions.allow).toEqual(["Bash(ls)", ...APPROVED_TOOLS.map((tool) => `mcp__postbook__${tool}`)]);
+    for (const [name, comment] of [
+      [".claude/settings.json", '"Bash(ls)", // harmless'],
+      [".copilot/mcp-config.json", "}, // keep"],
+      [".codex/config.toml", "# quick"],
+    ]) {
+      expect(read(name)).toContain(comment);
+      expect(/(?<!\r)\n/.test(read(name))).toBe(!before[name].includes("\r"));
+    }
+    expect(Object.keys(snapshot()).filter((name) => name.startsWith(".pi"))).toEqual([".pi/agent/settings.json"]);
+
+    const installed = snapshot();
+    expect((await box.json(["install"])).harnesses.flatMap(({ changes }) => changes)).toEqual([]);
+    expect(snapshot()).toEqual(installed);
+    await box.json(["uninstall", "--yes"]);
+    const { ".cursor/mcp.json": _wasEmpty, ...kept } = before;
+    expect(snapshot()).toEqual(kept);
+  },
+);
+
+test("the approved tools are exactly those that are offered by default", async () => {
+  const { tools } = await (await sandbox().mcp()).client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(APPROVED_TOOLS);
+});
+
+test("links, modes, later edits and extra keys in Postbook's own entry all survive", async () => {
+  const { box, at, write, read, json, toml } = machine({ "dotfiles/gemini.json": "{}\n", ".codex/config.toml": "" });
+  chmodSync(at("dotfiles/gemini.json"), 0o640);
+  symlinkSync(at("dotfiles/gemini.json"), join(box.folder(".gemini"), "settings.json"));
+  const { harnesses, skipped } = await box.json(["install", "--yes"]);
+  expect(skipped).toEqual(["claude-code", "opencode", "copilot", "pi", "cursor"]);
+  expect(readFileSync(harnesses[1].changes[0].backup, "utf8")).toBe("{}\n");
+
+  write(
+    ".gemini/settings.json",
+    read(".gemini/settings.json").replace('"trust"', '"timeout": 5, "trust"').replace("{", '{ "later": 1,'),
+  );
+  write(
+    ".codex/config.toml",
+    `${read(".codex/config.toml")}tool_timeout_sec = 900\n[hooks.state.x]\ntrusted_hash = "y"\n`,
+  );
+  await box.json(["install", "--yes", "--tools", "mail,board"]);
+  expect(json(".gemini/settings.json").mcpServers.postbook).toMatchObject({
+    timeout: 5,
+    args: ["mcp", "--tools", "mail,board"],
+  });
+  expect(toml(".codex/config.toml").mcp_servers.postbook).toMatchObject({
+    tool_timeout_sec: 900,
+    args: ["mcp", "--tools", "mail,board"],
+  });
+  await box.json(["uninstall", "--yes"]);
+  expect([json(".gemini/settings.json"), toml(".codex/config.toml")]).toEqual([
+    { later: 1 },
+    { hooks: { state: { x: { trusted_hash: "y" } } } },
+  ]);
+  expect([
+    lstatSync(at(".gemini/settings.json")).isSymbolicLink(),
+    statSync(at("dotfiles/gemini.json")).mode & 0o777,
+  ]).toEqual([true, 0o640]);
+});
+
+test("nothing is written by a dry run, without a yes, or to a harness with a file that does not parse", async () => {
+  const broken = {
+    ".claude/settings.json": '{\n"hooks": ',
+    ".codex/config.toml": "mcp_servers = { a = 1 }",
+    ".gemini/settings.json": '{"hooks": []}',
+  };
+  const { box, snapshot } = machine({ ...broken, ".cursor/mcp.json": "{}" });
+  const before = snapshot();
+  expect((await box.cli(["install", "--dry-run"])).stdout).toMatch(/mcp\.json\n.*\+ +"postbook".*would be set up/s);
+  expect(await box.cli(["install"])).toMatchObject({ status: 1, stderr: expect.stringContaining("--yes") });
+  expect([snapshot(), existsSync(box.home)]).toEqual([before, false]);
+
+  const { status, stdout } = await box.cli(["install", "--yes"]);
+  expect([status, stdout]).toEqual([
+    1,
+    expect.stringMatching(
+      /Cursor +set up.*settings\.json is not a JSON object.*line 2.*--print.*hooks in .* is not an object/s,
+    ),
+  ]);
+  expect(snapshot()).toEqual({ ...before, ".cursor/mcp.json": expect.stringContaining("postbook") });
+});
+
+test("a project's set-up stays in the project, and a shared file stays until its last harness goes", async () => {
+  const { box, snapshot, json } = machine({});
+  const cwd = box.folder("shop/src");
+  box.repository("shop");
+  const run = (command, harness) => box.json([command, "--yes", "--scope", "project", "--harness", harness], { cwd });
+  await run("install", "claude-code,copilot,pi");
+  expect(Object.keys(snapshot()).sort()).toEqual(
+    [
+      ".claude/settings.local.json",
+      ".github/extensions/postbook/extension.mjs",
+      ".github/hooks/postbook.json",
+      ".mcp.json",
+      ".pi/extensions/postbook.js",
+    ].map((name) => `shop/${name}`),
+  );
+  await run("uninstall", "copilot");
+  expect(json("shop/.mcp.json").mcpServers.postbook).toBeDefined();
+  await run("uninstall", "all");
+  expect(snapshot()).toEqual({});
+});
+
+test("the launcher carries the home, and outlives npx's cache, a moved Node and Postbook itself", async () => {
+  const { box, at, write, read, json } = machine({});
+  const modules = at(".npm/_npx/abc/node_modules");
+  cpSync(dirname(POSTBOOK), join(modules, "postbook/dist"), { recursive: true });
+  symlinkSync(join(POSTBOOK, "../../node_modules/better-sqlite3"), join(modules, "better-sqlite3"));
+  const home = at("it's a home");
+  await box.run("node", [join(modules, "postbook/dist/postbook.cjs"), "install", "--yes", "--harness", "gemini"], {
+    env: { POSTBOOK_HOME: home },
+  });
+  rmSync(at(".npm"), { recursive: true });
+  rmSync(at("bin/postbook"));
+  write("it's a home/bin/postbook", read("it's a home/bin/postbook").replace(/^node=.*/m, "node=/moved/node"));
+
+  const hook = () =>
+    box.shell(json(".gemini/settings.json").hooks.SessionStart[0].hooks[0].command, {
+      input: '{"hook_event_name":"SessionStart","session_id":"s"}',
+    });
+  expect((await hook()).stdout).toContain("You are");
+  expect(existsSync(box.home)).toBe(false);
+  rmSync(join(home, "app"), { recursive: true });
+  expect(await hook()).toEqual({ status: 0, stdout: "", stderr: "" });
+});
+
+test("the status line runs the user's own first, and gives it back", async () => {
+  const settings = '{\n  "statusLine": { "type": "command", "command": "echo \\"it\'s $(cat)\\"", "padding": 1 }\n}\n';
+  const { box, read, json } = machine({ ".claude/settings.json": settings });
+  for (const _twice of [1, 2]) await box.json(["statusline", "--install", "--yes"]);
+  const { command, ...rest } = json(".claude/settings.json").statusLine;
+  expect(rest).toEqual({ type: "command", padding: 1, refreshInterval: 5 });
+  expect((await box.shell(command, { input: "mine", env: { POSTBOOK_AGENT: "bob" } })).stdout).toBe(
+    "it's mine  ✉ bob\n",
+  );
+  await box.json(["statusline", "--uninstall", "--yes"]);
+  expect(read(".claude/settings.json")).toBe(settings);
+});
+
+test("doctor names each fault with its remedy, and finds none once they are mended", async () => {
+  const { box, write, read } = machine({ ".gemini/settings.json": "{}", ".codex/config.toml": "" });
+  await box.json(["install", "--yes", "--no-wake"]);
+  write(".gemini/settings.json", read(".gemini/settings.json").replace("AfterAgent", "Renamed"));
+  write(".postbook/config.json", '{"wake.budgte": 5}');
+  const faults = async () =>
+    (await box.json(["doctor"])).findings
+      .filter(({ status }) => status === "fault")
+      .map(({ detail, remedy }) => `${detail} ${remedy}`);
+  expect(await faults()).toEqual([
+    expect.stringMatching(/wake\.budgte.*wake\.budget/),
+    expect.stringMatching(/until you trust them: SessionStart.*Hooks need review/),
+    expect.stringContaining("not on the path"),
+    expect.stringMatching(/needs a refresh.*postbook install --harness gemini/),
+  ]);
+  write(".postbook/config.json", "");
+  await box.json(["uninstall", "--yes", "--harness", "codex"]);
+  await box.json(["install", "--yes", "--harness", "gemini"]);
+  expect([await faults(), (await box.cli(["doctor"])).status]).toEqual([[], 0]);
+});
+
+describeWith("tmux", ["tmux", "-V"], "at a terminal", () => {
+  test("install shows the change, and writes only after a yes", async () => {
+    const { box, read } = machine({ ".cursor/mcp.json": "{}" });
+    const { tmux, screen } = terminal(box);
+    for (const [answer, outcome] of [
+      ["n", "Nothing was changed"],
+      ["y", "Restart or resume"],
+    ]) {
+      expect(read(".cursor/mcp.json")).toBe("{}");
+      tmux("send-keys", "clear; postbook install", "Enter");
+      await expect.poll(screen).toMatch(/"postbook".*Make these changes\? \[y\/N\]\s*$/s);
+      tmux("send-keys", answer, "Enter");
+      await expect.poll(screen).toContain(outcome);
+    }
+    expect(read(".cursor/mcp.json")).toContain("postbook");
+  });
+});
