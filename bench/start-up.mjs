@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { POSTBOOK } from "../scripts/scratch.mjs";
 import { compare, mailbox, now } from "./measure.mjs";
@@ -26,13 +27,21 @@ async function untilToolsAreListed(options) {
 }
 
 export async function run(report) {
-  const { env, cwd } = await mailbox("alice");
+  const { env, cwd, home } = await mailbox("alice");
   const node = (...args) => void execFileSync(process.execPath, args, { env, cwd });
+  node(POSTBOOK, "install", "--yes", "--harness", "claude-code");
+  const session = { ...env, CLAUDE_PID: String(process.pid), CLAUDE_CODE_SESSION_ID: "bench" };
+  const input = JSON.stringify({ hook_event_name: "PostToolBatch", session_id: "bench", cwd });
+  const launch = (...args) => void execFileSync(join(home, "bin/postbook"), args, { env: session, cwd, input });
   const times = await compare(60, {
     bare: () => node("-e", "0"),
     unread: () => node(POSTBOOK, "unread", "--as", "alice"),
+    hook: () => launch("hook", "claude-code"),
+    statusLine: () => launch("statusline"),
     mcp: () => untilToolsAreListed({ env, cwd }),
   });
+  report("Hook with nothing to say", times.hook, "node -e 0", times.bare, 1.35);
+  report("Status line", times.statusLine, "node -e 0", times.bare, 1.35);
   report("postbook unread", times.unread, "node -e 0", times.bare, 1.6);
   report("MCP server until tools/list", times.mcp, "node -e 0", times.bare, 3);
 }

@@ -16,7 +16,7 @@ for (const name of ["claude-code", "codex", "opencode", "copilot", "pi", "gemini
       harness.script(
         { write: join(cwd, "free.txt"), content: "Mine\n" },
         { write: join(cwd, "reserved.txt"), content: "Not mine\n" },
-        { shell: "postbook send alice from-shell" },
+        { shell: `${box.home}/bin/postbook send alice from-shell` },
         { tool: "send", input: { to: ["alice"], body: "from-tool" } },
         async () => (await alice.send({ to: "bob", body: "SECRET" })) && { text: "Finished" },
       );

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { wakeEvents } from "../support/stand-ins.js";
 import { installed } from "./installed.js";
@@ -87,11 +88,15 @@ for (const name of ["claude-code", "codex", "opencode", "pi", "copilot"]) {
       const harness = stage.harness(name, { cwd });
       harness.script(() => new Promise(() => {}));
       const tui = await started(harness, OPTIONS[name]);
-      await expect
-        .poll(() => tui.press("Escape") ?? tui.screen(), { interval: 700 })
-        .toMatch(/interrupted|aborted|cancelled/i);
+      const WORKING = /esc (again )?(to )?interrupt|Working/i;
+      await expect.poll(tui.screen).toMatch(WORKING);
+      for (let presses = name === "opencode" || name === "copilot" ? 2 : 1; presses > 0; presses--) {
+        tui.press("Escape");
+        await sleep(250);
+      }
+      await expect.poll(tui.screen).not.toMatch(WORKING);
       await alice.send({ to: "shop", body: "Go on" });
-      await new Promise((resolve) => setTimeout(resolve, 2500));
+      await sleep(3000);
       expect(await session("shop")).toMatchObject({ owed_seq: expect.any(Number), waker: expect.any(String) });
       expect([harness.requests.length, await wakeEvents(bus)]).toEqual([1, expect.not.arrayContaining(["leased"])]);
     });
@@ -112,7 +117,7 @@ for (const [name, args] of [
       await expect.poll(() => session("shop")).toMatchObject({ activity: "asking" });
 
       await alice.send({ to: "shop", body: "Hurry", priority: 1 });
-      await new Promise((resolve) => setTimeout(resolve, 4500));
+      await sleep(4500);
       expect([tui.screen(), existsSync(join(cwd, "new.txt"))]).toEqual([expect.stringMatching(/1\. Yes/), false]);
       expect(await session("shop")).toMatchObject({ activity: "asking" });
       tui.press("Enter");

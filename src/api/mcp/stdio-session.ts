@@ -3,6 +3,7 @@ import type { Caller } from "../../bus/caller.js";
 import { Dispatcher } from "../../bus/dispatcher.js";
 import { errorCode } from "../../events/store-errors.js";
 import { type CallStamp, mcpCallers } from "../../harnesses/callers.js";
+import { CLEAR_MILLISECONDS } from "../../harnesses/copilot/clear.js";
 import { recordFault } from "../../harnesses/faults.js";
 import { unread } from "../../operations/mail/unread.js";
 import { leave } from "../../operations/sessions/leave.js";
@@ -44,10 +45,16 @@ export class StdioSession {
     // The session's own server may post to its socket in any permission mode, and the token is never stored.
     if (harness === "claude-code" && socket && !isHeadless) void this.keepWaking(caller, socketCourier(socket, token));
 
-    // An agent can be written to before its model has called anything. Copilot's hooks wait for the first prompt.
+    // An agent can be written to before its model has called anything.
+    const join = async (): Promise<unknown> => (await this.dispatcher()).call(unread, {}, caller);
     const isIdentifiedPerCall = harness === "codex" || harness === "opencode";
-    const joinsNow = caller.fixedName ? !isIdentifiedPerCall : harness === "copilot" && !isHeadless;
-    if (joinsNow) await (await this.dispatcher()).call(unread, {}, caller);
+    if (caller.fixedName && !isIdentifiedPerCall) await join();
+    // Copilot's hooks wait for the first prompt.
+    else if (harness === "copilot" && !isHeadless) {
+      sleep(CLEAR_MILLISECONDS, undefined, { signal: this.stopper.signal })
+        .then(join)
+        .catch(() => {});
+    }
   }
 
   private async keepWaking(caller: Caller, courier: Courier): Promise<void> {

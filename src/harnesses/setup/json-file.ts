@@ -90,7 +90,8 @@ export class JsonFile {
   /** The space before a node goes with it, unless its line break ends a comment that would swallow what follows. */
   private startOfSpace(offset: number, end: number): number {
     const before = this.text.slice(0, offset).trimEnd();
-    const endsInComment = /\/\/.*\r?\n\s*$/.test(this.text.slice(before.lastIndexOf("\n") + 1, offset));
+    const lastLine = before.slice(before.lastIndexOf("\n") + 1).replace(/"(\\.|[^"\\])*"/g, "");
+    const endsInComment = lastLine.includes("//");
     return endsInComment && !/^[ \t]*(\r?\n|$)/.test(this.text.slice(end)) ? offset : before.length;
   }
 

@@ -1,4 +1,4 @@
-import { execFile, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { HookAnswer } from "../../harnesses/harness.js";
 import type { PluginPayload } from "../../harnesses/plugin-dialect.js";
@@ -24,6 +24,21 @@ export function askHook(harness: string, payload: PluginPayload): Promise<HookAn
     );
     child.stdin?.on("error", () => {}).end(JSON.stringify(payload));
   }).catch(() => ({}));
+}
+
+/** The same, for a harness that moves on without waiting for its handlers. */
+export function askHookNow(harness: string, payload: PluginPayload): HookAnswer {
+  try {
+    const options = {
+      input: JSON.stringify(payload),
+      timeout: HOOK_MILLISECONDS,
+      stdio: "pipe",
+      encoding: "utf8",
+    } as const;
+    return JSON.parse(execFileSync(POSTBOOK.launcher, ["hook", harness], options));
+  } catch {
+    return {};
+  }
 }
 
 /** Runs the session's waker, and passes its notices to `deliver`. Returns the way to stop it. */

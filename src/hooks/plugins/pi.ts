@@ -1,6 +1,6 @@
 import type { HookAnswer, Payload } from "../../harnesses/harness.js";
 import type { PluginPayload } from "../../harnesses/plugin-dialect.js";
-import { askHook, startWaker, type Whereabouts } from "./bridge.js";
+import { askHook, askHookNow, startWaker, type Whereabouts } from "./bridge.js";
 import { connectMcp, type McpPipe } from "./mcp-pipe.js";
 
 /** Older versions of Pi have no MCP client, so the extension offers the server's tools itself. */
@@ -85,7 +85,12 @@ export default function postbook(pi: Payload): void {
   on("turn_end", async ({ message: { stopReason } }, context) => {
     if (stopReason === "toolUse") return;
     const state = stopReason === "aborted" ? "interrupted" : "idle";
-    const { continue_with } = await hook(context, { moment: stopReason === "stop" ? "turn_end" : "aside", state });
+    // Older versions would end the run while an asynchronous hook was still being asked.
+    const { continue_with } = askHookNow("pi", {
+      ...where(context),
+      moment: stopReason === "stop" ? "turn_end" : "aside",
+      state,
+    });
     if (continue_with) startTurn(continue_with);
   });
 }
