@@ -19,33 +19,25 @@ const shared = {
 };
 
 const RARELY_USED = ["child_process", "crypto", "net", "os", "readline", "timers/promises", "tty"];
-const HOOK_OPERATIONS = ["check_in", "check_files", "leave", "own_session", "next_wake", "report_wake", "unread"];
-
-/** Leaves out what commands load with `import()`, unless it matches. */
-function onlyLoading(wanted) {
-  return {
-    name: "only-loading",
-    setup({ onResolve }) {
-      onResolve({ filter: /^\./ }, ({ kind, path }) =>
-        kind === "dynamic-import" && !wanted.test(path) ? { path, external: true } : undefined,
-      );
-    },
-  };
-}
 
 /** Builds a program as CommonJS, which starts faster than a module, and returns its code. */
-async function program(entry, outfile, { loadsLater = /./, operations, define } = {}) {
-  await build({
-    ...shared,
-    entryPoints: [entry],
-    outfile,
-    format: "cjs",
-    minify: true,
-    define,
-    external: ["better-sqlite3"],
-    plugins: [validators(operations), onlyLoading(loadsLater), inlineDriver(), lazyBuiltins(RARELY_USED)],
-    supported: { "dynamic-import": false },
-  });
+async function program(entry, outfile, { define } = {}) {
+  const bundle = (isUsed) =>
+    build({
+      ...shared,
+      entryPoints: [entry],
+      outfile,
+      format: "cjs",
+      minify: true,
+      define,
+      external: ["better-sqlite3"],
+      plugins: [validators(isUsed), inlineDriver(), lazyBuiltins(RARELY_USED)],
+      supported: { "dynamic-import": false },
+    });
+  // The first pass shows which operations the program has, and the second adds their validators.
+  await bundle(() => false);
+  const draft = readFileSync(outfile, "utf8");
+  await bundle((name) => draft.includes(`name:"${name}"`));
   // The launcher reads bundles as Latin-1, which is quickest, and esbuild leaves regular expressions unescaped.
   const code = readFileSync(outfile, "utf8").replace(
     /[\u0080-\uffff]/g,
@@ -57,9 +49,10 @@ async function program(entry, outfile, { loadsLater = /./, operations, define } 
 
 rmSync("dist", { recursive: true, force: true });
 const bundles = await Promise.all([
-  program("src/hooks/main.ts", "dist/hook.cjs", { operations: HOOK_OPERATIONS }),
-  program("src/cli/main.ts", "dist/cli.cjs", { loadsLater: /^$/ }),
-  program("src/cli/main.ts", "dist/mcp.cjs", { loadsLater: /mcp\/stdio/ }),
+  program("src/hooks/main.ts", "dist/hook.cjs"),
+  program("src/hooks/waker.ts", "dist/waker.cjs"),
+  program("src/cli/everyday.ts", "dist/cli.cjs"),
+  program("src/cli/mcp-only.ts", "dist/mcp.cjs"),
   program("src/cli/main.ts", "dist/full.cjs"),
 ]);
 const buildId = createHash("sha256").update(bundles.join("")).digest("hex").slice(0, 12);
@@ -73,6 +66,7 @@ await build({
   format: "esm",
   external: ["better-sqlite3"],
   plugins: [validators()],
+  supported: { "import-attributes": true },
 });
 await build({
   ...shared,

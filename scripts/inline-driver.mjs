@@ -4,24 +4,39 @@ const require = createRequire(import.meta.url);
 
 /**
  * An esbuild plugin that bundles better-sqlite3's JavaScript, whose dozen files otherwise take a
- * quarter of `node -e 0` to load. That code must match the native addon, so it is used only where the
- * very same version is installed. Only version 12 finds its addon in the way that is replaced here.
+ * quarter of `node -e 0` to load, and finds its folder without Node's resolver, which takes a twentieth.
+ * That code must match the native addon, so it is used only where the very same version is installed.
+ * Only version 12 finds its addon in the way that is replaced here.
  */
 export function inlineDriver() {
   const { version } = require("better-sqlite3/package.json");
   const modules = {
+    "driver-folder": `
+      const { existsSync } = require("node:fs");
+      module.exports = require.main.paths.map((path) => path + "/better-sqlite3").find((path) => existsSync(path));`,
+    "better-sqlite3/package.json": `
+      module.exports = JSON.parse(require("node:fs").readFileSync(require("driver-folder") + "/package.json", "utf8"));`,
     "better-sqlite3": `
       const isBundled = ${version.startsWith("12.")} && require("better-sqlite3/package.json").version === "${version}";
       module.exports = isBundled ? require(${JSON.stringify(require.resolve("better-sqlite3"))}) : require("better-sqlite3");`,
-    bindings: `module.exports = () => require("better-sqlite3/build/Release/better_sqlite3.node");`,
+    bindings: `
+      module.exports = () => {
+        const addon = { exports: {} };
+        process.dlopen(addon, require("driver-folder") + "/build/Release/better_sqlite3.node");
+        return addon.exports;
+      };`,
   };
   return {
     name: "inline-driver",
     setup({ onResolve, onLoad }) {
-      onResolve({ filter: /^(better-sqlite3|bindings)$/ }, ({ path, namespace }) =>
-        namespace === "driver" ? { path, external: true } : { path, namespace: "driver" },
+      onResolve({ filter: /^(better-sqlite3(\/package\.json)?|bindings|driver-folder)$/ }, ({ path, importer }) =>
+        path === importer ? { path, external: true } : { path, namespace: "driver" },
       );
-      onLoad({ filter: /./, namespace: "driver" }, ({ path }) => ({ contents: modules[path], resolveDir: "." }));
+      onLoad({ filter: /./, namespace: "driver" }, ({ path }) => ({
+        contents: modules[path],
+        loader: "js",
+        resolveDir: ".",
+      }));
     },
   };
 }

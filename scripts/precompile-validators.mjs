@@ -10,7 +10,7 @@ const SCHEMAS_BUNDLE = resolve("node_modules/.cache/postbook/schemas.mjs");
 async function loadSchemas() {
   mkdirSync(dirname(SCHEMAS_BUNDLE), { recursive: true });
   const contents = `
-    export { OPERATIONS } from "./src/operations/catalog.ts";
+    export * as OPERATIONS from "./src/operations/catalog.ts";
     export { inputSchema } from "./src/operations/input/schema.ts";
     export { AJV_OPTIONS } from "./src/operations/input/validators.ts";`;
   await build({
@@ -26,7 +26,7 @@ async function loadSchemas() {
 }
 
 /**
- * Makes esbuild plugins that put ajv's generated code, for the named operations or all of them, in the
+ * Makes esbuild plugins that put ajv's generated code, for the operations that are used, in the
  * place of the module that compiles at run time.
  */
 export async function precompiledValidators() {
@@ -34,7 +34,10 @@ export async function precompiledValidators() {
   const ajv = new Ajv({ ...AJV_OPTIONS, code: { source: true } });
   for (const operation of Object.values(OPERATIONS)) ajv.addSchema(inputSchema(operation), operation.name);
 
-  return (names = Object.values(OPERATIONS).map(({ name }) => name)) => {
+  return (isUsed = () => true) => {
+    const names = Object.values(OPERATIONS)
+      .map(({ name }) => name)
+      .filter(isUsed);
     const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name, name])));
     const contents = `${code}\nexports.validatorOf = (operation) => exports[operation.name];`;
     return {

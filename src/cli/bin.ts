@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { runBundle } from "./code-cache.js";
+import { commandWord } from "./command-word.js";
 
 /** The commands that agents run all day. They need nothing that only `full.cjs` has. */
 const EVERYDAY =
@@ -7,12 +8,11 @@ const EVERYDAY =
 
 /** Start-up time is mostly the code that has to be read, so each kind of command gets a bundle of its own. */
 function bundleFor(words: string[]): string {
-  const command =
-    words.find((word, index) => !word.startsWith("-") && !/^--(as|retry-key)$/.test(words[index - 1] ?? "")) ?? "";
+  const command = commandWord(words);
   const isForHarness =
     /^(hook|waker|statusline)$/.test(words[0] ?? "") &&
     !words.some((word) => /^(-h|--help|--install|--uninstall)$/.test(word));
-  if (isForHarness) return "hook.cjs";
+  if (isForHarness) return command === "waker" || words[2] === "rewake" ? "waker.cjs" : "hook.cjs";
   return command === "mcp" ? "mcp.cjs" : EVERYDAY.test(command) ? "cli.cjs" : "full.cjs";
 }
 

@@ -1,6 +1,6 @@
 import type { Dispatcher } from "../bus/dispatcher.js";
 import { LIMITS } from "../limits.js";
-import { OPERATIONS } from "../operations/catalog.js";
+import * as OPERATIONS from "../operations/catalog.js";
 import type { EventView } from "../operations/log/event-view.js";
 import type { Call } from "./perform.js";
 

@@ -7,7 +7,7 @@ import writeFileAtomic from "write-file-atomic";
 import { PostbookError } from "../errors.js";
 import { sleep } from "../events/clock.js";
 import { newName } from "../operations/agents/names.js";
-import { OPERATIONS } from "../operations/catalog.js";
+import * as OPERATIONS from "../operations/catalog.js";
 import { followLog } from "./follow-log.js";
 import { print } from "./output.js";
 import { withBus } from "./perform.js";

@@ -1,4 +1,5 @@
 import Database from "better-sqlite3";
+import driver from "better-sqlite3/package.json" with { type: "json" };
 import { PostbookError } from "../errors.js";
 
 /** Older versions can lose confirmed writes when several processes reset the WAL. */
@@ -34,7 +35,6 @@ export function requireSafeNode(node: string, driver: string): void {
 
 /** Loads the native driver and opens a file. The empty path gives a temporary database. */
 export async function openSqlite(path: string): Promise<Database.Database> {
-  const { default: driver } = await import("better-sqlite3/package.json", { with: { type: "json" } });
   requireSafeNode(process.versions.node, driver.version);
   try {
     // SQLite's own busy handler would block the event loop and starve other writers.

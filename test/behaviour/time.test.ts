@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { OPERATIONS } from "../../src/operations/catalog.js";
+import * as OPERATIONS from "../../src/operations/catalog.js";
 import { fakeClock, sandbox } from "../support/sandbox.js";
 
 test("work is stale after 15 minutes pending", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { OPERATIONS } from "../../src/operations/catalog.js";
+import * as OPERATIONS from "../../src/operations/catalog.js";
 import { fakeClock, refusal, sandbox } from "../support/sandbox.js";
 import { wakeEvents } from "../support/stand-ins.js";
 

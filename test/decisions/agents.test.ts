@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { OPERATIONS } from "../../src/operations/catalog.js";
+import * as OPERATIONS from "../../src/operations/catalog.js";
 import { join } from "../../src/operations/sessions/join.js";
 import { agent, by, given, NEW_ID, refused } from "../support/decisions.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { OPERATIONS } from "../../src/operations/catalog.js";
+import * as OPERATIONS from "../../src/operations/catalog.js";
 import { parseInput } from "../../src/operations/input/parse.js";
 import { durationSeconds } from "../../src/operations/input/time.js";
 import { refused } from "../support/decisions.js";

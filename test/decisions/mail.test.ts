@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { OPERATIONS } from "../../src/operations/catalog.js";
+import * as OPERATIONS from "../../src/operations/catalog.js";
 import { markRead } from "../../src/operations/mail/receipts.js";
 import { agent, by, given, NEW_ID, refused, sent } from "../support/decisions.js";
 

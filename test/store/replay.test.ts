@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { thisProcess } from "../../src/bus/processes.js";
 import { EVENT_VERSIONS } from "../../src/events/catalog.js";
-import { OPERATIONS } from "../../src/operations/catalog.js";
+import * as OPERATIONS from "../../src/operations/catalog.js";
 import { PROJECTIONS } from "../../src/projections/catalog.js";
 import { rowsOf } from "../../src/projections/runner/compare.js";
 import { NAMES, randomCalls } from "../support/random-calls.js";

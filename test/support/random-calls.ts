@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { OPERATIONS } from "../../src/operations/catalog.js";
+import * as OPERATIONS from "../../src/operations/catalog.js";
 import { HANDOFF } from "./sandbox.js";
 
 export const NAMES = ["ann", "ben", "cy"];

@@ -1,6 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { PostbookError, quoted } from "../../errors.js";
-import { OPERATIONS } from "../../operations/catalog.js";
+import * as OPERATIONS from "../../operations/catalog.js";
 import type { AnyOperation, Field } from "../../operations/operation.js";
 
 export interface ToolEntry {

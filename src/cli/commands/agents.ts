@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { OPERATIONS } from "../../operations/catalog.js";
+import * as OPERATIONS from "../../operations/catalog.js";
 import { subcommand } from "../help.js";
 import { perform } from "../perform.js";
 import { renderAgent, renderAgents, renderIdentity } from "../render/agents.js";

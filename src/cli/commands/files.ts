@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { OPERATIONS } from "../../operations/catalog.js";
+import * as OPERATIONS from "../../operations/catalog.js";
 import { duration } from "../arguments.js";
 import { subcommand } from "../help.js";
 import { perform } from "../perform.js";

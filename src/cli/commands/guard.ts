@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { GUARD_STOPS, stagedFiles } from "../../harnesses/guard/staged.js";
 import { isSwitchedOff } from "../../harnesses/opt-out.js";
-import { OPERATIONS } from "../../operations/catalog.js";
+import * as OPERATIONS from "../../operations/catalog.js";
 import { subcommand } from "../help.js";
 import { show, withBus } from "../perform.js";
 import { renderFileCheck, renderGuardInstalled } from "../render/guard.js";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { OPERATIONS } from "../../operations/catalog.js";
+import * as OPERATIONS from "../../operations/catalog.js";
 import { followLog } from "../follow-log.js";
 import { subcommand } from "../help.js";
 import { perform, show, withBus } from "../perform.js";

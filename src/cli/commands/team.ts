@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { parseJsonc } from "../../jsonc.js";
-import { OPERATIONS } from "../../operations/catalog.js";
+import * as OPERATIONS from "../../operations/catalog.js";
 import { subcommand } from "../help.js";
 import { perform } from "../perform.js";
 import { renderBound, renderTeam, renderTeams } from "../render/teams.js";

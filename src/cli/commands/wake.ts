@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { OPERATIONS } from "../../operations/catalog.js";
+import * as OPERATIONS from "../../operations/catalog.js";
 import { startWaker } from "../../wake/start-waker.js";
 import { examples, subcommand } from "../help.js";
 import { perform, show, withBus } from "../perform.js";

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Caller, CallerSession } from "../bus/caller.js";
 import { Dispatcher } from "../bus/dispatcher.js";
@@ -14,6 +15,7 @@ import { pluginCourier } from "../wake/plugin.js";
 import { tmuxCourier } from "../wake/tmux.js";
 import { Waker, type WakerOptions } from "../wake/waker.js";
 import { checkInAs } from "./hook.js";
+import { runQuietly } from "./quietly.js";
 
 async function follow(options: Omit<WakerOptions, "dispatcher">): Promise<void> {
   const dispatcher = await Dispatcher.open();
@@ -29,7 +31,7 @@ async function follow(options: Omit<WakerOptions, "dispatcher">): Promise<void> 
 }
 
 /** `postbook waker queue|tmux SESSION`, or `postbook waker HARNESS PAYLOAD` under that harness's plugin. */
-export async function runWaker(kind: string, description = "{}"): Promise<void> {
+async function runWaker(kind: string, description = "{}"): Promise<void> {
   if (kind !== "queue" && kind !== "tmux") return runUnderPlugin(kind, JSON.parse(description));
   const session: CallerSession = JSON.parse(description);
   const caller: Caller = { surface: "hook", session };
@@ -51,9 +53,14 @@ async function runUnderPlugin(harness: string, payload: Payload): Promise<void> 
 }
 
 /** Claude Code runs this in the background at each stop. It is needed only where there is no inbox socket. */
-export async function runRewake(payload: Payload): Promise<void> {
+async function runRewake(payload: Payload): Promise<void> {
   const event = claudeCode.readHook?.(payload, undefined) as HookEvent | undefined;
   if (process.env.CLAUDE_CODE_MESSAGING_SOCKET || !event || isSwitchedOff(payload.cwd)) return;
   const caller = hookCaller(claudeCode, event);
   if (!caller.session?.isHeadless) await follow({ caller, courier: rewakeCourier(), host: "process" });
 }
+
+const [command, kind = "", description] = process.argv.slice(2);
+// A waker's failure shows, so that whoever started it starts it again. A hook's never does.
+if (command === "waker") runQuietly(1, () => runWaker(kind, description));
+else runQuietly(0, () => runRewake(JSON.parse(readFileSync(0, "utf8"))));

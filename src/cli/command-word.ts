@@ -1,0 +1,4 @@
+/** The command among these arguments, which global options may come before. */
+export function commandWord(words: string[]): string {
+  return words.find((word, index) => !word.startsWith("-") && !/^--(as|retry-key)$/.test(words[index - 1] ?? "")) ?? "";
+}
