@@ -44,12 +44,12 @@ export function createScratch() {
 }
 
 /** Starts `postbook mcp` and connects the SDK's client. `call` gives the parsed result, or throws the failure. */
-export async function connectMcp({ cwd, env, args = [], name = "postbook-scratch" }) {
+export async function connectMcp({ cwd, env, args = [], name = "postbook-scratch", program = POSTBOOK }) {
   // The SDK passes these on unless they are overridden.
   const blanked = { LOGNAME: "", SHELL: "", TERM: "", USER: "" };
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [POSTBOOK, "mcp", ...args],
+    args: [program, "mcp", ...args],
     cwd,
     env: { ...blanked, ...env },
   });

@@ -11,9 +11,11 @@ export type ErrorCode =
   | "reserved"
   | "version_conflict"
   | "deadlock"
+  | "recipient_offline"
   | "cancelled"
   | "store_unavailable"
   | "store_newer"
+  | "store_outdated"
   | "store_damaged"
   | "internal";
 

@@ -25,5 +25,6 @@ export const LIMITS = {
   wakeRetries: 3,
   lockWaitSeconds: 30,
   keylessRepeatSeconds: 60,
+  forgottenAfterSeconds: 7 * 24 * 60 * 60,
   staleAfterSeconds: 15 * 60,
 } as const;

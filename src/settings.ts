@@ -7,6 +7,8 @@ import { parseJsonc } from "./jsonc.js";
 export const SETTINGS = {
   "wake.enabled": { default: true as boolean, about: "Wake new sessions when they are idle and mail arrives" },
   "wake.budget": { default: 60, about: "Wakes an hour for each agent, not counting the director's mail" },
+  "notify.desktop": { default: true as boolean, about: "Show a desktop notification for mail to the director" },
+  "notify.command": { default: "", about: "Run this shell command instead, with the message's header on its input" },
 };
 
 export type SettingName = keyof typeof SETTINGS;

@@ -22,7 +22,7 @@ export interface Caller {
   /** Without one, the caller stands in its agent's worktree. */
   cwd?: string | undefined;
   /** What it reports about its session. */
-  activity?: Pick<Activity, "pane" | "version"> & {
+  activity?: Pick<Activity, "pane" | "server" | "plugin"> & {
     /** `answered` only ends a permission prompt: a subagent cannot tell whether its parent is at work. */
     state?: ActivityState | "answered" | undefined;
     waker?: { path: WakePath; process: LocalProcess };

@@ -96,7 +96,7 @@ export class Dispatcher {
       (await runtime.store.read(() => decide(runtime.clock()))).length === 0;
     const { events, duplicate } = isIdle
       ? { events: [], duplicate: false }
-      : await runtime.store.commit({
+      : await runtime.commit({
           actor: scope.actor.id,
           session: scope.actor.session,
           retry: this.retryOf(command, input, scope, key),

@@ -1,6 +1,6 @@
 import { PostbookError } from "../errors.js";
 import { DIRECTOR, SYSTEM } from "../events/catalog.js";
-import { requireAgent, tidyName } from "../operations/agents/names.js";
+import { refuseRetired, requireAgent, tidyName } from "../operations/agents/names.js";
 import type { Actor, Presence } from "../operations/context.js";
 import type { Access } from "../operations/operation.js";
 import { describeHolder, openSession, otherHolders } from "../operations/sessions/binding.js";
@@ -45,6 +45,7 @@ export function identify(question: Question, session: sessions.Session | undefin
   if (caller.fixedName !== undefined) {
     const agent = roster.byName(tables, tidyName(caller.fixedName));
     if (joinsByItself && (!agent || agent.id !== session?.agent)) return mustJoin(caller, tables);
+    refuseRetired(agent);
     return agent ? acting(agent.id) : "must_register";
   }
   if (session) return acting(session.agent);
@@ -82,6 +83,7 @@ function explicitAgent(
   { caller, tables, presence }: Question,
 ): string {
   const agent = requireAgent(tables, as);
+  refuseRetired(agent);
   if (own === undefined || (own !== "unbound" && own.agent === agent.id)) return agent.id;
   const holder = otherHolders(tables, agent.id, caller.session?.key).find(
     ({ process }) => presence.livenessOf(process) !== "dead",

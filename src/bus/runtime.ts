@@ -1,15 +1,18 @@
-import { SYSTEM } from "../events/catalog.js";
-import type { LoggedEvent } from "../events/event.js";
+import { DIRECTOR, SYSTEM } from "../events/catalog.js";
+import { type LoggedEvent, ofType } from "../events/event.js";
 import { newId } from "../events/random.js";
 import type { Actor, DecisionContext, Place, QueryContext, SessionDescription, Survey } from "../operations/context.js";
+import { summaryOf } from "../operations/mail/message-view.js";
 import type { Internal } from "../operations/operation.js";
 import { settle } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
+import { alertDirector } from "./alert.js";
 import type { Caller } from "./caller.js";
+import { recordFault } from "./faults.js";
 import { type Home, prepareHome } from "./home.js";
 import { locate } from "./place.js";
 import { PresenceTable } from "./presence.js";
-import { Store } from "./store.js";
+import { type Commit, type Committed, Store } from "./store.js";
 
 export const SYSTEM_ACTOR: Actor = { id: SYSTEM, kind: "system", session: null };
 
@@ -91,7 +94,21 @@ export class Runtime {
   async apply<Input>({ decide }: Internal<Input>, input: Input, scope: Scope): Promise<LoggedEvent[]> {
     const decideAt = (now: number): ReturnType<typeof decide> => decide(input, this.decisionContext(scope, now));
     if ((await this.store.read(() => decideAt(this.clock()))).length === 0) return [];
-    return (await this.store.commit({ actor: scope.actor.id, session: scope.actor.session, decide: decideAt })).events;
+    return (await this.commit({ actor: scope.actor.id, session: scope.actor.session, decide: decideAt })).events;
+  }
+
+  async commit(commit: Commit): Promise<Committed> {
+    const committed = await this.store.commit(commit);
+    const asking = ofType(committed.events, "message.sent").filter(
+      ({ actor, data }) => actor !== DIRECTOR && data.recipients.includes(DIRECTOR),
+    );
+    for (const message of committed.duplicate || commit.actor === DIRECTOR ? [] : asking) {
+      // The message is stored, whatever becomes of the notification.
+      await this.query({ actor: SYSTEM_ACTOR }, (context) => summaryOf(message, context))
+        .then((header) => alertDirector(header, this.home.path))
+        .catch((error) => recordFault("notification", error, this.home.path));
+    }
+    return committed;
   }
 
   async settle(): Promise<void> {

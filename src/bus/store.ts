@@ -98,7 +98,7 @@ export class Store {
     this.checkedDataVersion = outdated || !isMigrated ? undefined : dataVersion;
     if (this.checkedDataVersion !== undefined) return;
     throw new PostbookError(
-      "store_damaged",
+      "store_outdated",
       `The ${outdated ? `${outdated.name} projection` : "store's format"} is out of date.`,
       "Run `postbook replay`.",
     );

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { toolsOf } from "../api/mcp/tools.js";
 import { homePath } from "../bus/home-path.js";
@@ -8,6 +9,7 @@ import { setUpStatusLine } from "../harnesses/claude-code/status-line-setup.js";
 import { isPresent } from "../harnesses/setup/catalog.js";
 import { type Outcome, setUp, snippetsOf, withEarlierOptions } from "../harnesses/setup/install.js";
 import { writeLauncher } from "../harnesses/setup/launcher.js";
+import { readManifest } from "../harnesses/setup/manifest.js";
 import type { Direction } from "../harnesses/setup/plan.js";
 import { writeSetting } from "../harnesses/setup/settings-file.js";
 import type { Target } from "../harnesses/setup/setup.js";
@@ -102,6 +104,9 @@ export async function install(options: Options, command: Command): Promise<void>
       "Codex's tools work as they are. May its sandboxed shell also write to Postbook's\nhome, so that the postbook command works there?",
     );
   }
+  // A plain run after an upgrade refreshes the projects too.
+  const isPlain = !options.harness && options.scope !== "project";
+  if (isPlain) targets.push(...readManifest(home).targets.filter(({ project }) => project && existsSync(project)));
   const harnesses = await change(targets, "add", options, command, async () => {
     // The store is made now, so that no hook has to.
     await withBus(command, async () => writeLauncher(home));

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { addAgentCommands } from "./commands/agents.js";
 import { addBoardCommands } from "./commands/board.js";
+import { addDirectorCommands } from "./commands/director.js";
 import { addFileCommands } from "./commands/files.js";
 import { addGuardCommands } from "./commands/guard.js";
 import { addHarnessCommands } from "./commands/harnesses.js";
@@ -21,6 +22,7 @@ export function buildProgram(): Command {
   addBoardCommands(program);
   addAgentCommands(program.commandsGroup("Agents:"));
   addTeamCommands(program);
+  addDirectorCommands(program.commandsGroup("The director:"));
   addLogCommands(program.commandsGroup("The log:"));
   addHarnessCommands(program.commandsGroup("Harnesses:"));
   addWakeCommands(program);

@@ -30,7 +30,9 @@ function withoutWaker({ agent, harness }: SessionView): Finding {
 }
 
 function checkSession(session: SessionView): Finding {
-  const { agent, harness, is_hooked, participation, waker, deferred, failure } = session;
+  const { agent, harness, is_hooked, participation, waker, deferred, failure, outdated } = session;
+  if (outdated)
+    return fault(agent, `Its ${harness} session still runs Postbook ${outdated}.`, "Restart or resume that session.");
   if (!is_hooked && !waker) {
     const canHook = harness !== "mcp" && harness !== "cursor";
     return note(

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
+import { faultsPath, faultsSince } from "../bus/faults.js";
 import type { Runtime } from "../bus/runtime.js";
-import { faultsPath, faultsSince } from "../harnesses/faults.js";
 import { shellWord } from "../harnesses/setup/shell.js";
 import { count } from "../operations/mail/notice.js";
 import { loadSettings, settingsPath } from "../settings.js";

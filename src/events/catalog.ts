@@ -55,7 +55,7 @@ export interface MessageSent {
   notice?: Notice;
 }
 
-export type Notice = "granted" | "lapsed" | "revoked" | "board" | "slot" | "wake";
+export type Notice = "granted" | "lapsed" | "revoked" | "board" | "slot" | "wake" | "crash" | "reassigned" | "retired";
 
 /** A path or glob, relative to the repository's root. */
 export interface Pattern {
@@ -109,6 +109,8 @@ export interface EventData {
   "agent.moved": { agent: string; repository: string; worktree: string; branch: string | null };
   "agent.status_set": { agent: string; status: AgentStatus; work_item: string | null; task: ProseChange };
   "agent.profile_set": { agent: string; role: string | null; charter: ProseChange };
+  "agent.retired": { agent: string };
+  "agent.restored": { agent: string };
   "session.started": { agent: string; harness: string; key: string; process?: ProcessIdentity; conversation?: string };
   /** A hook or plugin spoke for the session, for the first time or in a new conversation. */
   "session.hooked": { session: string; agent: string; conversation?: string; participation: Participation };
@@ -118,6 +120,14 @@ export interface EventData {
   "message.read": { message_seqs: number[] };
   /** `unseen_seqs` are those among them that had never been read. */
   "message.acknowledged": { message_seqs: number[]; unseen_seqs?: number[] };
+  /** `message_seqs` were sent to `from`, and `sent_seqs` are the open work that it had asked of others. */
+  "message.reassigned": {
+    from: string;
+    agent: string;
+    message_seqs: number[];
+    sent_seqs: number[];
+    thread_seqs: number[];
+  };
   "work.advanced": { message_seq: number; recipient: string; status: WorkStatus; answer_id?: string };
   /** A lease whose id is known already is that lease on new terms. */
   "reservation.granted": LeaseTerms & { leases: (Pattern & { id: string })[]; expires_at: string; queued_seq?: number };
@@ -210,4 +220,7 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "wake.participation_set": 1,
   "wake.paused": 1,
   "wake.resumed": 1,
+  "agent.retired": 1,
+  "agent.restored": 1,
+  "message.reassigned": 1,
 };

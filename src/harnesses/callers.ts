@@ -105,7 +105,7 @@ export function hookCaller(
   harness: Harness,
   { id, cwd, state, isSubagent, known = {} }: Omit<HookEvent, "reply" | "moment">,
 ): Caller {
-  const { pid, succeeds, isHeadless } = known;
+  const { pid, succeeds, isHeadless, plugin } = known;
   const parent = pid ? processInfo(pid) : hookParent();
   const { isShared, session, fixedName } = under(harness, {
     surface: "hook",
@@ -125,6 +125,7 @@ export function hookCaller(
     cwd: cwd ?? process.cwd(),
     activity: {
       state: isSubagent && state !== "asking" ? "answered" : state,
+      ...(plugin && { plugin }),
       ...(socket && pane && !isShared && { pane: { socket, id: pane } }),
     },
   };

@@ -39,7 +39,7 @@ export interface HookEvent {
   /** What a tool is about to change, as the model wrote it. */
   files?: string[] | undefined;
   /** What a plugin knows about its session and ancestry does not show. */
-  known?: Pick<CallerSession, "succeeds" | "isHeadless"> & { pid?: number | undefined };
+  known?: Pick<CallerSession, "succeeds" | "isHeadless"> & { pid?: number | undefined; plugin?: string | undefined };
   /** What to print for the harness. */
   reply(answer: HookAnswer): object | undefined;
 }

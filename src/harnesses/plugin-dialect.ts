@@ -10,6 +10,8 @@ export interface PluginPayload {
   /** The harness's. */
   pid: number;
   headless?: boolean;
+  /** The plugin's own. */
+  version?: string;
   subagent?: boolean;
   /** The id of the session that this one takes over from. */
   succeeds?: string | undefined;
@@ -26,7 +28,7 @@ export function readPluginHook(harness: string, payload: Payload): HookEvent | u
     cwd,
     isSubagent: subagent,
     files: file ? [file] : patchedFiles(patch),
-    known: { pid, isHeadless: headless, succeeds: succeeds && `${harness}:${succeeds}` },
+    known: { pid, plugin: payload.version, isHeadless: headless, succeeds: succeeds && `${harness}:${succeeds}` },
     reply: (answer) => answer,
   };
 }

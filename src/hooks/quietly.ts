@@ -1,9 +1,31 @@
-import { recordFault } from "../harnesses/faults.js";
+import { spawn } from "node:child_process";
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { recordFault } from "../bus/faults.js";
+import { homePath } from "../bus/home-path.js";
+import { errorCode } from "../events/store-errors.js";
+
+const UPGRADE_MILLISECONDS = 60_000;
+
+/** A hook has no time to upgrade the store, and would stay silent until someone did. Any plain command does it. */
+function startUpgrade(): void {
+  const marker = join(homePath(), "cache", "upgrading");
+  try {
+    if (Date.now() - (statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0) < UPGRADE_MILLISECONDS) return;
+    mkdirSync(dirname(marker), { recursive: true });
+    writeFileSync(marker, "");
+    spawn(process.execPath, [process.argv[1] as string, "wake", "status"], { detached: true, stdio: "ignore" });
+  } catch (error) {
+    recordFault("upgrade", error);
+  }
+}
 
 /** Runs a program whose errors nobody would see. They are recorded for `doctor`, and it ends with this status. */
 export function runQuietly(faultStatus: number, work: () => Promise<void>): void {
   const giveUp = (error: unknown): never => {
-    recordFault(process.argv.slice(2, 4).join(" "), error);
+    if (errorCode(error) === "store_outdated") startUpgrade();
+    else if (errorCode(error) !== "store_newer" || faultStatus === 0)
+      recordFault(process.argv.slice(2, 4).join(" "), error);
     process.exit(faultStatus);
   };
   process.on("uncaughtException", giveUp);

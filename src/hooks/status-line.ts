@@ -5,8 +5,12 @@ import { homePath } from "../bus/home-path.js";
 import { cliCaller } from "../harnesses/callers.js";
 import { keptStatusLine } from "../harnesses/claude-code/status-line.js";
 import { isSwitchedOff } from "../harnesses/opt-out.js";
-import { unread } from "../operations/mail/unread.js";
-import { ownSession } from "../operations/wake/own-session.js";
+import { readManifest } from "../harnesses/setup/manifest.js";
+import { glance } from "../operations/director/glance.js";
+import { someOf } from "../operations/mail/notice.js";
+import { VERSION } from "../version.js";
+
+const NAMED_SESSIONS = 5;
 
 /** Prints the user's own status line first, so that it shows whatever becomes of Postbook's part. */
 export async function printStatusLine(): Promise<void> {
@@ -20,13 +24,20 @@ export async function printStatusLine(): Promise<void> {
 }
 
 async function statusLine(): Promise<string> {
-  const caller = cliCaller();
   const dispatcher = await Dispatcher.open({ isHurried: true });
   try {
-    const { session } = await dispatcher.call(ownSession, {}, caller);
-    const name = session?.agent ?? caller.fixedName;
-    const waiting = session ?? (name ? await dispatcher.call(unread, {}, caller) : undefined);
-    const parts = [name, waiting?.unread && `${waiting.unread} unread`].filter(Boolean);
+    const { agent, unread, for_director, to_restart } = await dispatcher.call(glance, {}, cliCaller());
+    const toRefresh = readManifest(homePath()).targets.filter(
+      ({ plugin }) => plugin !== undefined && plugin !== VERSION,
+    );
+    const parts = [
+      agent,
+      unread > 0 && `${unread} unread`,
+      for_director > 0 && `${for_director} for the director`,
+      to_restart.length > 0 && `restart ${someOf(to_restart, NAMED_SESSIONS)} to upgrade`,
+      toRefresh.length > 0 &&
+        `postbook install refreshes ${[...new Set(toRefresh.map(({ harness }) => harness))].join(", ")}`,
+    ].filter(Boolean);
     return parts.length > 0 ? `✉ ${parts.join(" · ")}` : "";
   } finally {
     await dispatcher.close();

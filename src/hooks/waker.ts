@@ -60,6 +60,8 @@ async function runRewake(payload: Payload): Promise<void> {
   if (!caller.session?.isHeadless) await follow({ caller, courier: rewakeCourier(), host: "process" });
 }
 
+// To be told to stop is no failure, so it is not started again.
+process.on("SIGTERM", () => process.exit(0));
 const [command, kind = "", description] = process.argv.slice(2);
 // A waker's failure shows, so that whoever started it starts it again. A hook's never does.
 if (command === "waker") runQuietly(1, () => runWaker(kind, description));

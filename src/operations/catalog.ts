@@ -1,6 +1,8 @@
 // Every operation that takes a caller's input. They are plain exports, so that a bundle keeps only those it uses.
 
 export { register } from "./agents/register.js";
+export { authorize } from "./director/authorize.js";
+export { glance } from "./director/glance.js";
 export * from "./methods.js";
 export { claim } from "./sessions/claim.js";
 export { leave } from "./sessions/leave.js";

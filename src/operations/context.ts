@@ -51,8 +51,9 @@ export interface Activity {
   since?: number;
   pane?: { socket: string; id: string };
   waker?: { path: WakePath; process: ProcessIdentity };
-  /** That of the Postbook that runs for as long as the session does. */
-  version?: string;
+  /** The versions of the MCP server and of the plugin, which run for as long as the session does. */
+  server?: string;
+  plugin?: string | undefined;
 }
 
 export type Liveness = "alive" | "dead" | "unknown";

@@ -2,12 +2,16 @@
 
 export { listAgents } from "./agents/list-agents.js";
 export { profile } from "./agents/profile.js";
+export { reassign } from "./agents/reassign.js";
 export { rename } from "./agents/rename.js";
+export { restore } from "./agents/restore.js";
+export { retire } from "./agents/retire.js";
 export { setStatus } from "./agents/set-status.js";
 export { whoami } from "./agents/whoami.js";
 export { boardRead } from "./board/board-read.js";
 export { boardWatch } from "./board/board-watch.js";
 export { boardWrite } from "./board/board-write.js";
+export { overview } from "./director/overview.js";
 export { checkFiles } from "./files/check-files.js";
 export { listReservations } from "./files/list-reservations.js";
 export { release } from "./files/release.js";

@@ -2,7 +2,7 @@ import type { Draft } from "../events/event.js";
 import * as sessions from "../projections/sessions.js";
 import { grantNext, lapse } from "./files/lapse.js";
 import { internal } from "./operation.js";
-import { end } from "./sessions/binding.js";
+import { bury } from "./sessions/death.js";
 
 /**
  * Logs the next thing that has come due, since no daemon watches the clock. Each step must see what the one
@@ -10,7 +10,7 @@ import { end } from "./sessions/binding.js";
  */
 export const settle = internal("settle", (deadSessions: ReadonlySet<string>, context): Draft[] => {
   const died = sessions.allOpen(context.tables).filter(({ id }) => deadSessions.has(id));
-  if (died.length > 0) return died.map((session) => end(session, "died"));
+  if (died.length > 0) return bury(died, context);
   for (const step of [lapse, grantNext]) {
     const drafts = step(context);
     if (drafts.length > 0) return drafts;

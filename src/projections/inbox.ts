@@ -37,15 +37,11 @@ export const projection: Projection<"inbox"> = {
     "message.sent"(message, tables) {
       const { seq, data } = message;
       for (const agent of data.recipients) {
-        tables.run(
-          "INSERT INTO {receipts} (agent, message_seq, rank, due) VALUES (?, ?, ?, ?)",
-          ...[agent, seq, -data.priority, dueOf(message, agent)],
-        );
-        tables.run(
-          "INSERT INTO {unread_counts} VALUES (?, 1, ?) ON CONFLICT DO UPDATE SET unread = unread + 1, latest_seq = excluded.latest_seq",
-          ...[agent, seq],
-        );
+        addReceipt(tables, agent, seq, -data.priority, dueOf(message, agent));
       }
+    },
+    "message.reassigned"({ data }, tables) {
+      for (const seq of data.message_seqs) moveReceipt(tables, data.from, data.agent, seq);
     },
     "message.read"({ actor, time, data }, tables) {
       for (const seq of data.message_seqs) markRead(tables, actor, seq, time);
@@ -67,6 +63,25 @@ export function dueOf({ actor, data }: LoggedEvent<"message.sent">, agent: strin
   if (actor === agent || data.notice === "lapsed") return DUE.mention;
   const isDirect = !data.audiences || data.named?.includes(agent);
   return isDirect || data.priority > 0 ? DUE.wake : DUE.mention;
+}
+
+function addReceipt(tables: Tables, agent: string, seq: number, rank: number, due: number): void {
+  tables.run("INSERT INTO {receipts} (agent, message_seq, rank, due) VALUES (?, ?, ?, ?)", agent, seq, rank, due);
+  tables.run(
+    `INSERT INTO {unread_counts} VALUES (?, 1, ?)
+     ON CONFLICT DO UPDATE SET unread = unread + 1, latest_seq = max(latest_seq, excluded.latest_seq)`,
+    ...[agent, seq],
+  );
+}
+
+/** The message arrives unread, even if its new recipient has had it before. */
+function moveReceipt(tables: Tables, from: string, to: string, seq: number): void {
+  const { rank } = receipt(tables, from, seq) as Receipt;
+  for (const agent of [from, to]) {
+    markRead(tables, agent, seq, "");
+    tables.run("DELETE FROM {receipts} WHERE agent = ? AND message_seq = ?", agent, seq);
+  }
+  addReceipt(tables, to, seq, rank, DUE.mention);
 }
 
 function markRead(tables: Tables, agent: string, seq: number, time: string): void {

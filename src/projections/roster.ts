@@ -11,6 +11,7 @@ export interface Agent {
   seat: string | null;
   /** 1 while the agent has the name that Postbook made up for it. */
   is_automatic: number;
+  is_retired: number;
   status: AgentStatus;
   work_item: string | null;
   task_seq: number | null;
@@ -28,7 +29,7 @@ export const projection: Projection<"roster"> = {
   schema: `
     CREATE TABLE {agents} (
       id TEXT PRIMARY KEY, seq INTEGER NOT NULL, name TEXT NOT NULL, registered_at TEXT NOT NULL,
-      seat TEXT, is_automatic INTEGER NOT NULL,
+      seat TEXT, is_automatic INTEGER NOT NULL, is_retired INTEGER NOT NULL DEFAULT 0,
       status TEXT NOT NULL DEFAULT 'idle', work_item TEXT, task_seq INTEGER,
       role TEXT, charter_seq INTEGER,
       repository TEXT, worktree TEXT, branch TEXT
@@ -59,6 +60,12 @@ export const projection: Projection<"roster"> = {
     "agent.profile_set"({ seq, data }, tables) {
       tables.run("UPDATE {agents} SET role = :role WHERE id = :agent", data);
       pointAtProse(tables, data.agent, "charter_seq", data.charter, seq);
+    },
+    "agent.retired"({ data }, tables) {
+      tables.run("UPDATE {agents} SET is_retired = 1 WHERE id = :agent", data);
+    },
+    "agent.restored"({ data }, tables) {
+      tables.run("UPDATE {agents} SET is_retired = 0 WHERE id = :agent", data);
     },
     "session.started": comeBack,
     "session.bound": comeBack,

@@ -19,7 +19,7 @@ const OPEN = "status IN ('pending', 'accepted')";
 export const projection: Projection<"threads"> = {
   name: "threads",
   version: 1,
-  tables: ["message_ids", "replies", "thread_joiners", "work"],
+  tables: ["message_ids", "replies", "thread_joiners", "work", "reassignments"],
   schema: `
     CREATE TABLE {message_ids} (ending TEXT, seq INTEGER, PRIMARY KEY (ending, seq)) STRICT, WITHOUT ROWID;
     CREATE TABLE {replies} (thread_seq INTEGER, seq INTEGER, PRIMARY KEY (thread_seq, seq)) STRICT, WITHOUT ROWID;
@@ -30,7 +30,10 @@ export const projection: Projection<"threads"> = {
       answer_id TEXT, sent_at TEXT NOT NULL, PRIMARY KEY (message_seq, recipient)
     ) STRICT, WITHOUT ROWID;
     CREATE INDEX {work_open_by_recipient} ON {work} (recipient) WHERE ${OPEN};
-    CREATE INDEX {work_open_by_sender} ON {work} (sender) WHERE ${OPEN};`,
+    CREATE INDEX {work_open_by_sender} ON {work} (sender) WHERE ${OPEN};
+    CREATE TABLE {reassignments} (
+      message_seq INTEGER, seq INTEGER, former TEXT NOT NULL, agent TEXT NOT NULL, PRIMARY KEY (message_seq, seq)
+    ) STRICT, WITHOUT ROWID;`,
   apply: {
     "message.sent"({ seq, id, actor, time, data }, tables) {
       tables.run("INSERT INTO {message_ids} VALUES (?, ?)", shortId(id), seq);
@@ -47,6 +50,21 @@ export const projection: Projection<"threads"> = {
           time,
         );
       }
+    },
+    "message.reassigned"({ seq, data }, tables) {
+      const { from, agent } = data;
+      for (const thread of data.thread_seqs)
+        tables.run("INSERT OR IGNORE INTO {thread_joiners} VALUES (?, ?)", thread, agent);
+      for (const message of data.message_seqs) {
+        tables.run("INSERT INTO {reassignments} VALUES (?, ?, ?, ?)", message, seq, from, agent);
+        // Work that the one had accepted, the other has yet to.
+        tables.run(
+          `UPDATE OR REPLACE {work} SET recipient = ?, status = iif(${OPEN}, 'pending', status) WHERE message_seq = ? AND recipient = ?`,
+          ...[agent, message, from],
+        );
+      }
+      for (const message of data.sent_seqs)
+        tables.run("UPDATE {work} SET sender = ? WHERE message_seq = ?", agent, message);
     },
     "work.advanced"({ data }, tables) {
       tables.run(
@@ -111,4 +129,22 @@ export function openWork(tables: Tables, agent: string, limit: number): Work[] {
 
 export function openWorkCount(tables: Tables, agent: string): number {
   return tables.value<number>(`SELECT count(*) FROM (${OPEN_WORK})`, { agent }) ?? 0;
+}
+
+/** Everyone's open work, oldest first. */
+export function allOpenWork(tables: Tables): Work[] {
+  // The order is put on afterwards, or SQLite would walk all work that there has ever been.
+  return tables.all<Work>(`SELECT * FROM {work} WHERE recipient > '' AND ${OPEN} ORDER BY +message_seq`);
+}
+
+/** Who has a message now, of those whom it was sent to and those whom it was reassigned to. */
+export function recipientsNow(tables: Tables, messageSeq: number, original: string[]): string[] {
+  const moves = tables.all<{ former: string; agent: string }>(
+    "SELECT * FROM {reassignments} WHERE message_seq = ? ORDER BY seq",
+    messageSeq,
+  );
+  return moves.reduce(
+    (agents, { former, agent }) => [...new Set(agents.map((each) => (each === former ? agent : each)))],
+    original,
+  );
 }

@@ -9,7 +9,6 @@ import { ownSession } from "../operations/wake/own-session.js";
 import { reportWake } from "../operations/wake/report-wake.js";
 import type { SessionView } from "../operations/wake/session-view.js";
 import { loadSettings } from "../settings.js";
-import { VERSION } from "../version.js";
 import type { Courier } from "./courier.js";
 
 /** A wake waits until mail has stopped arriving, so that a burst costs one turn, but not for ever. */
@@ -66,7 +65,7 @@ export class Waker {
     if (waker_pid !== process.pid) {
       if (host === "process" && this.hasRegistered) return "end";
       if (host !== "process" && session.waker !== null) return undefined;
-      await this.report({ waker: { path: courier.path, process: thisProcess() }, version: VERSION });
+      await this.report({ waker: { path: courier.path, process: thisProcess() } });
       this.hasRegistered = true;
     }
     const state = courier.observe?.(session);

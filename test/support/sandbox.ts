@@ -37,10 +37,11 @@ export function sandbox() {
     return { status, stdout, stderr };
   }
 
-  const cli = (args, options) => run(process.execPath, [POSTBOOK, ...args], options);
+  const cli = (args, options) => run(process.execPath, [box.program, ...args], options);
 
-  return {
+  const box = {
     ...scratch,
+    program: POSTBOOK,
     store: join(scratch.home, "postbook.db"),
     start,
     run,
@@ -55,7 +56,7 @@ export function sandbox() {
     },
 
     async mcp({ env, cwd = scratch.root, ...options } = {}) {
-      const server = await connectMcp({ ...options, cwd, env: { ...scratch.env, ...env } });
+      const server = await connectMcp({ ...options, program: box.program, cwd, env: { ...scratch.env, ...env } });
       onTestFinished(server.close);
       return server;
     },
@@ -74,6 +75,7 @@ export function sandbox() {
       return database;
     },
   };
+  return box;
 }
 
 /** The error that a call is refused with. */

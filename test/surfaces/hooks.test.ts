@@ -189,7 +189,7 @@ test("a headless run joins only with a name, and either switch turns everything 
   expect(nameIn(await headless.hook("SessionStart"))).toBe("batch");
 });
 
-test("a hook exits 0 in silence on bad input, a locked store or a damaged one, and doctor has the fault", async () => {
+test("a hook exits 0 in silence on bad input, a locked store or an outdated one, and doctor has the fault", async () => {
   const box = sandbox();
   await box.json(["agents"]);
   const input = payload("gemini", "SessionStart", { cwd: box.root, id: "s" });
@@ -201,9 +201,10 @@ test("a hook exits 0 in silence on bad input, a locked store or a damaged one, a
   expect(await box.cli(["hook", "gemini"], { input })).toEqual(quiet);
   database.exec("ROLLBACK; UPDATE projection_versions SET version = 0");
   expect(await box.cli(["hook", "gemini"], { input })).toEqual(quiet);
-  expect(database.prepare("SELECT max(version) FROM projection_versions").pluck().get()).toBe(0);
+  // It leaves the rebuild to a process of its own.
+  await expect.poll(() => database.prepare("SELECT min(version) FROM projection_versions").pluck().get()).toBe(1);
 
-  expect(readFileSync(join(box.home, "faults.jsonl"), "utf8")).toMatch(/JSON.*emacs.*took over 3 s.*out of date/s);
+  expect(readFileSync(join(box.home, "faults.jsonl"), "utf8")).toMatch(/JSON.*emacs.*took over 3 s/s);
   const { status, stdout } = await box.cli(["doctor"]);
-  expect([status, stdout]).toEqual([1, expect.stringMatching(/hook gemini +It failed 2 times/)]);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/hook gemini +It failed 1 time/)]);
 });

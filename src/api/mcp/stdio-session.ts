@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller } from "../../bus/caller.js";
 import { Dispatcher } from "../../bus/dispatcher.js";
+import { recordFault } from "../../bus/faults.js";
 import { errorCode } from "../../events/store-errors.js";
 import { type CallStamp, mcpCallers } from "../../harnesses/callers.js";
 import { CLEAR_MILLISECONDS } from "../../harnesses/copilot/clear.js";
-import { recordFault } from "../../harnesses/faults.js";
 import { unread } from "../../operations/mail/unread.js";
 import { leave } from "../../operations/sessions/leave.js";
+import { ownSession } from "../../operations/wake/own-session.js";
 import { VERSION } from "../../version.js";
 import { socketCourier } from "../../wake/claude-code.js";
 import type { Courier } from "../../wake/courier.js";
@@ -35,7 +36,7 @@ export class StdioSession {
     this.describe ??= mcpCallers(this.clientName());
     const caller = this.describe(stamp);
     this.callers.add(caller);
-    return { ...caller, activity: { version: VERSION } };
+    return { ...caller, activity: { server: VERSION } };
   }
 
   async begin(): Promise<void> {
@@ -49,12 +50,13 @@ export class StdioSession {
     const join = async (): Promise<unknown> => (await this.dispatcher()).call(unread, {}, caller);
     const isIdentifiedPerCall = harness === "codex" || harness === "opencode";
     if (caller.fixedName && !isIdentifiedPerCall) await join();
-    // Copilot's hooks wait for the first prompt.
-    else if (harness === "copilot" && !isHeadless) {
+    // Copilot's hooks wait for the first prompt. Other sessions only learn which version serves them.
+    const later =
+      harness === "copilot" && !isHeadless ? join : async () => (await this.dispatcher()).call(ownSession, {}, caller);
+    if (!isIdentifiedPerCall)
       sleep(CLEAR_MILLISECONDS, undefined, { signal: this.stopper.signal })
-        .then(join)
+        .then(later)
         .catch(() => {});
-    }
   }
 
   private async keepWaking(caller: Caller, courier: Courier): Promise<void> {
@@ -64,8 +66,9 @@ export class StdioSession {
         return await new Waker({ dispatcher: await this.dispatcher(), caller, courier, host: "server", signal }).run();
       } catch (error) {
         if (signal.aborted) return;
-        recordFault("waker socket", error);
+        // The status line and `doctor` say that this session needs a restart.
         if (errorCode(error) === "store_newer") return;
+        recordFault("waker socket", error);
         await sleep(WAKER_RESTART_MILLISECONDS, undefined, { signal }).catch(() => {});
       }
     }

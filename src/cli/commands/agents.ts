@@ -14,7 +14,7 @@ export function addAgentCommands(program: Command): void {
   )
     .option("--repo <name>", "only this repository; . for the one you are in")
     .option("--team <name>", "only this team's slots")
-    .option("--all", "also those who have been offline for a week")
+    .option("--all", "also those who are retired, or offline for a week")
     .action((options, command) => perform(command, OPERATIONS.listAgents, options, renderAgents));
 
   subcommand(program, "whoami", "Show who you are here", "postbook whoami").action((_options, command) =>

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { installGuard, uninstallGuard } from "../../harnesses/guard/install.js";
 import { GUARD_STOPS, stagedFiles } from "../../harnesses/guard/staged.js";
 import { isSwitchedOff } from "../../harnesses/opt-out.js";
 import * as OPERATIONS from "../../operations/catalog.js";
@@ -19,7 +20,6 @@ export function addGuardCommands(program: Command): void {
     .option("--no-strict", "only warn there (the default)")
     .action(({ strict }, command) =>
       withBus(command, async (call, { runtime }) => {
-        const { installGuard } = await import("../../harnesses/guard/install.js");
         const setting = strict === undefined ? {} : await call(OPERATIONS.setStrict, { strict });
         show(command, { ...(await installGuard(process.cwd(), runtime.home.path)), ...setting }, renderGuardInstalled);
       }),
@@ -27,10 +27,8 @@ export function addGuardCommands(program: Command): void {
 
   subcommand(guard, "uninstall", "Take the check out again", "postbook guard uninstall").action(
     async (_options, command) =>
-      show(
-        command,
-        await (await import("../../harnesses/guard/install.js")).uninstallGuard(process.cwd()),
-        ({ hooks }) => (hooks.length > 0 ? "The guard is removed." : "This repository has no guard."),
+      show(command, await uninstallGuard(process.cwd()), ({ hooks }) =>
+        hooks.length > 0 ? "The guard is removed." : "This repository has no guard.",
       ),
   );
 

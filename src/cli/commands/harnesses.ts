@@ -1,7 +1,10 @@
 import { type Command, Option } from "commander";
+import { diagnose } from "../../doctor/doctor.js";
 import { HARNESSES } from "../../events/catalog.js";
 import { commaSeparated } from "../arguments.js";
 import { subcommand } from "../help.js";
+import { install, statusLine, uninstall } from "../installing.js";
+import { leave } from "../leaving.js";
 import { EXIT } from "../output.js";
 import { show } from "../perform.js";
 import { renderDiagnosis } from "../render/doctor.js";
@@ -39,7 +42,7 @@ export function addHarnessCommands(program: Command): void {
     .option("--no-wake", "do not")
     .option("--writable-root", "let the postbook command write from Codex's sandbox")
     .option("--print", "only print the snippets, to set it up by hand")
-    .action(async (options, command) => (await import("../installing.js")).install(options, command));
+    .action(async (options, command) => install(options, command));
 
   choosing(
     subcommand(
@@ -47,12 +50,20 @@ export function addHarnessCommands(program: Command): void {
       "uninstall",
       "Take Postbook out of your coding agents again",
       "postbook uninstall --harness codex",
+      "postbook uninstall --all",
     ),
-  ).action(async (options, command) => (await import("../installing.js")).uninstall(options, command));
+  )
+    .option("--all", "everything, in every project: entries, guards, status line and processes")
+    .option("--purge", "with --all, also delete the mail and its history")
+    .action(async (options, command) => {
+      if (options.all ? options.harness : options.purge)
+        command.error("--purge needs --all, and --all takes no --harness.");
+      await (options.all ? leave : uninstall)(options, command);
+    });
 
   subcommand(program, "doctor", "Check everything, and say how to mend each fault", "postbook doctor").action(
     async (_options, command) => {
-      const diagnosis = await (await import("../../doctor/doctor.js")).diagnose();
+      const diagnosis = await diagnose();
       if (!diagnosis.ok) process.exitCode = EXIT.failed;
       show(command, diagnosis, renderDiagnosis);
     },
@@ -71,7 +82,7 @@ export function addHarnessCommands(program: Command): void {
     .option("--uninstall", "take it out again")
     .action(async (options, command) => {
       if (!options.install && !options.uninstall) command.error("Write statusline first, before any option.");
-      await (await import("../installing.js")).statusLine(options, command);
+      await statusLine(options, command);
     });
   subcommand(
     program,

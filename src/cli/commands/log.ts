@@ -6,6 +6,7 @@ import { perform, show, withBus } from "../perform.js";
 import { renderEventLine, renderInspection, renderLog, renderVerification } from "../render/log.js";
 import { withProgressBar } from "../render/progress.js";
 import { count } from "../render/words.js";
+import { watch } from "../watching.js";
 
 export function addLogCommands(program: Command): void {
   subcommand(
@@ -38,9 +39,7 @@ export function addLogCommands(program: Command): void {
     .option("--cursor <name>", "go on where the last watch of this name stopped")
     .option("--agent <name>", "only what this agent did or received")
     .option("--type <type>", "only this type of event")
-    .action(async (projection = "inbox", options, command) =>
-      (await import("../watching.js")).watch(projection, options, command),
-    );
+    .action(async (projection = "inbox", options, command) => watch(projection, options, command));
 
   subcommand(
     program,

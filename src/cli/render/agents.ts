@@ -5,7 +5,8 @@ import { bold, dim, good, warning } from "./style.js";
 import { details, table } from "./table.js";
 import { ago, count, folder, joined, oneLine } from "./words.js";
 
-function state({ online, liveness, status, activity, last_seen }: AgentView): string {
+export function agentState({ retired, online, liveness, status, activity, last_seen }: AgentView): string {
+  if (retired) return dim("retired");
   if (!online) return dim(`offline, ${ago(last_seen)}`);
   if (activity === "asking") return warning("at a permission prompt");
   if (activity) return good(activity === "busy" ? "working" : status === "waiting" ? status : activity);
@@ -44,7 +45,7 @@ export function renderAgents({ agents, long_offline, you }: AgentList): string {
     ["  NAME", "STATE", "HARNESS", "REPO", "BRANCH", "WORKTREE"],
     agents.map((agent) => [
       `${agent.name === you ? "*" : " "} ${bold(agent.name)}`,
-      state(agent),
+      agentState(agent),
       agent.harness ?? "-",
       agent.repo ?? "-",
       agent.branch ?? "-",

@@ -38,9 +38,9 @@ export function renderPlan(outcomes: Outcome[]): string {
   return renderChanges(outcomes.flatMap(({ changes }) => changes));
 }
 
-function summary(reports: Report[], done: string, unchanged: string): string {
-  const rows = reports.map(({ title, changes, error }) => [
-    title,
+export function summary(reports: Report[], done: string, unchanged: string): string {
+  const rows = reports.map(({ title, project, changes, error }) => [
+    joined(" in ", title, project && folder(project)),
     error ? warning("left alone") : changes.length > 0 ? good(done) : unchanged,
   ]);
   return joined(

@@ -1,6 +1,6 @@
 import stringWidth from "fast-string-width";
 import { dim } from "./style.js";
-import { indent, oneLine } from "./words.js";
+import { COLUMNS, indent, oneLine } from "./words.js";
 
 const GAP = "  ";
 
@@ -19,6 +19,19 @@ export function aligned(rows: string[][]): string[] {
       .join(GAP)
       .trimEnd(),
   );
+}
+
+/** Cuts a line so that it leaves `reserved` columns of a narrow terminal free. Its colours take no room. */
+export function clipped(line: string, reserved = 0, fill?: "pad"): string {
+  const room = COLUMNS - reserved;
+  if (widthOf(line) <= room) return fill ? line + " ".repeat(room - widthOf(line)) : line;
+  let used = 0;
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour is kept whole, also past the cut.
+  const pieces = (line.match(/\x1b\[\d+m|./gsu) ?? []).filter((piece) => {
+    used += widthOf(piece);
+    return used < room || piece.startsWith("\x1b");
+  });
+  return clipped(`${pieces.join("")}…`, reserved, fill);
 }
 
 export function table(headings: string[], rows: string[][]): string[] {

@@ -42,7 +42,7 @@ export function until(time: string): string {
   return `${spanOf(Date.parse(time) - Date.now())} left`;
 }
 
-const COLUMNS = 80;
+export const COLUMNS = 80;
 
 /** Breaks prose to fit a narrow terminal. The first line starts at `margin`, and the others are indented to it. */
 export function wrapped(text: string, margin = 0): string {

@@ -7,7 +7,7 @@ import { applyChanges, type Direction, type FileChange, planChanges, readConfig 
 import { jsonFile } from "../setup/setup.js";
 import { shellWord } from "../setup/shell.js";
 import { claudeFolder } from "./paths.js";
-import { keptStatusLine, keptStatusLines, keptStatusLinesPath, type StatusLineSetting } from "./status-line.js";
+import { keptStatusLines, keptStatusLinesPath, type StatusLineSetting } from "./status-line.js";
 
 /** Without it, the line is not drawn again while the session is idle. */
 const REFRESH_SECONDS = 5;
@@ -18,10 +18,15 @@ function isOurs(setting: StatusLineSetting | undefined): boolean {
 }
 
 /** Claude Code has one status line, so Postbook's runs the user's own and adds to its output. */
-export function setUpStatusLine(direction: Direction, home: string, mode: "plan" | "write"): FileChange[] {
-  const path = join(claudeFolder(), "settings.json");
+export function setUpStatusLine(
+  direction: Direction,
+  home: string,
+  mode: "plan" | "write",
+  folder: string = claudeFolder(),
+): FileChange[] {
+  const path = join(folder, "settings.json");
   const present = parseJsonc(readConfig(path), path)[KEY] as StatusLineSetting | undefined;
-  const theirs = isOurs(present) ? keptStatusLine(home) : present;
+  const theirs = isOurs(present) ? keptStatusLines(home)[folder] : present;
 
   const add = (file: JsonFile): void => {
     const command = `${shellWord(launcherPath(home))} statusline${theirs?.command ? " --after-own" : ""}`;
@@ -42,7 +47,7 @@ export function setUpStatusLine(direction: Direction, home: string, mode: "plan"
     writeLauncher(home);
     writeFileAtomic.sync(
       keptStatusLinesPath(home),
-      JSON.stringify({ ...keptStatusLines(home), [claudeFolder()]: theirs }),
+      JSON.stringify({ ...keptStatusLines(home), [folder]: theirs ?? {} }),
       { mode: 0o600 },
     );
   }

@@ -4,8 +4,8 @@ import writeFileAtomic from "write-file-atomic";
 import { git } from "../../bus/git.js";
 import { PostbookError } from "../../errors.js";
 import { writeLauncher } from "../setup/launcher.js";
-import { updateManifest } from "../setup/manifest.js";
 import { shellWord } from "../setup/shell.js";
+import { updateManifest } from "../setup/update-manifest.js";
 import { addGuardLine, GUARD_SCRIPT, removeGuardLine } from "./pre-commit.js";
 import { GUARD_STOPS } from "./staged.js";
 
@@ -71,10 +71,11 @@ ${launcher} guard check
   return described(layout);
 }
 
-export async function uninstallGuard(cwd: string): Promise<GuardChange> {
+/** A hook that other repositories share keeps its line, unless their guards are going too. */
+export async function uninstallGuard(cwd: string, isLast = false): Promise<GuardChange> {
   const layout = await layoutOf(cwd);
   const wasInstalled = existsSync(layout.script);
   rmSync(layout.script, { force: true });
-  if (!layout.isShared) for (const folder of layout.hookFolders) removeGuardLine(folder);
+  if (isLast || !layout.isShared) for (const folder of layout.hookFolders) removeGuardLine(folder);
   return described(wasInstalled ? layout : { ...layout, hookFolders: [] });
 }

@@ -1,9 +1,11 @@
 import { type Failure, PostbookError } from "../../errors.js";
 import type { HarnessName } from "../../events/catalog.js";
+import { VERSION } from "../../version.js";
 import { filesOf, SETUPS } from "./catalog.js";
-import { isSameTarget, readManifest, updateManifest } from "./manifest.js";
+import { isSameTarget, readManifest } from "./manifest.js";
 import { applyChanges, type Direction, type FileChange, planChanges, readConfig } from "./plan.js";
 import type { ManagedFile, Target } from "./setup.js";
+import { updateManifest } from "./update-manifest.js";
 
 /** What a run does, or would do, to one harness. One that fails is left alone and does not stop the others. */
 export interface Outcome {
@@ -40,6 +42,10 @@ function filesToRemove(target: Target, home: string): ManagedFile[] {
   return filesOf(target, home).filter(({ path }) => !shared.includes(path));
 }
 
+function hasPlugin(target: Target, home: string): boolean {
+  return filesOf(target, home).some(({ path }) => /\.m?js$/.test(path));
+}
+
 /** It plans afresh before it writes, since a running harness may have changed its file while the user read. */
 export function setUp(target: Target, direction: Direction, home: string, mode: "plan" | "write"): Outcome {
   const { title, nextSteps } = SETUPS[target.harness];
@@ -56,7 +62,7 @@ export function setUp(target: Target, direction: Direction, home: string, mode: 
       updateManifest(home, (manifest) => {
         manifest.targets = [
           ...manifest.targets.filter((other) => !isSameTarget(other, target)),
-          ...(direction === "add" ? [target] : []),
+          ...(direction === "add" ? [{ ...target, plugin: hasPlugin(target, home) ? VERSION : undefined }] : []),
         ];
       });
     }

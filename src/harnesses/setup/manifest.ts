@@ -1,6 +1,5 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Target } from "./setup.js";
 
 /** What Postbook has put on this machine outside its home, so that all of it can be checked and taken back. */
@@ -12,20 +11,13 @@ export interface Manifest {
   originals: Record<string, string | null>;
 }
 
-function manifestPath(home: string): string {
+export function manifestPath(home: string): string {
   return join(home, "installed.json");
 }
 
 export function readManifest(home: string): Manifest {
   const stored = existsSync(manifestPath(home)) ? JSON.parse(readFileSync(manifestPath(home), "utf8")) : {};
   return { targets: [], guards: [], originals: {}, ...stored };
-}
-
-export function updateManifest(home: string, change: (manifest: Manifest) => void): void {
-  const manifest = readManifest(home);
-  change(manifest);
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(manifestPath(home), `${JSON.stringify(manifest, null, 2)}\n`, { mode: 0o600 });
 }
 
 export function isSameTarget(left: Target, right: Target): boolean {

@@ -14,8 +14,9 @@ import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { PostbookError } from "../../errors.js";
 import { newId } from "../../events/random.js";
-import { readManifest, updateManifest } from "./manifest.js";
+import { readManifest } from "./manifest.js";
 import type { ManagedFile } from "./setup.js";
+import { updateManifest } from "./update-manifest.js";
 
 export type Direction = "add" | "remove";
 

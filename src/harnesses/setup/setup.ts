@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HarnessName } from "../../events/catalog.js";
+import { VERSION } from "../../version.js";
 import { JsonFile, type JsonPath } from "./json-file.js";
 import { launcherPath } from "./launcher.js";
 import { shellWord } from "./shell.js";
@@ -13,6 +14,8 @@ export interface Target {
   tools?: string[] | undefined;
   /** Let the harness's sandboxed shell write to Postbook's home. */
   writableRoot?: boolean | undefined;
+  /** That of the plugin that was written for it, if it has one. */
+  plugin?: string | undefined;
 }
 
 /** A file that Postbook has a part in. Both changes are idempotent, and the empty text stands for no file. */
@@ -75,7 +78,11 @@ export function ownFile(path: string, content: () => string): ManagedFile {
 }
 
 export function pluginFile(path: string, name: string, target: Target, home: string): ManagedFile {
-  const settings = JSON.stringify({ launcher: launcherPath(home), mcpArguments: mcpArguments(target) });
+  const settings = JSON.stringify({
+    launcher: launcherPath(home),
+    mcpArguments: mcpArguments(target),
+    version: VERSION,
+  });
   const header = `// Written by \`postbook install\`, which also replaces it.\nconst POSTBOOK = ${settings};\n`;
   return ownFile(path, () => header + readFileSync(join(__dirname, "plugins", `${name}.js`), "utf8"));
 }

@@ -4,13 +4,17 @@ import type { HookAnswer } from "../../harnesses/harness.js";
 import type { PluginPayload } from "../../harnesses/plugin-dialect.js";
 
 /** The installer writes this line above the built plugin. Plugins run under other runtimes, so they load no SQLite. */
-declare const POSTBOOK: { launcher: string; mcpArguments: string[] };
+declare const POSTBOOK: { launcher: string; mcpArguments: string[]; version: string };
 
 const HOOK_MILLISECONDS = 10_000;
 const RESTART_MILLISECONDS = 1000;
 const MOST_RESTARTS = 5;
 
 export type Whereabouts = Pick<PluginPayload, "session_id" | "cwd" | "pid" | "headless">;
+
+function encode(payload: object): string {
+  return JSON.stringify({ ...payload, version: POSTBOOK.version });
+}
 
 export function mcpCommand(): [string, ...string[]] {
   return [POSTBOOK.launcher, ...POSTBOOK.mcpArguments];
@@ -22,7 +26,7 @@ export function askHook(harness: string, payload: PluginPayload): Promise<HookAn
     const child = execFile(POSTBOOK.launcher, ["hook", harness], { timeout: HOOK_MILLISECONDS }, (_error, stdout) =>
       resolve(Promise.resolve(stdout).then(JSON.parse)),
     );
-    child.stdin?.on("error", () => {}).end(JSON.stringify(payload));
+    child.stdin?.on("error", () => {}).end(encode(payload));
   }).catch(() => ({}));
 }
 
@@ -30,7 +34,7 @@ export function askHook(harness: string, payload: PluginPayload): Promise<HookAn
 export function askHookNow(harness: string, payload: PluginPayload): HookAnswer {
   try {
     const options = {
-      input: JSON.stringify(payload),
+      input: encode(payload),
       timeout: HOOK_MILLISECONDS,
       stdio: "pipe",
       encoding: "utf8",
@@ -47,7 +51,7 @@ export function startWaker(harness: string, where: Whereabouts, deliver: (notice
   let stopChild = (): void => {};
   const start = (restarts: number): void => {
     if (isStopped) return;
-    const child = spawn(POSTBOOK.launcher, ["waker", harness, JSON.stringify(where)], {
+    const child = spawn(POSTBOOK.launcher, ["waker", harness, encode(where)], {
       stdio: ["pipe", "pipe", "ignore"],
     });
     child.stdin.on("error", () => {});

@@ -1,10 +1,11 @@
 import { type AgentStatus, DIRECTOR } from "../../events/catalog.js";
 import { isoTime } from "../../events/clock.js";
+import { LIMITS } from "../../limits.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
-import type { ActivityState, Liveness, QueryContext } from "../context.js";
+import type { ActivityState, Context, Liveness, Presence, QueryContext } from "../context.js";
 
 export interface AgentPresence {
   online: boolean;
@@ -28,9 +29,12 @@ export interface AgentView extends AgentPresence {
   harness: string | null;
   /** What its hooks last reported; `asking` is at a permission prompt. */
   activity: ActivityState | null;
+  retired?: true;
 }
 
-export function presenceOf(agent: roster.Agent, { tables, presence }: QueryContext): AgentPresence {
+type PresenceContext = Context & { presence: Presence };
+
+export function presenceOf(agent: roster.Agent, { tables, presence }: PresenceContext): AgentPresence {
   const open = sessions.openOf(tables, agent.id).map(({ process }) => presence.livenessOf(process));
   const isAlive = open.includes("alive") || presence.isWaiting(agent.id);
   const mayBeAlive = open.includes("unknown") || agent.id === DIRECTOR;
@@ -41,6 +45,16 @@ export function presenceOf(agent: roster.Agent, { tables, presence }: QueryConte
     liveness: isAlive ? "alive" : isGone ? "dead" : "unknown",
     last_seen: lastSeen === undefined ? agent.registered_at : isoTime(lastSeen),
   };
+}
+
+export function isOfflineFor(seconds: number, agent: roster.Agent, context: PresenceContext): boolean {
+  const { online, liveness, last_seen } = presenceOf(agent, context);
+  return !online && liveness !== "alive" && context.now - Date.parse(last_seen) >= seconds * 1000;
+}
+
+/** Whether rosters and audiences leave it out. */
+export function isForgotten(agent: roster.Agent, context: PresenceContext): boolean {
+  return agent.is_retired === 1 || isOfflineFor(LIMITS.forgottenAfterSeconds, agent, context);
 }
 
 export function agentView(id: string, context: QueryContext): AgentView {
@@ -63,5 +77,6 @@ export function agentView(id: string, context: QueryContext): AgentView {
     harness: session?.harness ?? null,
     activity: (presence.online && session && context.presence.activityOf(session.id).state) || null,
     ...presence,
+    ...(agent.is_retired === 1 && { retired: true }),
   };
 }

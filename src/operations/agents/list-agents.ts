@@ -1,12 +1,11 @@
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
+import * as teams from "../../projections/teams.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { requireTeam } from "../teams/team.js";
-import { type AgentView, agentView } from "./agent-view.js";
+import { type AgentView, agentView, isForgotten } from "./agent-view.js";
 import { requireRepository } from "./placement.js";
-
-const FORGOTTEN_AFTER_MILLISECONDS = 7 * 24 * 60 * 60 * 1000;
 
 export interface AgentList {
   /** Those who are online come first. */
@@ -29,19 +28,18 @@ export const listAgents = query({
   usesPlace: ({ repo }) => (repo?.trim() === "." ? "any" : undefined),
 
   run(input, context): AgentList {
-    const { tables, actor, now } = context;
+    const { tables, actor } = context;
     const repository = input.repo === undefined ? undefined : requireRepository(input.repo, context);
-    const team = input.team === undefined ? undefined : requireTeam(input.team, tables).name;
+    const team = input.team === undefined ? undefined : requireTeam(input.team, tables).id;
     const everyone = roster
       .all(tables)
       .filter((agent) => repository === undefined || agent.repository === repository)
+      .filter((agent) => team === undefined || teams.slotOf(tables, agent.id)?.team === team)
+      .filter((agent) => input.all || !agent.is_retired);
+    const agents = everyone
+      .filter((agent) => input.all || team || !isForgotten(agent, context))
       .map((agent) => agentView(agent.id, context))
-      .filter((agent) => team === undefined || agent.team === team)
       .sort((left, right) => Number(right.online) - Number(left.online) || (left.name < right.name ? -1 : 1));
-    const agents = everyone.filter(
-      ({ online, last_seen }) =>
-        input.all || team || online || now - Date.parse(last_seen) < FORGOTTEN_AFTER_MILLISECONDS,
-    );
     return {
       agents,
       ...(agents.length < everyone.length && { long_offline: everyone.length - agents.length }),

@@ -65,10 +65,26 @@ export function requireAgent(tables: Tables, raw: string): roster.Agent {
   const name = tidyName(raw);
   const agent = roster.byName(tables, name);
   if (agent) return agent;
-  const known = [...roster.all(tables).map((other) => other.name), DIRECTOR];
+  const known = [
+    ...roster
+      .all(tables)
+      .filter((other) => !other.is_retired)
+      .map((other) => other.name),
+    DIRECTOR,
+  ];
   throw new PostbookError(
     "unknown_agent",
     `No agent is named ${quoted(name)}.`,
     suggest(name, known, "`postbook agents` (list_agents) shows them all; `postbook claim NAME` makes a new one."),
+  );
+}
+
+/** Nobody reads a retired agent's mail, so nothing may be left for it. */
+export function refuseRetired(agent: roster.Agent | undefined): void {
+  if (!agent?.is_retired) return;
+  throw new PostbookError(
+    "unknown_agent",
+    `${agent.name} is retired.`,
+    `Choose another agent, or have the director run \`postbook retire --undo ${agent.name}\`.`,
   );
 }

@@ -78,7 +78,8 @@ export function change(scope: string, key: string, value: string | undefined, { 
   const watchers = board
     .watches(tables, scope)
     .filter(({ agent, pattern }) => agent !== actor.id && (pattern === key || matches(parseGlob(pattern), key)))
-    .map(({ agent }) => agent);
+    .map(({ agent }) => agent)
+    .filter((agent) => !roster.byId(tables, agent)?.is_retired);
   if (watchers.length === 0) return [changed];
 
   const what = `${roster.nameOf(tables, actor.id)} ${value === undefined ? "deleted" : "wrote"} ${key}`;

@@ -50,6 +50,10 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   },
   "agent.profile_set": ({ data }, context) =>
     `${name(data.agent, context)}: role ${data.role ?? "none"}, charter ${data.charter}`,
+  "agent.retired": ({ data }, context) => name(data.agent, context),
+  "agent.restored": ({ data }, context) => name(data.agent, context),
+  "message.reassigned": ({ data }, context) =>
+    `${messageIds([...data.message_seqs, ...data.sent_seqs], context)} from ${name(data.from, context)} to ${name(data.agent, context)}`,
   "session.started": ({ data }, context) => `${name(data.agent, context)} in ${data.harness}`,
   "session.hooked": ({ data }, context) => `${name(data.agent, context)}: waking ${data.participation}`,
   "session.bound": ({ data }, context) => `session ${shortId(data.session)} acts as ${name(data.agent, context)}`,

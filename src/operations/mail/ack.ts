@@ -7,7 +7,7 @@ import type { Context, DecisionContext } from "../context.js";
 import { takeOverLeases } from "../files/handover.js";
 import { FLAG, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
-import { type Message, messageAt, requireMessage } from "./message.js";
+import { type Message, messageAt, recipientsOf, requireMessage } from "./message.js";
 import { headerOf, type MessageHeader } from "./message-view.js";
 import { acknowledge, advance } from "./receipts.js";
 
@@ -58,11 +58,11 @@ export const ack = command({
   },
 });
 
-function takeOn({ seq, actor: sender, data }: Message, context: DecisionContext): Draft[] {
+function takeOn({ seq, data }: Message, context: DecisionContext): Draft[] {
   const work = threads.workFor(context.tables, seq, context.actor.id);
   if (work?.status !== "pending") return [];
   if (work.type === "request") return [advance(work, "acknowledged")];
-  return [advance(work, "accepted"), ...takeOverLeases(sender, data.reservations, context)];
+  return [advance(work, "accepted"), ...takeOverLeases(work.sender, data.reservations, context)];
 }
 
 function workMoved({ data }: LoggedEvent<"work.advanced">, events: LoggedEvent[], context: Context): WorkMoved {
@@ -88,7 +88,7 @@ function allButOpenWork(context: Context): Message[] {
 
 function received(id: string, context: Context): Message {
   const message = requireMessage(id, context);
-  if (message.data.recipients.includes(context.actor.id)) return message;
+  if (recipientsOf(message, context).includes(context.actor.id)) return message;
   throw new PostbookError(
     "forbidden",
     `Message ${threads.shortId(message.id)} was not sent to you, so nothing was acknowledged.`,

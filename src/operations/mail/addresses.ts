@@ -3,9 +3,10 @@ import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import type { Tables } from "../../projections/runner/tables.js";
 import * as teams from "../../projections/teams.js";
+import { isForgotten } from "../agents/agent-view.js";
 import { requireAgent, tidyName } from "../agents/names.js";
 import { requireRepository } from "../agents/placement.js";
-import type { Context } from "../context.js";
+import type { Context, DecisionContext } from "../context.js";
 import { requireTeam } from "../teams/team.js";
 
 export interface Addressees {
@@ -27,7 +28,7 @@ export function needsPlace(to: readonly string[]): boolean {
 }
 
 /** Fixes who gets a message. An audience leaves the sender out, and one that reaches nobody is refused. */
-export function resolveAddresses(to: readonly string[], context: Context, isGlobal = false): Addressees {
+export function resolveAddresses(to: readonly string[], context: DecisionContext, isGlobal = false): Addressees {
   const named = new Set<string>();
   const reached = new Set<string>();
   const audiences = new Set<string>();
@@ -56,11 +57,11 @@ export function resolveAddresses(to: readonly string[], context: Context, isGlob
   };
 }
 
-function audienceOf(address: string, context: Context, isGlobal: boolean): Audience | undefined {
+function audienceOf(address: string, context: DecisionContext, isGlobal: boolean): Audience | undefined {
   const where = (matches: (agent: roster.Agent) => boolean): string[] =>
     roster
       .all(context.tables)
-      .filter(matches)
+      .filter((agent) => matches(agent) && !isForgotten(agent, context))
       .map(({ id }) => id);
 
   if (tidyName(address) === "all") {

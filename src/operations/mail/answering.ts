@@ -4,7 +4,7 @@ import type { Draft } from "../../events/event.js";
 import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import type { Context, DecisionContext } from "../context.js";
-import { type Message, messageAt, threadSeqOf } from "./message.js";
+import { askerOf, type Message, messageAt, threadSeqOf } from "./message.js";
 import { acknowledge, advance, markRead } from "./receipts.js";
 
 /** A message in the making that follows another. */
@@ -72,7 +72,7 @@ function workToAnswer({ parent, recipients }: Response, context: Context): threa
 }
 
 function workToCancel({ parent, recipients }: Response, context: Context): threads.Work[] {
-  if (threads.isWork(parent.data) && parent.actor !== context.actor.id) {
+  if (threads.isWork(parent.data) && askerOf(parent, context) !== context.actor.id) {
     throw new PostbookError(
       "forbidden",
       `Only its sender cancels a ${parent.data.type}.`,

@@ -3,7 +3,7 @@ import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import type { Context } from "../context.js";
 import { audienceLabel } from "./addresses.js";
-import { bodyOf, subjectOf } from "./body.js";
+import { bodyOf, headline, subjectOf } from "./body.js";
 import { type Message, messageAt } from "./message.js";
 
 export interface MessageHeader {
@@ -53,6 +53,12 @@ export function headerOf(
     subject: subject ?? null,
     sent_at: time,
   };
+}
+
+/** The header, with the body's first line where there is no subject. */
+export function summaryOf(message: Message, context: Context): MessageHeader & { subject: string } {
+  const content = context.log.content(message.seq);
+  return { ...headerOf(message, context, content), subject: subjectOf(content) ?? headline(bodyOf(content)) };
 }
 
 export function addressesOf({ data }: Message, { tables }: Context): string[] {

@@ -19,6 +19,15 @@ export function threadSeqOf(message: Message): number {
   return message.data.thread_seq ?? message.seq;
 }
 
+export function recipientsOf({ seq, data }: Message, { tables }: Context): string[] {
+  return threads.recipientsNow(tables, seq, data.recipients);
+}
+
+/** Whom an answer goes to: the sender, or whoever has taken its work over. */
+export function askerOf({ seq, actor }: Message, { tables }: Context): string {
+  return threads.workOf(tables, seq)[0]?.sender ?? actor;
+}
+
 /** Everyone who has sent or received any message of the thread. */
 export function membersOf(threadSeq: number, context: Context): string[] {
   const { actor, data } = messageAt(threadSeq, context);

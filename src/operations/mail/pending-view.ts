@@ -1,6 +1,6 @@
 import type { WorkStatus } from "../../events/catalog.js";
 import * as roster from "../../projections/roster.js";
-import type * as threads from "../../projections/threads.js";
+import * as threads from "../../projections/threads.js";
 import type { Context } from "../context.js";
 import { bodyOf, headline, subjectOf } from "./body.js";
 import { messageAt } from "./message.js";
@@ -31,4 +31,10 @@ export function pendingView(work: threads.Work, context: Context): PendingView {
     subject: subjectOf(content) ?? headline(bodyOf(content)),
     sent_at: work.sent_at,
   };
+}
+
+/** Which work it is, without its sender's words. */
+export function describeWork(work: threads.Work, context: Context): string {
+  const [from, to] = [work.sender, work.recipient].map((agent) => roster.nameOf(context.tables, agent));
+  return `${work.type} ${threads.shortId(messageAt(work.message_seq, context).id)} from ${from} to ${to}`;
 }

@@ -5,6 +5,7 @@ import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
+import { refuseRetired } from "../agents/names.js";
 import type { DecisionContext } from "../context.js";
 import type { Addressees } from "./addresses.js";
 import { effectsOf } from "./answering.js";
@@ -39,6 +40,8 @@ export function post(letter: Letter, context: DecisionContext): Draft[] {
   const { to, type, content, priority = 0, parent, outcome, reservations } = letter;
   if (Buffer.byteLength(bodyOf(content)) > LIMITS.bodyBytes) throw bodyTooLarge();
   const { tables, actor, place } = context;
+  for (const recipient of to.named ?? (to.audiences ? [] : to.recipients))
+    refuseRetired(roster.byId(tables, recipient));
   const id = context.newId();
   const effects =
     parent && effectsOf({ id, parent, recipients: to.recipients, outcome, cancels: type === "cancel" }, context);

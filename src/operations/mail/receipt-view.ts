@@ -4,7 +4,7 @@ import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import * as wakes from "../../projections/wakes.js";
 import type { Context } from "../context.js";
-import type { Message } from "./message.js";
+import { type Message, recipientsOf } from "./message.js";
 import { workStatusFor } from "./message-view.js";
 
 export type ReceiptStatus = WorkStatus | "unread" | "read";
@@ -51,7 +51,7 @@ export function receiptOf(message: Message, agent: string, context: Context): Re
 }
 
 export function progressOf(message: Message, context: Context): Progress {
-  const receipts = message.data.recipients.map((agent) => receiptOf(message, agent, context));
+  const receipts = recipientsOf(message, context).map((agent) => receiptOf(message, agent, context));
   const status = LEAST_FAR_FIRST.find((stage) => receipts.some((receipt) => receipt.status === stage)) ?? "unread";
   return { status, ...(isStale(status, message.time, context.now) && { stale: true }), receipts };
 }

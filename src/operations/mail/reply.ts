@@ -4,7 +4,7 @@ import type { Draft } from "../../events/event.js";
 import type { Context } from "../context.js";
 import { PRIORITY, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
-import { type Message, requireMessage } from "./message.js";
+import { askerOf, type Message, recipientsOf, requireMessage } from "./message.js";
 import { post, requireText } from "./post.js";
 import { SENDING } from "./sending.js";
 
@@ -30,14 +30,17 @@ export const reply = command({
   },
 });
 
-function usualOutcome({ data }: Message, { actor }: Context): Outcome | undefined {
-  if (!data.recipients.includes(actor.id)) return undefined;
+function usualOutcome(message: Message, context: Context): Outcome | undefined {
+  const { data } = message;
+  if (!recipientsOf(message, context).includes(context.actor.id)) return undefined;
   return data.type === "request" ? "done" : data.type === "handoff" ? "progress" : undefined;
 }
 
 /** A reply goes to the sender alone. A follow-up to one's own message goes where that went. */
-function correspondents({ actor: sender, data }: Message, { actor }: Context): string[] {
-  if (data.sender_kind !== "system") return sender === actor.id ? data.recipients : [sender];
+function correspondents(message: Message, context: Context): string[] {
+  const asker = askerOf(message, context);
+  if (message.data.sender_kind !== "system")
+    return asker === context.actor.id ? recipientsOf(message, context) : [asker];
   throw new PostbookError(
     "no_recipients",
     "Postbook itself sent that message, and reads no replies.",

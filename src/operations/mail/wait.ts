@@ -1,6 +1,7 @@
 import { PostbookError } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import { type AwaitedKey, awaitedKeys } from "../board/awaited-keys.js";
 import { KEYS } from "../board/board-watch.js";
@@ -9,6 +10,7 @@ import type { QueryContext } from "../context.js";
 import { debtorsOf, refuseDeadlock } from "../deadlock.js";
 import { TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
+import { isOrphaned } from "../sessions/death.js";
 import { type Message, messageAt, requireMessage } from "./message.js";
 import { headerOf, type MessageHeader } from "./message-view.js";
 import { progressOf, type ReceiptStatus } from "./receipt-view.js";
@@ -75,9 +77,18 @@ function outcomeOf(message: Message, context: QueryContext): Omit<Waited, "unrea
     );
   }
   const work = threads.workOf(context.tables, message.seq);
+  const open = work.filter(threads.isOpen);
+  if (open.length > 0 && open.every((item) => isOrphaned(item, context))) {
+    const names = open.map(({ recipient }) => roster.nameOf(context.tables, recipient)).join(", ");
+    throw new PostbookError(
+      "recipient_offline",
+      `The session of ${names} has ended, and your ${message.data.type} is still open.`,
+      "It stays open for a restart or a reassignment, and mail brings the answer. Do other work, or cancel it and ask someone else.",
+    );
+  }
   const answers = work.flatMap(({ answer_id }) => (answer_id ? [requireMessage(answer_id, context)] : []));
   return {
-    timed_out: work.some(threads.isOpen),
+    timed_out: open.length > 0,
     messages: answers.map((answer) => headerOf(answer, context)),
     request: { id: message.id, status: progressOf(message, context).status },
   };

@@ -1,5 +1,6 @@
 import type { SessionEnd } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
+import * as roster from "../../projections/roster.js";
 import type { Tables } from "../../projections/runner/tables.js";
 import * as sessions from "../../projections/sessions.js";
 import { moveHere } from "../agents/placement.js";
@@ -23,7 +24,11 @@ export function describeHolder({ harness, process }: sessions.Session): string {
 export function bind(session: SessionDescription, agent: string, context: DecisionContext): Draft[] {
   const { harness, key, process, conversation } = session;
   const current = openSession(context.tables, key);
-  const moves = moveHere(agent, context);
+  // To start a session under a retired agent's name is to bring it back.
+  const restored: Draft[] = roster.byId(context.tables, agent)?.is_retired
+    ? [{ type: "agent.restored", data: { agent } }]
+    : [];
+  const moves = [...restored, ...moveHere(agent, context)];
   if (current?.agent === agent) return moves;
   if (current) return [{ type: "session.bound", data: { session: current.id, agent, from: current.agent } }, ...moves];
   return [

@@ -82,8 +82,8 @@ function takeUnusedName(name: string, session: SessionDescription, context: Deci
   if (current && agent?.is_automatic && sessions.firstOf(context.tables, agent.id)?.id === current.id) {
     return [{ type: "agent.renamed", data: { agent: current.agent, name } }];
   }
-  // A session that names itself at once gets the seat that its automatic agent would have had.
-  const seat = current ? undefined : seatOf(session, context);
+  // With the seat, a restart in the same place finds this agent again.
+  const seat = seatOf(session, context);
   const id = context.newId();
   return [{ type: "agent.registered", id, data: { name, ...(seat && { seat }) } }, ...bind(session, id, context)];
 }

@@ -1,5 +1,3 @@
-import { DIRECTOR } from "../../events/catalog.js";
-import * as inbox from "../../projections/inbox.js";
 import * as sessions from "../../projections/sessions.js";
 import { query } from "../operation.js";
 import { type SessionView, sessionView } from "./session-view.js";
@@ -8,12 +6,11 @@ export interface OwnSession {
   session: SessionView | null;
   /** The process that was last noted as this session's waker. Any other should end. */
   waker_pid: number | null;
-  director_unread: number;
 }
 
 export const ownSession = query({
   name: "own_session",
-  description: "The caller's session, for its waker and its status line. It registers nobody.",
+  description: "The caller's session, for its waker. It registers nobody.",
   access: "session",
   fields: {},
   isPassive: true,
@@ -24,7 +21,6 @@ export const ownSession = query({
     return {
       session: session ? sessionView(session, context) : null,
       waker_pid: presence.activityOf(actor.session ?? "").waker?.process.pid ?? null,
-      director_unread: inbox.unreadCount(tables, DIRECTOR),
     };
   },
 });

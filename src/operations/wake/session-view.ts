@@ -4,6 +4,7 @@ import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import type * as sessions from "../../projections/sessions.js";
 import * as wakes from "../../projections/wakes.js";
+import { VERSION } from "../../version.js";
 import type { Activity, ActivityState, Presence, QueryContext } from "../context.js";
 import { allows, owedTo } from "./claim.js";
 
@@ -12,7 +13,8 @@ export interface SessionView {
   agent: string;
   harness: string;
   process: ProcessIdentity | null;
-  version: string | null;
+  /** The version that its server or plugin still runs, if that is not this one. */
+  outdated: string | null;
   /** Null where no hook reports it. */
   activity: ActivityState | null;
   since: string | null;
@@ -34,6 +36,11 @@ export function liveWaker(session: string, { presence }: { presence: Presence })
   return waker && presence.livenessOf(waker.process) !== "dead" ? waker.path : undefined;
 }
 
+export function outdatedVersion(session: string, { presence }: { presence: Presence }): string | undefined {
+  const { server, plugin } = presence.activityOf(session);
+  return [server, plugin].find((version) => version !== undefined && version !== VERSION);
+}
+
 export function canBeWoken(session: sessions.Session, context: { presence: Presence }): boolean {
   const path = session.participation !== null && liveWaker(session.id, context);
   return !!path && allows(session, path);
@@ -41,7 +48,7 @@ export function canBeWoken(session: sessions.Session, context: { presence: Prese
 
 export function sessionView(session: sessions.Session, context: QueryContext): SessionView {
   const { tables, presence } = context;
-  const { state, since, pane, version } = presence.activityOf(session.id);
+  const { state, since, pane } = presence.activityOf(session.id);
   const cursor = wakes.cursorOf(tables, session.agent);
   const owed = owedTo(session.agent, context);
   const unread = inbox.unreadCount(tables, session.agent);
@@ -52,7 +59,7 @@ export function sessionView(session: sessions.Session, context: QueryContext): S
     agent: roster.nameOf(tables, session.agent),
     harness: session.harness,
     process: session.process,
-    version: version ?? null,
+    outdated: outdatedVersion(session.id, context) ?? null,
     activity: state ?? null,
     since: since === undefined ? null : isoTime(since),
     is_hooked: session.is_hooked === 1,

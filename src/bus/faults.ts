@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { homePath } from "../bus/home-path.js";
 import { type Failure, PostbookError } from "../errors.js";
+import { homePath } from "./home-path.js";
 
 const MOST_BYTES = 64 * 1024;
 
@@ -12,8 +12,8 @@ export function faultsPath(home: string = homePath()): string {
 }
 
 /** For what runs where nobody would see its error. It is a plain file, since the store may be what failed. */
-export function recordFault(source: string, error: unknown): void {
-  const path = faultsPath();
+export function recordFault(source: string, error: unknown, home?: string): void {
+  const path = faultsPath(home);
   const fault: Fault = { time: new Date().toISOString(), source, ...PostbookError.from(error).toJSON().error };
   try {
     if (existsSync(path) && statSync(path).size > MOST_BYTES) renameSync(path, `${path}.1`);

@@ -1,0 +1,34 @@
+import type { Command } from "commander";
+import { homePath } from "../bus/home-path.js";
+import { writeSetting } from "../harnesses/setup/settings-file.js";
+import { authorize } from "../operations/catalog.js";
+import { tidy } from "../operations/input/tidy.js";
+import { loadSettings, requireSettingName, SETTINGS, settingsPath } from "../settings.js";
+import { EXIT, printFailure } from "./output.js";
+import { show, withBus } from "./perform.js";
+import { renderSettings } from "./render/director.js";
+
+export async function configure(
+  typed: string | undefined,
+  text: string | undefined,
+  { unset }: { unset?: boolean },
+  command: Command,
+): Promise<void> {
+  const home = homePath();
+  if (unset && (typed === undefined || text !== undefined)) command.error("--unset takes a name and no value.");
+  if (typed !== undefined && (unset || text !== undefined)) {
+    await withBus(command, (call) => call(authorize, {}));
+    // A mistyped name in the file has to be removable too.
+    writeSetting(
+      home,
+      typed,
+      unset ? undefined : tidy(text, { type: typeof SETTINGS[requireSettingName(typed)].default }),
+    );
+  }
+  const { settings, faults } = loadSettings(home);
+  const name = typed === undefined || unset ? undefined : requireSettingName(typed);
+  if (name) show(command, { name, value: settings[name] }, ({ value }) => String(value));
+  else show(command, { file: settingsPath(home), settings }, renderSettings);
+  for (const fault of faults) printFailure(fault, command.optsWithGlobals().json);
+  if (faults.length > 0) process.exitCode = EXIT.failed;
+}

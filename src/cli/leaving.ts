@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Command } from "commander";
+import { homePath } from "../bus/home-path.js";
+import { HARNESSES } from "../events/catalog.js";
+import { type Outcome, setUp } from "../harnesses/setup/install.js";
+import {
+  dataIn,
+  guardedRepositories,
+  removeData,
+  removeGuards,
+  removeProgram,
+  removeStatusLines,
+  stopWakers,
+} from "../harnesses/setup/leave.js";
+import { readManifest } from "../harnesses/setup/manifest.js";
+import { confirm } from "./confirm.js";
+import { agree, type Options } from "./installing.js";
+import { EXIT } from "./output.js";
+import { show, withBus } from "./perform.js";
+import { harmlessResult } from "./render/harmless.js";
+import { reported } from "./render/install.js";
+import { renderDeparture, renderLeavingPlan } from "./render/leaving.js";
+
+/** Takes back everything that Postbook has added to this machine, and with `purge` its data too. */
+export async function leave(options: Options & { purge?: boolean }, command: Command): Promise<void> {
+  const home = homePath();
+  const targets = [
+    ...readManifest(home).targets.filter(({ project }) => project),
+    ...HARNESSES.map((harness) => ({ harness })),
+  ];
+  const uninstall = (mode: "plan" | "write"): Outcome[] => targets.map((target) => setUp(target, "remove", home, mode));
+  let outcomes = uninstall("plan");
+  const isSound = (): boolean => outcomes.every(({ error }) => !error);
+  const guards = guardedRepositories(home);
+  const statusLines = isSound() ? removeStatusLines(home, "plan") : [];
+  const changes = [...outcomes.flatMap((outcome) => outcome.changes), ...statusLines];
+
+  let stopped: number[] = [];
+  const isAgreed = await agree(
+    renderLeavingPlan(harmlessResult({ changes, guards })),
+    changes.length + guards.length > 0,
+    options,
+    command,
+  );
+  if (isAgreed) {
+    // The reverse of the order in which they were added, so that each file ends as it began.
+    if (isSound()) removeStatusLines(home, "write");
+    outcomes = uninstall("write");
+    await removeGuards(home);
+    if (existsSync(join(home, "postbook.db")))
+      stopped = await withBus(command, (_call, { runtime }) => stopWakers(runtime));
+    // An entry that could not be removed still needs its launcher, and the record of what is left.
+    if (isSound()) removeProgram(home);
+    else process.exitCode = EXIT.failed;
+  }
+  const isPurged = isAgreed && isSound() && options.purge === true;
+  if (isPurged) {
+    await confirm(`Also delete all mail and history in ${home}? That cannot be undone.`, options.yes);
+    removeData(home);
+  }
+  const harnesses = outcomes.filter((outcome) => outcome.changes.length > 0 || outcome.error).map(reported);
+  show(
+    command,
+    { dry_run: !isAgreed, harnesses, guards, status_line: statusLines.length > 0, stopped, kept: dataIn(home) },
+    renderDeparture,
+  );
+}

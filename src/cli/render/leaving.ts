@@ -1,0 +1,44 @@
+import type { FileChange } from "../../harnesses/setup/plan.js";
+import { type Report, renderChanges, summary } from "./install.js";
+import { bold, dim } from "./style.js";
+import { aligned } from "./table.js";
+import { count, folder, joined } from "./words.js";
+
+export interface Departure {
+  dry_run: boolean;
+  harnesses: Report[];
+  guards: string[];
+  status_line: boolean;
+  stopped: number[];
+  kept: { path: string; bytes: number }[];
+}
+
+export function renderLeavingPlan({ changes, guards }: { changes: FileChange[]; guards: string[] }): string {
+  return joined(
+    "\n",
+    renderChanges(changes),
+    ...guards.map((path) => `${bold(folder(path))}\n  ${dim("the commit guard is removed")}\n`),
+  );
+}
+
+export function renderDeparture({ dry_run, harnesses, guards, status_line, stopped, kept }: Departure): string {
+  if (dry_run) return "Nothing was changed.";
+  const rows = kept.map(({ path, bytes }) => [
+    `  ${folder(path)}`,
+    dim(`${Math.ceil(bytes / 1024).toLocaleString("en")} KiB`),
+  ]);
+  return joined(
+    "\n\n",
+    joined(
+      "\n",
+      summary(harnesses, "removed", ""),
+      status_line && "Your status line is as it was.",
+      guards.length > 0 && `Removed ${count(guards.length, "commit guard")}.`,
+      stopped.length > 0 && `Stopped ${count(stopped.length, "waker")}.`,
+    ),
+    kept.length > 0
+      ? joined("\n", bold("Kept"), ...aligned(rows), dim("`postbook uninstall --all --purge` deletes these too."))
+      : "No data is left.",
+    "Restart any session that is still running. Then: npm uninstall -g postbook",
+  );
+}

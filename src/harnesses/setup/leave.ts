@@ -1,0 +1,83 @@
+import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Runtime } from "../../bus/runtime.js";
+import * as sessions from "../../projections/sessions.js";
+import { claudeFolder } from "../claude-code/paths.js";
+import { keptStatusLines } from "../claude-code/status-line.js";
+import { setUpStatusLine } from "../claude-code/status-line-setup.js";
+import { uninstallGuard } from "../guard/install.js";
+import { GUARD_SCRIPT } from "../guard/pre-commit.js";
+import { readManifest } from "./manifest.js";
+import type { FileChange } from "./plan.js";
+
+const PROGRAM_FOLDERS = /^(bin|pi|cache)$/;
+/** A home may be a folder that holds other things too, so nothing is deleted that is not named here. */
+const DATA = /^(postbook\.db.*|backups|config\.json|cursors|faults\.jsonl.*|last-look|machine-id)$/;
+
+export function removeStatusLines(home: string, mode: "plan" | "write"): FileChange[] {
+  return [...new Set([claudeFolder(), ...Object.keys(keptStatusLines(home))])].flatMap((folder) =>
+    setUpStatusLine("remove", home, mode, folder),
+  );
+}
+
+export function guardedRepositories(home: string): string[] {
+  return readManifest(home).guards.filter((folder) => existsSync(join(folder, GUARD_SCRIPT)));
+}
+
+export async function removeGuards(home: string): Promise<void> {
+  for (const folder of guardedRepositories(home)) await uninstallGuard(folder, true);
+}
+
+/** Ends the wakers that are processes of their own, once they are proved to be the same. An MCP server is its harness's. */
+export async function stopWakers({ store, presence }: Runtime): Promise<number[]> {
+  const wakers = await store.read(() =>
+    sessions.allOpen(store.tables).flatMap(({ id }) => presence.activityOf(id).waker ?? []),
+  );
+  const pids = wakers
+    .filter(({ path, process }) => path !== "socket" && presence.livenessOf(process) === "alive")
+    .map(({ process }) => process.pid);
+  for (const pid of pids) process.kill(pid, "SIGTERM");
+  return pids;
+}
+
+function entriesOf(home: string, pattern: RegExp): string[] {
+  return existsSync(home)
+    ? readdirSync(home)
+        .filter((name) => pattern.test(name))
+        .map((name) => join(home, name))
+    : [];
+}
+
+function bytesOf(path: string): number {
+  const stat = statSync(path);
+  return stat.isDirectory() ? readdirSync(path).reduce((sum, name) => sum + bytesOf(join(path, name)), 0) : stat.size;
+}
+
+export function dataIn(home: string): { path: string; bytes: number }[] {
+  return entriesOf(home, DATA).map((path) => ({ path, bytes: bytesOf(path) }));
+}
+
+/** `bin`, `app` and the like are common names, so of those folders only Postbook's own files go. */
+export function removeProgram(home: string): void {
+  const files = ["bin/postbook", "pi/postbook.js", "doorbell", "installed.json", "status-lines.json"].map((name) =>
+    join(home, name),
+  );
+  const copy = existsSync(join(home, "app/node_modules/postbook")) ? [join(home, "app")] : [];
+  for (const path of [...files, ...copy, ...entriesOf(join(home, "cache"), /\.cjs-v|^upgrading$/)])
+    rmSync(path, { recursive: true, force: true });
+  for (const folder of entriesOf(home, PROGRAM_FOLDERS)) removeIfEmpty(folder);
+}
+
+export function removeData(home: string): void {
+  const backups = join(home, "backups");
+  for (const path of [
+    ...entriesOf(backups, /^[0-9A-Z]{26}-/),
+    ...entriesOf(home, DATA).filter((each) => each !== backups),
+  ])
+    rmSync(path, { recursive: true });
+  for (const folder of [backups, home]) removeIfEmpty(folder);
+}
+
+function removeIfEmpty(folder: string): void {
+  if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+}

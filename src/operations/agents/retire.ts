@@ -1,0 +1,123 @@
+import { PostbookError } from "../../errors.js";
+import { DIRECTOR } from "../../events/catalog.js";
+import { type Draft, ofType } from "../../events/event.js";
+import * as inbox from "../../projections/inbox.js";
+import * as reservations from "../../projections/reservations.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import * as teams from "../../projections/teams.js";
+import * as threads from "../../projections/threads.js";
+import type { Context, Presence } from "../context.js";
+import { queuedWishes } from "../files/conflicts.js";
+import { dequeue, endLeases } from "../files/leases.js";
+import { FLAG, TEXTS } from "../input/fields.js";
+import { notice } from "../mail/notice.js";
+import { describeWork } from "../mail/pending-view.js";
+import { advance } from "../mail/receipts.js";
+import { command, type InputOf } from "../operation.js";
+import { isOfflineFor } from "./agent-view.js";
+import { requireAgent } from "./names.js";
+
+const FIELDS = { agents: TEXTS, offline_for_s: { type: "number", minimum: 0 }, dry_run: FLAG } as const;
+
+export interface Retired {
+  dry_run: boolean;
+  /** What each had when it was retired. Its unread mail stays where it is. */
+  retired: { name: string; open_work: number; reservations: number; unread: number }[];
+}
+
+export const retire = command({
+  name: "retire",
+  description: "Put agents away: free their reservations and close their open work. Their history stays.",
+  access: "director",
+  fields: FIELDS,
+  settles: true,
+
+  decide(input, context): Draft[] {
+    const chosen = choose(input, context).map(({ id }) => id);
+    if (input.dry_run) return [];
+    const { tables } = context;
+    const work = threads
+      .allOpenWork(tables)
+      .filter(({ sender, recipient }) => chosen.includes(sender) || chosen.includes(recipient));
+    return [
+      ...chosen.map((agent): Draft => ({ type: "agent.retired", data: { agent } })),
+      ...endLeases(
+        chosen.flatMap((agent) => reservations.heldBy(tables, agent)),
+        "revoked",
+      ),
+      ...queuedWishes(context).flatMap((turn) => (chosen.includes(turn.data.agent) ? dequeue(turn, "revoked") : [])),
+      ...work.flatMap((item) => close(item, chosen, context)),
+    ];
+  },
+
+  result(events, input, context): Retired {
+    const { tables } = context;
+    const agents = input.dry_run
+      ? choose(input, context).map(({ id }) => id)
+      : ofType(events, "agent.retired").map(({ data }) => data.agent);
+    const closed = ofType(events, "work.advanced").map(({ data }) =>
+      threads.workFor(tables, data.message_seq, data.recipient),
+    );
+    const freed = ofType(events, "reservation.ended").map(({ data }) => data);
+    return {
+      dry_run: input.dry_run ?? false,
+      retired: agents.map((id) => ({
+        name: roster.nameOf(tables, id),
+        open_work:
+          threads.openWorkCount(tables, id) +
+          closed.filter((work) => work?.sender === id || work?.recipient === id).length,
+        reservations: (freed.find(({ agent }) => agent === id)?.leases ?? reservations.heldBy(tables, id)).length,
+        unread: inbox.unreadCount(tables, id),
+      })),
+    };
+  },
+});
+
+function choose(
+  { agents = [], offline_for_s }: InputOf<typeof FIELDS, never>,
+  context: Context & { presence: Presence },
+): roster.Agent[] {
+  const { tables } = context;
+  if (agents.length > 0 === (offline_for_s !== undefined)) {
+    throw new PostbookError(
+      "invalid_input",
+      "Give either agents or how long they have been offline.",
+      "For example: postbook retire --offline-for 7d --dry-run",
+    );
+  }
+  const candidates = roster.all(tables).filter((agent) => !agent.is_retired);
+  if (offline_for_s !== undefined) {
+    return candidates.filter((agent) => !obstacle(agent, context) && isOfflineFor(offline_for_s, agent, context));
+  }
+  const named = agents.map((name) => requireAgent(tables, name));
+  for (const agent of named) {
+    const hint = obstacle(agent, context);
+    if (hint) throw new PostbookError("forbidden", `${agent.name} cannot be retired now, so nobody was.`, hint);
+  }
+  return candidates.filter(({ id }) => named.some((agent) => agent.id === id));
+}
+
+function obstacle({ id, name }: roster.Agent, { tables }: Context): string | undefined {
+  const team = teams.teamOf(tables, id);
+  if (id === DIRECTOR) return "That is you.";
+  if (team) return `It is a slot; run \`postbook team remove ${team.name} ${name}\` first.`;
+  return sessions.openOf(tables, id).length > 0 ? "Its session is still running; end that first." : undefined;
+}
+
+function close(work: threads.Work, retiring: string[], context: Context): Draft[] {
+  const [status, gone, other] = retiring.includes(work.recipient)
+    ? (["declined", work.recipient, work.sender] as const)
+    : (["cancelled", work.sender, work.recipient] as const);
+  if (retiring.includes(other)) return [advance(work, status)];
+  const name = roster.nameOf(context.tables, gone);
+  return [
+    advance(work, status),
+    notice(
+      "retired",
+      [other],
+      `${name} is retired`,
+      `The director has retired ${name}, so this is ${status}: ${describeWork(work, context)}.`,
+    ),
+  ];
+}

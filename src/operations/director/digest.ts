@@ -1,0 +1,87 @@
+import { type LoggedEvent, ofType } from "../../events/event.js";
+import * as repositories from "../../projections/repositories.js";
+import * as roster from "../../projections/roster.js";
+import { type AgentView, agentView, presenceOf } from "../agents/agent-view.js";
+import type { QueryContext } from "../context.js";
+import { messageAt } from "../mail/message.js";
+import { summaryOf } from "../mail/message-view.js";
+
+const LISTED_OUTCOMES = 5;
+
+export interface Outcome {
+  id: string;
+  agent: string;
+  status: "answered" | "accepted" | "done" | "declined";
+  subject: string;
+}
+
+/** What has happened in one repository. */
+export interface Digest {
+  repo: string | null;
+  /** Those who are online, or have been active in this time. */
+  agents: AgentView[];
+  messages: number;
+  /** The latest requests and handoffs that have moved on, oldest first. */
+  outcomes: Outcome[];
+  outcomes_omitted: number;
+  board_keys: string[];
+  crashed: string[];
+  guard_refusals: number;
+}
+
+/** The agent whose repository an event counts for. */
+function subjectOf(event: LoggedEvent): string {
+  if (event.type === "work.advanced") return event.data.recipient;
+  return event.type === "session.ended" ? event.data.agent : event.actor;
+}
+
+export function digestsOf(events: LoggedEvent[], context: QueryContext): Digest[] {
+  const { tables } = context;
+  const byAgent = new Map<string, LoggedEvent[]>();
+  for (const event of events) {
+    const own = byAgent.get(subjectOf(event)) ?? [];
+    own.push(event);
+    byAgent.set(subjectOf(event), own);
+  }
+  const agents = roster
+    .all(tables)
+    .filter((agent) => !agent.is_retired && (byAgent.has(agent.id) || presenceOf(agent, context).online));
+
+  return [...new Set(agents.map(({ repository }) => repository))]
+    .map((repository): Digest => {
+      const members = agents.filter((agent) => agent.repository === repository);
+      const own = members.flatMap(({ id }) => byAgent.get(id) ?? []).sort((left, right) => left.seq - right.seq);
+      return {
+        repo: repositories.nameOf(tables, repository),
+        agents: members.map(({ id }) => agentView(id, context)),
+        ...tally(own, context),
+      };
+    })
+    .sort((left, right) => ((left.repo ?? "") < (right.repo ?? "") ? -1 : 1));
+}
+
+function tally(events: LoggedEvent[], context: QueryContext): Omit<Digest, "repo" | "agents"> {
+  const name = (agent: string): string => roster.nameOf(context.tables, agent);
+  // A handoff that was accepted and then done counts once, as done.
+  const moved = new Map(
+    ofType(events, "work.advanced")
+      .filter(({ data }) => data.status !== "acknowledged" && data.status !== "cancelled")
+      .map(({ data }) => [`${data.message_seq} ${data.recipient}`, data]),
+  );
+  const outcomes = [...moved.values()].slice(-LISTED_OUTCOMES).map(({ message_seq, recipient, status }): Outcome => {
+    const { id, subject } = summaryOf(messageAt(message_seq, context), context);
+    return { id, agent: name(recipient), status: status as Outcome["status"], subject };
+  });
+  return {
+    messages: ofType(events, "message.sent").length,
+    outcomes,
+    outcomes_omitted: moved.size - outcomes.length,
+    board_keys: [...new Set(ofType(events, "board.written").map(({ data }) => data.key))],
+    crashed: [
+      ...new Set(
+        ofType(events, "session.ended").flatMap(({ data }) => (data.reason === "died" ? name(data.agent) : [])),
+      ),
+    ],
+    guard_refusals: ofType(events, "guard.refused").length,
+  };
+}

@@ -1,0 +1,43 @@
+import { DIRECTOR } from "../../events/catalog.js";
+import * as inbox from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import * as threads from "../../projections/threads.js";
+import { query } from "../operation.js";
+import { outdatedVersion } from "../wake/session-view.js";
+
+export interface Glance {
+  agent: string | null;
+  unread: number;
+  /** Unread mail, and questions that are read and not yet answered. */
+  for_director: number;
+  /** The agents whose sessions still run another version. */
+  to_restart: string[];
+}
+
+export const glance = query({
+  name: "glance",
+  description: "What a status line shows.",
+  access: "anyone",
+  fields: {},
+  isPassive: true,
+
+  run(_input, context): Glance {
+    const { tables, actor, presence } = context;
+    const unanswered = threads
+      .openWork(tables, DIRECTOR, -1)
+      .filter(
+        ({ recipient, message_seq }) => recipient === DIRECTOR && inbox.receipt(tables, DIRECTOR, message_seq)?.read_at,
+      );
+    const outdated = sessions
+      .allOpen(tables)
+      .filter(({ id, process }) => outdatedVersion(id, context) && presence.livenessOf(process) !== "dead");
+    const isAgent = actor.kind === "agent";
+    return {
+      agent: isAgent ? roster.nameOf(tables, actor.id) : null,
+      unread: isAgent ? inbox.unreadCount(tables, actor.id) : 0,
+      for_director: inbox.unreadCount(tables, DIRECTOR) + unanswered.length,
+      to_restart: [...new Set(outdated.map(({ agent }) => roster.nameOf(tables, agent)))],
+    };
+  },
+});

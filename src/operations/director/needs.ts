@@ -1,0 +1,163 @@
+import { DIRECTOR } from "../../events/catalog.js";
+import * as inbox from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import * as threads from "../../projections/threads.js";
+import * as wakes from "../../projections/wakes.js";
+import type { QueryContext } from "../context.js";
+import { messageAt } from "../mail/message.js";
+import { summaryOf } from "../mail/message-view.js";
+import { count } from "../mail/notice.js";
+import { pendingView } from "../mail/pending-view.js";
+import { isOrphaned } from "../sessions/death.js";
+import { type SessionView, sessionView } from "../wake/session-view.js";
+
+const LISTED_MAIL = 5;
+
+/** Something that waits for the human, with the command that deals with it. */
+export interface Need {
+  kind: "question" | "mail" | "asking" | "orphaned" | "stale" | "wake_failed" | "budget" | "paused" | "restart";
+  agent: string | null;
+  text: string;
+  /** An agent's own words. */
+  subject?: string;
+  /** The message that it is about. */
+  id?: string;
+  since: string | null;
+  command: string;
+}
+
+export function needsOf(context: QueryContext): Need[] {
+  const { tables } = context;
+  const work = threads.allOpenWork(tables);
+  const live = sessions.allOpen(tables).map((session) => sessionView(session, context));
+  const paused: Need = {
+    kind: "paused",
+    agent: null,
+    text: "Waking is paused",
+    since: null,
+    command: "postbook wake resume",
+  };
+  return [
+    ...work.filter(({ recipient }) => recipient === DIRECTOR).map((item) => question(item, context)),
+    ...live.flatMap((session) => (session.activity === "asking" ? atPrompt(session) : [])),
+    ...stuckWork(
+      work.filter(({ recipient }) => recipient !== DIRECTOR),
+      live,
+      context,
+    ),
+    ...live.flatMap(wakeTrouble),
+    ...(wakes.isPaused(tables) ? [paused] : []),
+    ...unreadMail(context),
+  ];
+}
+
+function question(work: threads.Work, context: QueryContext): Need {
+  const { id, from, type, subject, sent_at } = pendingView(work, context);
+  const command = `postbook reply ${threads.shortId(id)} "..."${type === "handoff" ? " --outcome done" : ""}`;
+  return {
+    kind: "question",
+    agent: from,
+    text: type === "request" ? "asks you" : "has handed you work",
+    subject,
+    id,
+    since: sent_at,
+    command,
+  };
+}
+
+function atPrompt({ agent, harness, process, pane, since }: SessionView): Need {
+  const command = pane
+    ? `tmux switch-client -t ${pane.id}`
+    : `answer it in ${harness}${process ? ` (pid ${process.pid})` : ""}`;
+  return { kind: "asking", agent, text: "is at a permission prompt", since, command };
+}
+
+/** One need for each agent, about its oldest piece of work that nobody is getting on with. */
+function stuckWork(work: threads.Work[], live: SessionView[], context: QueryContext): Need[] {
+  const { tables } = context;
+  const stuck = work.filter((item) => isOrphaned(item, context) || pendingView(item, context).stale);
+  return [...new Set(stuck.map(({ recipient }) => recipient))].map((recipient): Need => {
+    const [oldest, ...others] = stuck.filter((item) => item.recipient === recipient) as [
+      threads.Work,
+      ...threads.Work[],
+    ];
+    const { id, to: agent, from, type, subject, sent_at } = pendingView(oldest, context);
+    const what = `${from}'s ${type}${others.length > 0 ? ` and ${others.length} more` : ""}`;
+    const session = live.find((each) => each.agent === agent);
+    const reassign = `postbook reassign ${agent} ${heirOf(recipient, oldest.sender, context) ?? "OTHER"}`;
+    if (isOrphaned(oldest, context)) {
+      const since = sessions.latestOf(tables, recipient)?.ended_at ?? sent_at;
+      return { kind: "orphaned", agent, text: `has stopped, with ${what} open`, subject, id, since, command: reassign };
+    }
+    const command = !session
+      ? reassign
+      : session.waker
+        ? `postbook wake now ${agent}`
+        : `postbook read ${threads.shortId(id)}`;
+    return { kind: "stale", agent, text: `has not answered ${what}`, subject, id, since: sent_at, command };
+  });
+}
+
+/** A running agent of the same repository, other than the one who asked. */
+function heirOf(agent: string, asker: string, { tables }: QueryContext): string | undefined {
+  const repository = roster.byId(tables, agent)?.repository;
+  return sessions
+    .allOpen(tables)
+    .flatMap((session) => roster.byId(tables, session.agent) ?? [])
+    .find((other) => other.repository === repository && other.id !== asker && other.id !== agent)?.name;
+}
+
+function wakeTrouble({ agent, failure, deferred, outdated, harness }: SessionView): Need[] {
+  const command = `postbook wake now ${agent}`;
+  if (outdated)
+    return [
+      {
+        kind: "restart",
+        agent,
+        text: `still runs Postbook ${outdated}`,
+        since: null,
+        command: `restart or resume its ${harness} session`,
+      },
+    ];
+  if (failure) return [{ kind: "wake_failed", agent, text: `could not be woken: ${failure}`, since: null, command }];
+  return deferred === "budget"
+    ? [{ kind: "budget", agent, text: "has spent its wake budget", since: null, command }]
+    : [];
+}
+
+/** Postbook's own notices are only counted, since what still matters of them is among the other needs. */
+function unreadMail(context: QueryContext): Need[] {
+  const { tables } = context;
+  const unread = inbox
+    .list(tables, DIRECTOR, "unread", -1)
+    .filter(({ message_seq }) => threads.workFor(tables, message_seq, DIRECTOR)?.status !== "pending")
+    .map(({ message_seq }) => messageAt(message_seq, context));
+  const listed = unread.filter(({ data }) => !data.notice).slice(0, LISTED_MAIL);
+  const rest = unread.length - listed.length;
+  return [
+    ...listed.map((message): Need => {
+      const { id, from, subject, sent_at } = summaryOf(message, context);
+      return {
+        kind: "mail",
+        agent: from,
+        text: "wrote to you",
+        subject,
+        id,
+        since: sent_at,
+        command: `postbook read ${threads.shortId(id)}`,
+      };
+    }),
+    ...(rest > 0
+      ? [
+          {
+            kind: "mail",
+            agent: null,
+            text: `${count(rest, "other unread message")}`,
+            since: null,
+            command: "postbook inbox",
+          } as const,
+        ]
+      : []),
+  ];
+}

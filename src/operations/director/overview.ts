@@ -1,0 +1,45 @@
+import * as roster from "../../projections/roster.js";
+import { isForgotten } from "../agents/agent-view.js";
+import { query } from "../operation.js";
+import { type Digest, digestsOf } from "./digest.js";
+import { type Need, needsOf } from "./needs.js";
+
+/** However long the director has been away, the overview comes at once. */
+const MOST_EVENTS = 20_000;
+
+export interface Overview {
+  /** No agent has ever joined. */
+  is_new: boolean;
+  needs: Need[];
+  /** Where the digest starts. Null if that is the log's beginning. */
+  since: string | null;
+  repositories: Digest[];
+  /** Agents that have been offline for a week and could be retired. */
+  long_offline: number;
+  /** Pass this as `after` next time. */
+  position: number;
+}
+
+export const overview = query({
+  name: "overview",
+  description: "What needs the director, and what has happened after a position, by repository. Marks nothing.",
+  access: "director",
+  fields: { after: { type: "integer", minimum: 0 } },
+  settles: true,
+  isPassive: true,
+
+  run({ after = 0 }, context): Overview {
+    const { tables, log } = context;
+    const position = log.head().seq;
+    const start = Math.max(after > position ? 0 : after, position - MOST_EVENTS);
+    const agents = roster.all(tables);
+    return {
+      is_new: agents.length === 0,
+      needs: needsOf(context),
+      since: log.at(start)?.time ?? null,
+      repositories: digestsOf(log.after(start, MOST_EVENTS), context),
+      long_offline: agents.filter((agent) => !agent.is_retired && isForgotten(agent, context)).length,
+      position,
+    };
+  },
+});
