@@ -3,7 +3,7 @@ import { cpus } from "node:os";
 import { createScratch } from "../scripts/scratch.mjs";
 import { cleanUp } from "./measure.mjs";
 
-const PARTS = ["send", "reserve", "start-up", "scale"];
+const PARTS = ["send", "reserve", "start-up", "scale", "log"];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 if (!chosen.every((part) => PARTS.includes(part))) {
@@ -16,7 +16,7 @@ const scratch = createScratch();
 for (const name of Object.keys(process.env)) if (name !== "TMPDIR") delete process.env[name];
 Object.assign(process.env, scratch.env);
 
-const milliseconds = (time) => `${time.toPrecision(3)} ms`;
+const milliseconds = (time) => (time < 1000 ? `${time.toPrecision(3)} ms` : `${(time / 1000).toFixed(1)} s`);
 
 function report(work, time, baselineName, baseline, target) {
   const ratio = time / baseline;
@@ -25,6 +25,11 @@ function report(work, time, baselineName, baseline, target) {
     `| ${work} | ${milliseconds(time)} | ${baselineName}, ${milliseconds(baseline)} | ${ratio.toFixed(2)}x | ${verdict} |`,
   );
 }
+
+report.limit = (work, figure, limit, unit) =>
+  console.log(
+    `| ${work} | ${Number(figure.toPrecision(3))} ${unit} | | | ${limit} ${unit}${figure <= limit ? "" : ", missed"} |`,
+  );
 
 console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}\n`);
 console.log("| Work | Median | Baseline | Ratio | Target |\n|---|---|---|---|---|");

@@ -9,3 +9,8 @@ declare module "@github/copilot-sdk/extension" {
     options: object,
   ): Promise<{ sessionId: string; send(message: { prompt: string }): Promise<unknown> }>;
 }
+
+declare module "libqp" {
+  const libqp: { encode(text: string): string; wrap(encoded: string, lineLength: number): string };
+  export default libqp;
+}

@@ -18,6 +18,8 @@ export const LIMITS = {
   retryKeyCharacters: 200,
   queryCharacters: 1000,
   pageItems: 1000,
+  exportLineBytes: 16 * 1024 * 1024,
+  spreadsheetCellCharacters: 32_000,
   mcpResultCharacters: 24_000,
   waitSeconds: 24 * 60 * 60,
   hookCharacters: 2000,

@@ -21,6 +21,8 @@ export interface Admission {
   usesPlace?: "current" | "any" | undefined;
   surveys?: Parameters<typeof survey>[0] | undefined;
   isPassive?: boolean | undefined;
+  /** A look at the past changes nothing. */
+  leavesNoTrace?: boolean;
 }
 
 /** Finds out who is calling and where, registers them if they are new, and notes that they were seen. */
@@ -34,6 +36,7 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Sco
   const found = place && surveys && (await survey(surveys, place, (folder) => runtime.locate(folder, "current")));
   const scope = { actor, caller, place, survey: found };
 
+  if (admission.leavesNoTrace) return scope;
   if (due.heartbeat) await runtime.presence.heartbeat(actor.id);
   if (actor.session && caller.activity) await runtime.presence.noteActivity(actor.session, caller.activity);
   if (speaksForPlace && freshness === "current") await runtime.apply(follow, undefined, scope);

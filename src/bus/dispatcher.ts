@@ -11,6 +11,7 @@ import { admit } from "./admit.js";
 import type { Caller } from "./caller.js";
 import { fingerprintOf, type Retry } from "./retries.js";
 import { Runtime, type RuntimeOptions, type Scope } from "./runtime.js";
+import { scrub } from "./scrub.js";
 import { waitUntil } from "./waiting.js";
 
 export interface CallOptions extends Pick<ActionContext, "onProgress"> {
@@ -52,15 +53,15 @@ export class Dispatcher {
 
   private async run(asked: AnyOperation, raw: unknown, caller: Caller, options: CallOptions): Promise<object> {
     const { runtime } = this;
-    const { as, retry_key, ...input } = parseInput(asked, raw);
-    const operation: AnyOperation = (asked.kind === "query" && asked.delegate?.(input)) || asked;
+    const { as, retry_key, at, ...input } = parseInput(asked, raw);
+    const operation: AnyOperation = (asked.kind === "query" && at === undefined && asked.delegate?.(input)) || asked;
     const { connection, log } = runtime.store;
     if (operation.kind === "action" && operation.access === "store") {
       await connection.read(() => checkFormat(connection));
       return operation.run(input, { connection, log, onProgress: options.onProgress });
     }
 
-    if (operation.settles || operation.settlesFor?.(input)) await runtime.settle();
+    if (at === undefined && (operation.settles || operation.settlesFor?.(input))) await runtime.settle();
     const admitted = await admit(runtime, {
       caller,
       as,
@@ -68,8 +69,14 @@ export class Dispatcher {
       usesPlace: operation.usesPlace?.(input),
       surveys: operation.surveys?.(input),
       isPassive: operation.isPassive,
+      leavesNoTrace: at !== undefined,
     });
     const scope = { ...admitted, resultCharacters: options.resultCharacters };
+    if (at !== undefined && operation.kind === "query") {
+      return runtime.past.query(String(at), operation.name === "search", (past) =>
+        operation.run(input, { ...runtime.queryContext(scope), ...past }),
+      );
+    }
     switch (operation.kind) {
       case "command":
         return this.runCommand(operation, input, scope, retry_key);
@@ -102,6 +109,7 @@ export class Dispatcher {
           retry: this.retryOf(command, input, scope, key),
           decide,
         });
+    if (command.erases) await scrub(runtime.store.connection);
     // The command is stored, so a failure here must not look like its own; the next call settles again.
     if (mayUnblock(events)) await runtime.settle().catch(() => {});
     const result = await runtime.query(scope, (context) => command.result(events, input, context));

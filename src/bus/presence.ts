@@ -4,7 +4,7 @@ import { newId } from "../events/random.js";
 import { errorCode } from "../events/store-errors.js";
 import type { Activity, Liveness, Presence } from "../operations/context.js";
 import type { Caller } from "./caller.js";
-import { livenessOf, thisProcess } from "./processes.js";
+import { type livenessOf, thisProcess } from "./processes.js";
 
 const HEARTBEAT_MILLISECONDS = 30_000;
 const NOTE_PATIENCE_MILLISECONDS = 1000;
@@ -20,10 +20,11 @@ export class PresenceTable implements Presence {
     private readonly connection: Connection,
     private readonly machine: string,
     private readonly clock: () => number,
+    private readonly check: typeof livenessOf,
   ) {}
 
   livenessOf(process: ProcessIdentity | null): Liveness {
-    return livenessOf(process, this.machine);
+    return this.check(process, this.machine);
   }
 
   lastSeen(agent: string): number | undefined {

@@ -10,13 +10,23 @@ import { alertDirector } from "./alert.js";
 import type { Caller } from "./caller.js";
 import { recordFault } from "./faults.js";
 import { type Home, prepareHome } from "./home.js";
+import { Past } from "./past.js";
 import { locate } from "./place.js";
 import { PresenceTable } from "./presence.js";
+import { livenessOf } from "./processes.js";
 import { type Commit, type Committed, Store } from "./store.js";
 
 export const SYSTEM_ACTOR: Actor = { id: SYSTEM, kind: "system", session: null };
 
+/** What git and the process table say. */
+export interface Machine {
+  locate: typeof locate;
+  livenessOf: typeof livenessOf;
+}
+
 export interface RuntimeOptions {
+  /** The simulator passes its own. */
+  machine?: Machine;
   home?: string | undefined;
   /** Milliseconds since 1970. Tests pass their own. */
   clock?: () => number;
@@ -36,23 +46,31 @@ export interface Scope {
 /** An open store, with what operations need from the machine: its clock, its processes and git. */
 export class Runtime {
   readonly presence: PresenceTable;
+  readonly past: Past;
   private readonly places = new Map<string, Place>();
 
   private constructor(
     readonly home: Home,
     readonly store: Store,
     readonly clock: () => number,
+    private readonly machine: Machine,
   ) {
-    this.presence = new PresenceTable(store.connection, home.machine, clock);
+    this.presence = new PresenceTable(store.connection, home.machine, clock, machine.livenessOf);
+    this.past = new Past(store, clock);
   }
 
-  static async open({ home: path, clock = Date.now, isHurried }: RuntimeOptions): Promise<Runtime> {
+  static async open({
+    home: path,
+    clock = Date.now,
+    isHurried,
+    machine = { locate, livenessOf },
+  }: RuntimeOptions): Promise<Runtime> {
     const home = prepareHome(path);
-    return new Runtime(home, await Store.open({ home, clock, isHurried }), clock);
+    return new Runtime(home, await Store.open({ home, clock, isHurried }), clock, machine);
   }
 
   async locate(cwd: string, freshness: "current" | "any"): Promise<Place> {
-    const place = (freshness === "any" && this.places.get(cwd)) || (await locate(cwd, this.home.machine));
+    const place = (freshness === "any" && this.places.get(cwd)) || (await this.machine.locate(cwd, this.home.machine));
     this.places.set(cwd, place);
     return place;
   }
@@ -118,6 +136,7 @@ export class Runtime {
   }
 
   close(): void {
+    this.past.close();
     this.store.close();
   }
 }

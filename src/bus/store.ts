@@ -2,10 +2,11 @@ import { PostbookError } from "../errors.js";
 import { SYSTEM } from "../events/catalog.js";
 import { Connection } from "../events/connection.js";
 import { Doorbell } from "../events/doorbell.js";
-import type { Draft, LoggedEvent } from "../events/event.js";
+import { type Draft, type LoggedEvent, ofType, type StoredEvent } from "../events/event.js";
 import { Feed } from "../events/feed.js";
-import { Log, type LogReader, type Stamp } from "../events/log.js";
+import { Log, type LogReader, type Stamp, type StoredContent } from "../events/log.js";
 import { checkFormat, MIGRATIONS, migrate } from "../events/migrations.js";
+import { upcast } from "../events/upcast.js";
 import { PROJECTIONS } from "../projections/catalog.js";
 import { createTables, project } from "../projections/runner/project.js";
 import type { Projection } from "../projections/runner/projection.js";
@@ -32,6 +33,8 @@ export interface StoreOptions {
   home: Home;
   clock: () => number;
   isHurried?: boolean | undefined;
+  /** Its events all come from another copy of the log, so it does not begin one. */
+  isCopy?: boolean;
 }
 
 /** The SQLite backend: the log and its projections in one file, changed together or not at all. */
@@ -80,9 +83,10 @@ export class Store {
     const isCurrent = (): Promise<boolean> => connection.read(() => choose().length === 0);
     if (await isCurrent()) return;
     await connection.write(() => {
-      if (log.head().seq > 0) return;
+      if (log.head().seq > 0 || connection.value("SELECT count(*) FROM projection_versions")) return;
       createTables(PROJECTIONS, this.tables);
       recordVersions(connection, PROJECTIONS);
+      if (this.options.isCopy) return;
       this.append([{ type: "log.created", data: {} }], { now: this.options.clock(), actor: SYSTEM, session: null });
     });
     if (!(await isCurrent())) await replay({ connection, log, choose });
@@ -130,8 +134,19 @@ export class Store {
 
   private append(drafts: Draft[], stamp: Stamp): LoggedEvent[] {
     const events = this.writer.append(drafts, stamp);
-    project(PROJECTIONS, events, this.tables, this.log);
+    this.absorb(events);
     return events;
+  }
+
+  /** Adds an event from another copy of the log, inside the caller's transaction. */
+  adopt(event: StoredEvent, content: StoredContent | undefined): void {
+    this.writer.insert(event, content);
+    this.absorb([upcast(event)]);
+  }
+
+  private absorb(events: LoggedEvent[]): void {
+    project(PROJECTIONS, events, this.tables, this.log);
+    for (const seq of ofType(events, "content.redacted").flatMap(({ data }) => data.seqs)) this.writer.erase(seq);
   }
 
   close(): void {

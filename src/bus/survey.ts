@@ -1,18 +1,20 @@
-import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import type { Place, Survey, Whereabouts } from "../operations/context.js";
+
+type Locate = (folder: string) => Promise<Place>;
 
 /** Looks up what a decision needs to know about the disk, since the decision itself does no I/O. */
 export async function survey(
   { paths = [], folders = [] }: { paths?: string[] | undefined; folders?: string[] | undefined },
-  { cwd, worktree }: Place,
-  locate: (folder: string) => Promise<Place>,
+  place: Place,
+  locate: Locate,
 ): Promise<Survey> {
   const found: Survey = { paths: new Map(), folders: new Map() };
-  for (const path of paths) found.paths.set(path, whereabouts(resolveTyped(cwd, path), worktree));
+  for (const path of paths) found.paths.set(path, await whereabouts(resolveTyped(place.cwd, path), place, locate));
   for (const folder of new Set(folders)) {
-    const absolute = resolveTyped(cwd, folder);
+    const absolute = resolveTyped(place.cwd, folder);
     if (existsSync(`${absolute}/`)) found.folders.set(folder, await locate(absolute));
   }
   return found;
@@ -26,20 +28,33 @@ export function resolveTyped(cwd: string, path: string): string {
   );
 }
 
-function whereabouts(typed: string, worktree: string): Whereabouts {
-  const absolute = throughLinks(typed, worktree);
-  if (!existsSync(absolute)) return { absolute };
-  return { absolute, exact: lstatSync(absolute).isFile() ? "file" : "folder" };
+export function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
 }
 
-/** git names the worktree by its real path, and a caller may come through a link, as /tmp is on macOS. */
-function throughLinks(path: string, worktree: string): string {
-  if (`${path}/`.startsWith(`${worktree}/`)) return path;
-  for (const { index } of `${path}/`.matchAll(/(?<=.)\//g)) {
-    const start = path.slice(0, index);
-    if (!existsSync(start)) break;
-    const inside = relative(worktree, realpathSync(start));
-    if (!`${inside}/`.startsWith("../") && !isAbsolute(inside)) return resolve(worktree, inside) + path.slice(index);
-  }
-  return path;
+/** Follows the links in as much of a path as exists, so that one file has one name. */
+export function throughLinks(path: string): string {
+  const existing = nearestExisting(path);
+  return join(realpathSync(existing), relative(existing, path));
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(join(folder, "/"));
+}
+
+function checkoutAbove(path: string): string | undefined {
+  if (existsSync(join(path, ".git"))) return path;
+  return path === dirname(path) ? undefined : checkoutAbove(dirname(path));
+}
+
+async function whereabouts(typed: string, place: Place, locate: Locate): Promise<Whereabouts> {
+  const real = throughLinks(typed);
+  const checkout = checkoutAbove(real) ?? place.worktree;
+  // Another worktree of the same repository may lie beside the caller's, or even inside it.
+  const isOtherWorktree = checkout !== place.worktree && (await locate(checkout)).aliases[0] === place.aliases[0];
+  const worktree = isOtherWorktree ? checkout : place.worktree;
+  // A link that leads out of the repository is still a file in it.
+  const absolute = isWithin(real, worktree) ? real : typed;
+  if (!existsSync(absolute)) return { absolute, worktree };
+  return { absolute, worktree, exact: statSync(absolute).isFile() ? "file" : "folder" };
 }

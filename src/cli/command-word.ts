@@ -1,4 +1,6 @@
 /** The command among these arguments, which global options may come before. */
 export function commandWord(words: string[]): string {
-  return words.find((word, index) => !word.startsWith("-") && !/^--(as|retry-key)$/.test(words[index - 1] ?? "")) ?? "";
+  return (
+    words.find((word, index) => !word.startsWith("-") && !/^--(as|at|retry-key)$/.test(words[index - 1] ?? "")) ?? ""
+  );
 }

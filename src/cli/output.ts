@@ -9,7 +9,7 @@ const STDOUT = 1;
 let stream: NodeJS.WriteStream | undefined;
 
 /** A reader such as `head` may leave early. Anything else means that the output was lost. */
-function stopWriting(error: unknown): never {
+export function stopWriting(error: unknown): never {
   if (errorCode(error) !== "EPIPE") process.stderr.write(`postbook: cannot write the output: ${errorCode(error)}\n`);
   process.exit(errorCode(error) === "EPIPE" ? EXIT.done : EXIT.failed);
 }

@@ -16,12 +16,12 @@ export async function withBus<Result>(
   command: Command,
   work: (call: Call, dispatcher: Dispatcher) => Promise<Result>,
 ): Promise<Result> {
-  const { as, retryKey } = command.optsWithGlobals();
+  const { as, at, retryKey } = command.optsWithGlobals();
   const caller = cliCaller();
   const dispatcher = await Dispatcher.open();
   try {
     const call: Call = (operation, input, options) =>
-      dispatcher.call(operation, { ...input, as, retry_key: retryKey }, caller, options);
+      dispatcher.call(operation, { ...input, as, at, retry_key: retryKey }, caller, options);
     return await work(call, dispatcher);
   } finally {
     await dispatcher.close();

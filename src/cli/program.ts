@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { addAgentCommands } from "./commands/agents.js";
+import { addAuditCommands } from "./commands/audit.js";
 import { addBoardCommands } from "./commands/board.js";
 import { addDirectorCommands } from "./commands/director.js";
 import { addFileCommands } from "./commands/files.js";
@@ -24,6 +25,7 @@ export function buildProgram(): Command {
   addTeamCommands(program);
   addDirectorCommands(program.commandsGroup("The director:"));
   addLogCommands(program.commandsGroup("The log:"));
+  addAuditCommands(program);
   addHarnessCommands(program.commandsGroup("Harnesses:"));
   addWakeCommands(program);
   addMcpCommand(program);

@@ -10,6 +10,7 @@ export function rootCommand(): Command {
     .option("--as <name>", "act as this agent, or as director")
     .option("--json", "print the result as JSON")
     .option("--retry-key <key>", "make the command safe to repeat")
+    .option("--at <position|time>", "answer a query as of then, and change nothing")
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {} })
     .exitOverride()

@@ -4,7 +4,7 @@ import { homePath } from "../bus/home-path.js";
 import { backlog } from "../operations/mail/backlog.js";
 import { listSessions } from "../operations/wake/list-sessions.js";
 import { checking, type Finding } from "./finding.js";
-import { checkHarnesses } from "./harnesses.js";
+import { checkGuards, checkHarnesses } from "./harnesses.js";
 import { checkBacklog, checkSessions } from "./sessions.js";
 import { checkFaults, checkSettings, checkStore } from "./store.js";
 
@@ -35,6 +35,7 @@ export async function diagnose(): Promise<Diagnosis> {
     ...store,
     ...checkSettings(home),
     ...(await checking("Harnesses", () => checkHarnesses(home))),
+    ...(await checking("Guard", () => checkGuards(home))),
     ...live,
     ...(await checking("Hooks", () => checkFaults(home))),
   ];

@@ -1,9 +1,12 @@
 import { spawnSync } from "node:child_process";
+import { dirname } from "node:path";
 import { HARNESSES } from "../events/catalog.js";
 import { sandboxMayWrite, untrustedHooks } from "../harnesses/codex/checks.js";
+import { unguardedHooks } from "../harnesses/guard/install.js";
 import { isOnPath, isPresent, SETUPS } from "../harnesses/setup/catalog.js";
 import { stateOf, withEarlierOptions } from "../harnesses/setup/install.js";
 import { launcherPath } from "../harnesses/setup/launcher.js";
+import { guardedRepositories } from "../harnesses/setup/leave.js";
 import { readManifest } from "../harnesses/setup/manifest.js";
 import type { Target } from "../harnesses/setup/setup.js";
 import { shellWord } from "../harnesses/setup/shell.js";
@@ -75,4 +78,16 @@ export async function checkHarnesses(home: string): Promise<Finding[]> {
     ),
   );
   return [...(recorded.length > 0 ? [checkLauncher(home)] : []), ...findings.flat()];
+}
+
+export async function checkGuards(home: string): Promise<Finding[]> {
+  const check = async (common: string): Promise<Finding[]> =>
+    (await unguardedHooks(common)).map((folder) =>
+      fault(
+        "Guard",
+        `The pre-commit hook in ${folder} does not call it.`,
+        `cd ${shellWord(dirname(common))} && postbook guard install`,
+      ),
+    );
+  return (await Promise.all(guardedRepositories(home).map(check))).flat();
 }

@@ -100,6 +100,8 @@ export type LeaseEnd = "released" | "expired" | "holder_died" | "revoked";
  */
 export interface EventData {
   "log.created": Record<string, never>;
+  /** The content of these events has been erased. */
+  "content.redacted": { seqs: number[] };
   "repository.registered": { name: string; aliases: string[] };
   "repository.aliased": { repository: string; aliases: string[] };
   "repository.configured": { repository: string; strict: boolean };
@@ -220,6 +222,7 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "wake.participation_set": 1,
   "wake.paused": 1,
   "wake.resumed": 1,
+  "content.redacted": 1,
   "agent.retired": 1,
   "agent.restored": 1,
   "message.reassigned": 1,

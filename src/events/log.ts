@@ -25,7 +25,7 @@ export interface Stamp {
   retryKey?: string | undefined;
 }
 
-export type LogReader = Omit<Log, "append">;
+export type LogReader = Omit<Log, "append" | "insert" | "erase">;
 
 /** Erasure overwrites content with zeros, and JSON never starts with one. */
 export function isErased({ bytes }: StoredContent): boolean {
@@ -34,11 +34,18 @@ export function isErased({ bytes }: StoredContent): boolean {
 
 /** The `events` and `contents` tables. Every method runs inside the caller's transaction. */
 export class Log {
-  constructor(private readonly connection: Connection) {}
+  /** With `end`, it reads as if the log stopped there. */
+  constructor(
+    private readonly connection: Connection,
+    private readonly end: number = Number.MAX_SAFE_INTEGER,
+  ) {}
 
   head(): Head {
     return (
-      this.connection.get<Head>("SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1") ?? { seq: 0, hash: null }
+      this.connection.get<Head>("SELECT seq, hash FROM events WHERE seq <= ? ORDER BY seq DESC LIMIT 1", this.end) ?? {
+        seq: 0,
+        hash: null,
+      }
     );
   }
 
@@ -46,6 +53,10 @@ export class Log {
     let previous = this.head();
     return drafts.map((draft, index) => {
       const seq = previous.seq + 1;
+      const content = draft.content && {
+        salt: randomBytes(SALT_BYTES),
+        bytes: Buffer.from(JSON.stringify(draft.content)),
+      };
       const unhashed = {
         seq,
         id: draft.id ?? newId(stamp.now),
@@ -56,29 +67,42 @@ export class Log {
         session: draft.bySystem ? null : stamp.session,
         retry_key: index === 0 ? (stamp.retryKey ?? null) : null,
         data: JSON.stringify(draft.data),
-        content_digest: draft.content ? this.storeContent(seq, draft.content) : null,
+        content_digest: content ? digestContent(content.salt, content.bytes) : null,
       };
       const stored = { ...unhashed, hash: hashEvent(previous.hash, unhashed) };
-      this.connection.run(
-        `INSERT INTO events VALUES
-           (:seq, :id, :type, :version, :time, :actor, :session, :retry_key, :data, :content_digest, :hash)`,
-        stored,
-      );
+      this.insert(stored, content);
       previous = stored;
       // Projections get what a replay would read, not the draft.
       return upcast(stored);
     });
   }
 
-  private storeContent(seq: number, content: Content): string {
-    const salt = randomBytes(SALT_BYTES);
-    const bytes = Buffer.from(JSON.stringify(content));
-    this.connection.run("INSERT INTO contents VALUES (?, ?, ?)", seq, salt, bytes);
-    return digestContent(salt, bytes);
+  /** Adds an event exactly as it is, whether new or from another copy of the log. */
+  insert(event: StoredEvent, content: StoredContent | undefined): void {
+    if (content) this.connection.run("INSERT INTO contents VALUES (?, ?, ?)", event.seq, content.salt, content.bytes);
+    this.connection.run(
+      `INSERT INTO events VALUES
+         (:seq, :id, :type, :version, :time, :actor, :session, :retry_key, :data, :content_digest, :hash)`,
+      event,
+    );
+  }
+
+  erase(seq: number): void {
+    this.connection.run(
+      "UPDATE contents SET salt = zeroblob(length(salt)), bytes = zeroblob(length(bytes)) WHERE seq = ?",
+      seq,
+    );
+    // These digests of recent input would confirm a guess at the text.
+    this.connection.run("DELETE FROM recent_sends");
   }
 
   storedAfter(seq: number, limit: number): StoredEvent[] {
-    return this.connection.all<StoredEvent>("SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?", seq, limit);
+    return this.connection.all<StoredEvent>(
+      "SELECT * FROM events WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT ?",
+      seq,
+      this.end,
+      limit,
+    );
   }
 
   after(seq: number, limit: number): LoggedEvent[] {
@@ -87,7 +111,18 @@ export class Log {
 
   /** Newest first. */
   before(seq: number, limit: number): LoggedEvent[] {
-    return this.select("WHERE seq < ? ORDER BY seq DESC LIMIT ?", seq, limit);
+    return this.select("WHERE seq < ? ORDER BY seq DESC LIMIT ?", Math.min(seq, this.end + 1), limit);
+  }
+
+  /** The last position at or before this time, where the clock only ever went forwards. */
+  positionAt(time: string): number {
+    let [low, high] = [0, this.head().seq];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if ((this.at(middle) as LoggedEvent).time <= time) low = middle;
+      else high = middle - 1;
+    }
+    return low;
   }
 
   at(seq: number): LoggedEvent | undefined {
@@ -108,8 +143,28 @@ export class Log {
     return this.select("WHERE seq > ? AND instr(data, ?) ORDER BY seq", afterSeq, text);
   }
 
+  /** An actor's next events whose type starts with this word. It scans. */
+  ofKindBy(kind: string, actor: string, afterSeq: number, limit: number): LoggedEvent[] {
+    return this.select(
+      "WHERE seq > ? AND actor = ? AND type GLOB ? ORDER BY seq LIMIT ?",
+      afterSeq,
+      actor,
+      `${kind}.*`,
+      limit,
+    );
+  }
+
+  /** The latest events that an agent did, or whose data names it, newest first. It scans. */
+  concerning(agent: string, limit: number): LoggedEvent[] {
+    const clauses = "WHERE seq <= :end AND (actor = :agent OR instr(data, :agent)) ORDER BY seq DESC LIMIT :limit";
+    return this.select(clauses, { agent, limit, end: this.end });
+  }
+
   private select(clauses: string, ...values: unknown[]): LoggedEvent[] {
-    return this.connection.all<StoredEvent>(`SELECT * FROM events ${clauses}`, ...values).map((row) => upcast(row));
+    return this.connection
+      .all<StoredEvent>(`SELECT * FROM events ${clauses}`, ...values)
+      .filter(({ seq }) => seq <= this.end)
+      .map((row) => upcast(row));
   }
 
   storedContent(seq: number): StoredContent | undefined {

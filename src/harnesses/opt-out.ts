@@ -1,13 +1,20 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-export const OPT_OUT_FILE = ".postbook-disable";
+const OPT_OUT_FILE = ".postbook-disable";
 
 /** Whether everything that Postbook does by itself is switched off, for this process or this folder. */
 export function isSwitchedOff(folder: string): boolean {
-  if (/^(1|true)$/i.test(process.env.POSTBOOK_DISABLE ?? "")) return true;
-  for (let above = folder; !existsSync(join(above, OPT_OUT_FILE)); above = dirname(above)) {
-    if (above === dirname(above)) return false;
-  }
-  return true;
+  return /^(1|true)$/i.test(process.env.POSTBOOK_DISABLE ?? "") || hasOptedOut(folder);
+}
+
+function hasOptedOut(folder: string): boolean {
+  if (existsSync(join(folder, OPT_OUT_FILE))) return true;
+  // A linked worktree follows its main checkout. Asking git would cost every hook more than all the rest.
+  const link = join(folder, ".git");
+  const main =
+    statSync(link, { throwIfNoEntry: false })?.isFile() &&
+    /^gitdir: (.*)\/\.git\/worktrees\//.exec(readFileSync(link, "utf8"))?.[1];
+  if (main && existsSync(join(main, OPT_OUT_FILE))) return true;
+  return folder !== dirname(folder) && hasOptedOut(dirname(folder));
 }

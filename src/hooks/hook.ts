@@ -27,11 +27,14 @@ export async function runHook(name: string, argument: string | undefined, input:
   if ("output" in event) return print(event.output);
 
   const dispatcher = await Dispatcher.open({ isHurried: true });
+  const caller = hookCaller(harness, event);
   try {
-    await answer(event, hookCaller(harness, event), dispatcher);
+    await answer(event, caller, dispatcher);
   } catch (error) {
-    // A headless run without a name, or a session whose name was taken, is no fault.
+    // A headless run without a name, or a session whose name was taken, is no fault. Reservations hold for it too.
     if (errorCode(error) !== "no_identity") throw error;
+    const { deny } = await judgeEdit(event.files ?? [], { ...caller, surface: "cli" }, dispatcher);
+    print(event.reply({ deny: deny && startOf(deny, LIMITS.hookCharacters) }));
   } finally {
     await dispatcher.close();
   }

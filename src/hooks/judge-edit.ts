@@ -1,16 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, relative } from "node:path";
 import type { Caller } from "../bus/caller.js";
 import type { Dispatcher } from "../bus/dispatcher.js";
-import { resolveTyped } from "../bus/survey.js";
+import { nearestExisting, resolveTyped, throughLinks } from "../bus/survey.js";
 import { checkFiles, type Trespass } from "../operations/files/check-files.js";
 import { describeLease } from "../operations/files/lease-view.js";
 
 const NAMED_FILES = 3;
-
-function nearestExisting(path: string): string {
-  return existsSync(path) ? path : nearestExisting(dirname(path));
-}
 
 function describe(trespasses: Trespass[]): string {
   const lines = trespasses
@@ -29,9 +24,7 @@ export async function judgeEdit(
 ): Promise<{ deny?: string; warning?: string }> {
   const trespasses: Trespass[] = [];
   for (const typed of new Set(files)) {
-    const absolute = resolveTyped(caller.cwd as string, typed);
-    const existing = nearestExisting(absolute);
-    const real = join(realpathSync(existing), relative(existing, absolute));
+    const real = throughLinks(resolveTyped(caller.cwd as string, typed));
     const folder = nearestExisting(dirname(real));
     // Outside git, every folder would be a repository of its own.
     const own = await dispatcher.runtime.locate(caller.cwd as string, "any");

@@ -19,8 +19,10 @@ export interface Place extends Checkout {
 
 /** Where a path that the caller typed leads, and what is there. */
 export interface Whereabouts {
-  /** Absolute, and through the same links as the worktree's own path. */
+  /** With its links followed. */
   absolute: string;
+  /** The caller's, unless the path lies in another of the same repository. */
+  worktree: string;
   exact?: "file" | "folder";
 }
 

@@ -54,6 +54,8 @@ export interface Command<Input, Result> extends Definition<Input> {
   decide(input: Input, context: DecisionContext): Draft[];
   /** Built after the commit, and again for a retry from the same events. */
   result(events: LoggedEvent[], input: Input, context: QueryContext): Result;
+  /** Once it has been committed, the store's files are scrubbed. */
+  erases?: boolean;
   /** It is called often and mostly changes nothing, so the lock is taken only if a snapshot says so. */
   isMostlyIdle?: boolean;
   /** Whether the same input, sent again with no retry key, is a repeat of these events. */

@@ -7,7 +7,7 @@ import { parseJsonc } from "../jsonc.js";
 import type { Courier } from "./courier.js";
 
 const TIMEOUT_MILLISECONDS = 5000;
-/** Claude Code's own record of a dialog lags behind the hook that announces it. */
+/** Claude Code's own record of a turn or a dialog lags behind the hook that announces it. */
 const DIALOG_LAG_MILLISECONDS = 3000;
 
 /** These files are hints from another program, and any of them may be absent or half written. */
@@ -34,9 +34,13 @@ const SHARED: Pick<Courier, "obstacle" | "observe"> = {
 
   // No hook fires when a dialog is answered or a person presses Esc.
   observe({ activity, since, process: harness }) {
-    if (activity !== "asking" || Date.now() - Date.parse(since ?? "") < DIALOG_LAG_MILLISECONDS) return undefined;
+    if (
+      (activity !== "asking" && activity !== "busy") ||
+      Date.now() - Date.parse(since ?? "") < DIALOG_LAG_MILLISECONDS
+    )
+      return undefined;
     const { status } = peek(join(claudeFolder(), "sessions", `${harness?.pid}.json`));
-    return status === "idle" ? "interrupted" : status === "busy" ? status : undefined;
+    return status === "idle" ? "interrupted" : status === "busy" && activity === "asking" ? status : undefined;
   },
 };
 

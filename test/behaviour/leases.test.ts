@@ -1,3 +1,5 @@
+import { symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fakeClock, HANDOFF, refusal, sandbox } from "../support/sandbox.js";
 
@@ -84,4 +86,34 @@ test("a killed holder's leases stop blocking, and what it handed off can still b
   expect((await carol.ack({ ids: [id] })).work[0].reservations).toEqual(["c"]);
   const { events } = await bus.log({ type: "reservation.ended" });
   expect(events.map(({ summary }) => summary)).toEqual(["alice's a: holder_died", "alice's b: holder_died"]);
+});
+
+test("a link, and a worktree inside the checkout, give a file no second name", async () => {
+  const box = sandbox();
+  const cwd = box.repository("shop");
+  const bus = await box.bus({ agents: ["alice", "bob"], cwd });
+  writeFileSync(join(cwd, "AGENTS.md"), "");
+  symlinkSync("AGENTS.md", join(cwd, "CLAUDE.md"));
+  box.git(cwd, "worktree", "add", "--quiet", "trees/side");
+  await bus.as("alice").reserve({ paths: [join(cwd, "trees/side/src/a.ts")] });
+  await bus.as("alice").reserve({ paths: ["CLAUDE.md"] });
+  expect((await bus.as("bob").listReservations()).reservations).toMatchObject([
+    { path: "AGENTS.md" },
+    { path: "src/a.ts", worktree: join(cwd, "trees/side") },
+  ]);
+});
+
+test("a holder may ask again for a file within what it holds, whoever has queued for it", async () => {
+  const { alice, bob } = await withClock();
+  await alice.reserve({ paths: ["src"] });
+  await bob.reserve({ paths: ["src/a.ts"], queue: true });
+  expect((await alice.reserve({ paths: ["src/a.ts"] })).reservations).toHaveLength(1);
+});
+
+test("a session that takes its real name takes its reservations along", async () => {
+  const { box } = await withClock();
+  const { call } = await box.mcp();
+  await call("reserve", { paths: ["lib"] });
+  await call("whoami", { name: "bob" });
+  expect((await call("list_reservations")).reservations).toMatchObject([{ holder: "bob" }]);
 });

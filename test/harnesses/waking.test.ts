@@ -99,6 +99,12 @@ for (const name of ["claude-code", "codex", "opencode", "pi", "copilot"]) {
       await sleep(3000);
       expect(await session("shop")).toMatchObject({ owed_seq: expect.any(Number), waker: expect.any(String) });
       expect([harness.requests.length, await wakeEvents(bus)]).toEqual([1, expect.not.arrayContaining(["leased"])]);
+      if (name === "copilot") return;
+      // Copilot reports no Esc, and Codex holds its queue after one.
+      await expect.poll(() => session("shop")).toMatchObject({ activity: "interrupted" });
+      if (name === "codex") return;
+      await bus.wakeNow({ agent: "shop" });
+      await expect.poll(() => harness.requests).toHaveLength(2);
     });
   });
 }

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { describeWith } from "../support/needs.js";
 import { refusal, sandbox } from "../support/sandbox.js";
@@ -33,6 +34,12 @@ async function onOwnDisk(hurt, heal) {
 }
 
 describeWith("unshare", ["unshare", ...PRIVATE_MOUNTS, "true"], "a disk that refuses", () => {
+  test("a short torture loses nothing: kills, a full disk, a rebuild and an export", async () => {
+    const torture = fileURLToPath(new URL("../../scripts/torture.mjs", import.meta.url));
+    const { stdout, stderr } = await sandbox().run(process.execPath, [torture, "32"]);
+    expect([stderr, JSON.parse(stdout || "{}")]).toEqual(["", expect.objectContaining({ kills: 32, verified: true })]);
+  });
+
   test.each([
     ["before the store is opened", "cat /dev/zero > disk/filler 2> /dev/null"],
     ["in the middle of a write", "cat /dev/zero > disk/filler 2> /dev/null; truncate -s -300K disk/filler"],

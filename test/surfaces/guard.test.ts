@@ -111,7 +111,7 @@ test.each(Object.keys(SET_UPS))("%s keeps working, and comes back as it was", as
   expect(await commit("bob", main, "src/a.ts")).toMatchObject(STOPPED);
   expect(await commit("bob", side, "src/a.ts")).toMatchObject({
     status: 0,
-    stderr: expect.stringMatching(/alice holds.*ran pre-commit/s),
+    stderr: expect.stringMatching(/alice holds.*ran pre-commit\n/s),
   });
   expect((await commit("bob", main, "veto")).status).toBe(1);
   await box.json(["guard", "uninstall"], { cwd: side });

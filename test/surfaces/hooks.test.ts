@@ -208,3 +208,28 @@ test("a hook exits 0 in silence on bad input, a locked store or an outdated one,
   const { status, stdout } = await box.cli(["doctor"]);
   expect([status, stdout]).toEqual([1, expect.stringMatching(/hook gemini +It failed 1 time/)]);
 });
+
+test("a resumed conversation has its agent back: a slot too, and inside a running harness", async () => {
+  const { box, cwd, bus } = await shop();
+  const [first, second] = [await claudeStandIn(box, { cwd }), await claudeStandIn(box, { cwd })];
+  await first.hook("SessionStart");
+  await second.hook("SessionStart");
+  await bus.defineTeam({ name: "t", slots: [{ name: "planner" }] });
+  await bus.bindSlot({ slot: "planner", session: "shop" });
+  await first.hook("SessionEnd");
+  const resumed = await claudeStandIn(box, { cwd, id: first.id });
+  expect(nameIn(await resumed.hook("SessionStart.resume"))).toBe("planner");
+  await resumed.hook("SessionEnd");
+  second.id = first.id;
+  expect(nameIn(await second.hook("SessionStart.resume"))).toBe("planner");
+});
+
+test("reservations hold for a run without a name, and an opt-out covers a repository's worktrees", async () => {
+  const { box, cwd, alice } = await shop();
+  await alice.reserve({ paths: ["b.txt"] });
+  const { hook } = hooksOf(box, "claude-code", { cwd, env: { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" } });
+  expect((await hook("PreToolUse")).hookSpecificOutput.permissionDecision).toBe("deny");
+  box.git(cwd, "worktree", "add", "--quiet", "../side");
+  writeFileSync(join(cwd, ".postbook-disable"), "");
+  expect(await hooksOf(box, "gemini", { cwd: join(box.root, "side") }).hook("SessionStart")).toBeUndefined();
+});

@@ -23,7 +23,7 @@ import { terminal } from "../support/terminal.js";
 
 const LIVED_IN = {
   ".claude.json": '{\n  "numStartups": 7,\n  "mcpServers": {},\n  "apiKey": "SECRET"\n}',
-  ".claude/settings.json": `{\n\t// Mine\n\t"hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "say done" }] }] },\n\t"permissions": {\n\t\t"allow": [\n\t\t\t"Bash(ls)", // harmless\n\t\t],\n\t},\n}\n`,
+  ".claude/settings.json": `{\n\t// Mine\n\t"hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "~/bin/notify-postbook hook done" }] }] },\n\t"permissions": {\n\t\t"allow": [\n\t\t\t"Bash(ls)", // harmless\n\t\t],\n\t},\n}\n`,
   ".codex/config.toml":
     '# Mine\nmodel = "x" # quick\n\n[mcp_servers.other]\ncommand = "other"\n\n[sandbox_workspace_write]\nwritable_roots = ["/data"]',
   ".gemini/settings.json": '{"theme": "dark" /* always */}',
@@ -88,7 +88,7 @@ test.each([
     });
     const { hooks, permissions } = json(".claude/settings.json");
     expect(hooks.Stop.map((group) => group.hooks[0].command).slice(0, 2)).toEqual([
-      "say done",
+      "~/bin/notify-postbook hook done",
       `${launcher} hook claude-code`,
     ]);
     expect(permissions.allow).toEqual(["Bash(ls)", ...APPROVED_TOOLS.map((tool) => `mcp__postbook__${tool}`)]);

@@ -3,23 +3,23 @@ import * as OPERATIONS from "../../operations/catalog.js";
 import { followLog } from "../follow-log.js";
 import { subcommand } from "../help.js";
 import { perform, show, withBus } from "../perform.js";
-import { renderEventLine, renderInspection, renderLog, renderVerification } from "../render/log.js";
+import { renderEventLine, renderInspection, renderLog } from "../render/log.js";
 import { withProgressBar } from "../render/progress.js";
 import { count } from "../render/words.js";
 import { watch } from "../watching.js";
+import { withFilters } from "./audit.js";
 
 export function addLogCommands(program: Command): void {
-  subcommand(
-    program,
-    "log",
-    "Show the latest events",
-    "postbook log --type message --agent bob --since 2h",
-    "postbook log --follow --json",
+  withFilters(
+    subcommand(
+      program,
+      "log",
+      "Show the latest events",
+      "postbook log --type message --agent bob --since 2h",
+      "postbook log --follow --json",
+    ),
   )
     .option("--follow", "keep printing new events; with --json, one on each line")
-    .option("--type <type>", "such as message.sent, or just message")
-    .option("--agent <name>", "only what this agent did or received")
-    .option("--since <time>", "a time, or how long ago")
     .option("--after <position>", "start after this position")
     .option("--limit <n>", "at most this many (default 50)")
     .action(({ follow, ...filter }, command) =>
@@ -44,10 +44,12 @@ export function addLogCommands(program: Command): void {
   subcommand(
     program,
     "inspect <id>",
-    "Show an event, message or agent, and what became of it",
+    "Tell the story of a message, thread, agent or reservation",
     "postbook inspect 7K3M9QXA",
     "postbook inspect 42",
-  ).action((id, _options, command) => perform(command, OPERATIONS.inspect, { id }, renderInspection));
+  )
+    .option("--thread", "of the whole thread that this message is in")
+    .action((id, options, command) => perform(command, OPERATIONS.inspect, { ...options, id }, renderInspection));
 
   subcommand(
     program,
@@ -64,10 +66,6 @@ export function addLogCommands(program: Command): void {
         (result) => `Rebuilt ${result.projections.join(", ")} from ${count(result.events, "event")}.`,
       );
     }),
-  );
-
-  subcommand(program, "verify", "Check the hash chain, and the projections against a replay", "postbook verify").action(
-    (_options, command) => perform(command, OPERATIONS.verify, {}, renderVerification),
   );
 }
 

@@ -35,6 +35,7 @@ export function renderGuardInstalled({ hooks, per_worktree, strict }: GuardChang
     "The guard now checks commits in this repository and its worktrees.",
     ...hooks.map((hook) => dim(`  ${folder(hook)}`)),
     strict !== undefined && `A reservation held in another worktree ${strict ? "stops a commit too" : "only warns"}.`,
-    per_worktree && "core.hooksPath is inside each worktree: commit the hook, or run this again in new ones.",
+    per_worktree &&
+      "core.hooksPath is inside each worktree. Unless you commit the hook, run this\nagain in new ones, and whenever a hook manager has rewritten it.",
   );
 }

@@ -5,6 +5,7 @@ import { groupsFor, hookGroupsFile } from "../setup/hook-groups.js";
 import type { JsonFile } from "../setup/json-file.js";
 import { hookCommand, jsonFile, type ManagedFile, mcpEntry, mcpServersFile, type Setup } from "../setup/setup.js";
 import { claudeFolder } from "./paths.js";
+import { statusLineRemoval } from "./status-line-setup.js";
 
 const EVENTS = [
   "SessionStart",
@@ -65,6 +66,7 @@ export const setup: Setup = {
       mcpServersFile(servers, { type: "stdio", ...mcpEntry(target, home), alwaysLoad: true }),
       hookGroupsFile(settings, groups),
       approvals(settings),
+      ...(project ? [] : [statusLineRemoval(home)]),
     ];
   },
 

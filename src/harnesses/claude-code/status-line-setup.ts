@@ -4,7 +4,7 @@ import { parseJsonc } from "../../jsonc.js";
 import type { JsonFile } from "../setup/json-file.js";
 import { launcherPath, writeLauncher } from "../setup/launcher.js";
 import { applyChanges, type Direction, type FileChange, planChanges, readConfig } from "../setup/plan.js";
-import { jsonFile } from "../setup/setup.js";
+import { jsonFile, type ManagedFile } from "../setup/setup.js";
 import { shellWord } from "../setup/shell.js";
 import { claudeFolder } from "./paths.js";
 import { keptStatusLines, keptStatusLinesPath, type StatusLineSetting } from "./status-line.js";
@@ -14,7 +14,18 @@ const REFRESH_SECONDS = 5;
 const KEY = "statusLine";
 
 function isOurs(setting: StatusLineSetting | undefined): boolean {
-  return /postbook'? statusline/.test(setting?.command ?? "");
+  return /\/bin\/postbook'? statusline/.test(setting?.command ?? "");
+}
+
+/** Puts back what the user had, and adds nothing. It is part of uninstalling Claude Code's set-up. */
+export function statusLineRemoval(home: string, folder: string = claudeFolder()): ManagedFile {
+  const remove = (file: JsonFile): void => {
+    if (!isOurs(file.get([KEY]))) return;
+    const theirs = keptStatusLines(home)[folder];
+    if (theirs?.command) file.set([KEY, "command"], theirs.command);
+    if (theirs?.refreshInterval === undefined) file.remove(theirs?.command ? [KEY, "refreshInterval"] : [KEY]);
+  };
+  return jsonFile(join(folder, "settings.json"), () => {}, remove);
 }
 
 /** Claude Code has one status line, so Postbook's runs the user's own and adds to its output. */
@@ -24,10 +35,9 @@ export function setUpStatusLine(
   mode: "plan" | "write",
   folder: string = claudeFolder(),
 ): FileChange[] {
-  const path = join(folder, "settings.json");
+  const { path, remove } = statusLineRemoval(home, folder);
   const present = parseJsonc(readConfig(path), path)[KEY] as StatusLineSetting | undefined;
   const theirs = isOurs(present) ? keptStatusLines(home)[folder] : present;
-
   const add = (file: JsonFile): void => {
     const command = `${shellWord(launcherPath(home))} statusline${theirs?.command ? " --after-own" : ""}`;
     file.merge([KEY], {
@@ -36,12 +46,7 @@ export function setUpStatusLine(
       refreshInterval: file.get([KEY, "refreshInterval"]) ?? REFRESH_SECONDS,
     });
   };
-  const remove = (file: JsonFile): void => {
-    if (!isOurs(file.get([KEY]))) return;
-    if (theirs?.command) file.set([KEY, "command"], theirs.command);
-    if (theirs?.refreshInterval === undefined) file.remove(theirs?.command ? [KEY, "refreshInterval"] : [KEY]);
-  };
-  const changes = planChanges([jsonFile(path, add, remove)], direction, home);
+  const changes = planChanges([{ ...jsonFile(path, add, () => {}), remove }], direction, home);
   if (mode === "plan") return changes;
   if (direction === "add") {
     writeLauncher(home);

@@ -6,7 +6,7 @@ import { PostbookError } from "../../errors.js";
 import { writeLauncher } from "../setup/launcher.js";
 import { shellWord } from "../setup/shell.js";
 import { updateManifest } from "../setup/update-manifest.js";
-import { addGuardLine, GUARD_SCRIPT, removeGuardLine } from "./pre-commit.js";
+import { addGuardLine, GUARD_SCRIPT, hasGuardLine, removeGuardLine } from "./pre-commit.js";
 import { GUARD_STOPS } from "./staged.js";
 
 export interface GuardChange {
@@ -46,6 +46,11 @@ async function layoutOf(cwd: string): Promise<Layout> {
 
 function described({ hookFolders, perWorktree }: Layout): GuardChange {
   return { hooks: hookFolders.map((folder) => join(folder, "pre-commit")), per_worktree: perWorktree };
+}
+
+/** The hooks that have lost their line, as when a hook manager writes them afresh. */
+export async function unguardedHooks(cwd: string): Promise<string[]> {
+  return (await layoutOf(cwd)).hookFolders.filter((folder) => !hasGuardLine(folder));
 }
 
 export async function installGuard(cwd: string, home: string): Promise<GuardChange> {

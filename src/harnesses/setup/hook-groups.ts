@@ -1,4 +1,4 @@
-import type { JsonFile } from "./json-file.js";
+import type { JsonFile, JsonPath } from "./json-file.js";
 import { jsonFile, type ManagedFile } from "./setup.js";
 
 export interface CommandHook {
@@ -12,7 +12,7 @@ export interface HookGroup {
   hooks: CommandHook[];
 }
 
-const OURS = /postbook'? hook /;
+const OURS = /\/bin\/postbook'? hook (claude-code|codex|gemini)\b/;
 
 /** Where Postbook's hooks are among an event's, as positions of group and hook. */
 export function ourHooks(file: JsonFile, event: string): [number, number][] {
@@ -28,6 +28,13 @@ function removeHook(file: JsonFile, event: string, [group, hook]: [number, numbe
   file.remove(isAlone ? ["hooks", event, group] : ["hooks", event, group, "hooks", hook]);
 }
 
+/** A time limit that the user has set stays, and so does a matcher that their own hooks depend on. */
+function refresh(file: JsonFile, path: JsonPath, position: number, { matcher, hooks: [hook] }: HookGroup): void {
+  const timeout = file.get([...path, "hooks", position, "timeout"]);
+  file.merge([...path, "hooks", position], { ...hook, ...(timeout !== undefined && { timeout }) });
+  if (matcher && file.list([...path, "hooks"]).length === 1) file.set([...path, "matcher"], matcher);
+}
+
 /**
  * The `hooks` object that Claude Code, Codex and Gemini CLI share, with one hook in each of Postbook's groups.
  * They are updated where they stand and otherwise appended, since Codex trusts a hook by its position.
@@ -41,8 +48,7 @@ export function hookGroupsFile(path: string, wanted: Record<string, HookGroup[]>
       for (const [index, group] of ours.entries()) {
         const [g, h] = present[index] ?? [];
         if (g === undefined || h === undefined) file.append(["hooks", event], group);
-        else file.merge(["hooks", event, g, "hooks", h], group.hooks[0] as CommandHook);
-        if (g !== undefined && group.matcher) file.set(["hooks", event, g, "matcher"], group.matcher);
+        else refresh(file, ["hooks", event, g], h, group);
       }
     }
   };

@@ -6,11 +6,12 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   rmdirSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { PostbookError } from "../../errors.js";
 import { newId } from "../../events/random.js";
@@ -93,9 +94,11 @@ function applyChange(change: FileChange, direction: Direction, home: string): Fi
     rmSync(path);
     if (basename(dirname(path)) === "postbook" && readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
   } else {
-    mkdirSync(dirname(path), { recursive: true });
-    // It writes through a link, and keeps the file's mode and owner.
-    writeFileAtomic.sync(path, after);
+    // It keeps the file's mode and owner, and writes through a link unless that leads nowhere yet.
+    const isDangling = !existsSync(path) && lstatSync(path, { throwIfNoEntry: false });
+    const target = isDangling ? resolve(dirname(path), readlinkSync(path)) : path;
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileAtomic.sync(target, after);
   }
   updateManifest(home, ({ originals }) => {
     if (direction === "add" && !(path in originals)) originals[path] = backup ?? null;

@@ -1,3 +1,4 @@
+import { PostbookError } from "../../errors.js";
 import { type AgentStatus, DIRECTOR } from "../../events/catalog.js";
 import { isoTime } from "../../events/clock.js";
 import { LIMITS } from "../../limits.js";
@@ -59,7 +60,8 @@ export function isForgotten(agent: roster.Agent, context: PresenceContext): bool
 
 export function agentView(id: string, context: QueryContext): AgentView {
   const { tables, log } = context;
-  const agent = roster.byId(tables, id) as roster.Agent;
+  const agent = roster.byId(tables, id);
+  if (!agent) throw new PostbookError("unknown_agent", "That agent did not exist yet.", "Choose a later moment.");
   const presence = presenceOf(agent, context);
   const session = sessions.openOf(tables, id).at(-1) ?? sessions.latestOf(tables, id);
   return {

@@ -1,9 +1,10 @@
 import type { EventData } from "../../events/catalog.js";
 import type { LoggedEvent } from "../../events/event.js";
+import { matches } from "../../globs/overlap.js";
 import * as reservations from "../../projections/reservations.js";
 import * as sessions from "../../projections/sessions.js";
 import type { Context } from "../context.js";
-import { commonPath } from "./patterns.js";
+import { commonPath, globOf } from "./patterns.js";
 
 /** What someone wants to reserve. */
 export type Wish = Omit<EventData["reservation.queued"], "expires_at">;
@@ -41,16 +42,19 @@ export function obstaclesTo(wish: Wish, ahead: QueuedWish[], context: Context): 
     other.agent !== wish.agent && !(other.shared && wish.shared);
   const conflicts = new Map<string, LeaseConflict>();
   const own: Obstacles["own"] = new Map();
+  const held = new Set<string>();
   for (const pattern of wish.patterns) {
     const overlaps = (other: reservations.LeasePattern): boolean => commonPath(other, pattern) !== undefined;
     for (const lease of reservations.near(context.tables, wish.repository, pattern.path, overlaps)) {
       if (lease.agent === wish.agent && lease.path === pattern.path) own.set(lease.path, lease);
+      const covers = lease.path === pattern.path || matches(globOf(lease), pattern.path);
+      if (lease.agent === wish.agent && covers && (wish.shared || !lease.shared)) held.add(pattern.path);
       const example = excludes(lease) && commonPath(lease, pattern);
       if (example) conflicts.set(lease.id, { lease, example });
     }
   }
   // To ask again for what one holds passes nobody.
-  const wanted = wish.patterns.filter(({ path }) => !own.has(path) || (own.get(path)?.shared && !wish.shared));
+  const wanted = wish.patterns.filter(({ path }) => !held.has(path));
   return {
     leases: [...conflicts.values()].filter(({ lease }) => !isAbandoned(lease, context)),
     abandoned: [...conflicts.values()].map(({ lease }) => lease).filter((lease) => isAbandoned(lease, context)),

@@ -5,7 +5,7 @@ import { BELOW, expansionsOf, type Glob, literal, parseExpansion } from "../../g
 import { overlap } from "../../globs/overlap.js";
 import { LIMITS } from "../../limits.js";
 import type { LeasePattern } from "../../projections/reservations.js";
-import type { Context, Place, Survey, Whereabouts } from "../context.js";
+import type { Context, Survey, Whereabouts } from "../context.js";
 import { LABEL } from "../input/fields.js";
 
 export const PATHS = {
@@ -18,20 +18,20 @@ const REMEMBERED_GLOBS = 10_000;
 const parsed = new Map<string, Glob>();
 
 /** The path from the worktree's root. Undefined if it leads outside. */
-export function insideWorktree(absolute: string, { worktree }: Place): string | undefined {
+function insideWorktree(absolute: string, worktree: string): string | undefined {
   const path = relative(worktree, absolute).normalize("NFC");
   return `${path}/`.startsWith("../") ? undefined : path;
 }
 
 /** What a caller typed, as a pattern from the repository's root. */
-export function patternOf(typed: string, { place, survey }: Context): Pattern {
-  const { absolute, exact } = (survey as Survey).paths.get(typed) as Whereabouts;
-  const path = insideWorktree(absolute, place as Place);
+export function patternOf(typed: string, { survey }: Context): Pattern {
+  const { absolute, worktree, exact } = (survey as Survey).paths.get(typed) as Whereabouts;
+  const path = insideWorktree(absolute, worktree);
   const invalid = (cause: string, hint: string): PostbookError =>
     new PostbookError("invalid_input", `${quoted(typed)} ${cause}.`, hint);
 
   if (typed.trim() === "") throw invalid("is empty", "Give a path or a glob; . is the whole folder.");
-  if (path === undefined) throw invalid(`is outside this repository (${place?.worktree})`, "Give a path inside it.");
+  if (path === undefined) throw invalid(`is outside this repository (${worktree})`, "Give a path inside it.");
   if (path === "") return { path: "**" };
   if (exact && !/[*?]/.test(path)) return { path, exact };
   if (path.includes("\\")) throw invalid("has a backslash", "Separate folders with /. Write a literal star as [*].");

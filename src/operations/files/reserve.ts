@@ -53,7 +53,8 @@ export const reserve = command({
     const place = context.place as Place;
     const { id: repository, drafts } = ensureRepository(place, context);
     const patterns = patternsOf(paths, context);
-    const wish: Wish = { agent: context.actor.id, repository, worktree: place.worktree, shared, ttl_s, patterns };
+    const worktree = context.survey?.paths.get(paths[0] as string)?.worktree ?? place.worktree;
+    const wish: Wish = { agent: context.actor.id, repository, worktree, shared, ttl_s, patterns };
 
     // An agent that asks again keeps the place that it has.
     const queued = queuedWishes(context);

@@ -32,6 +32,8 @@ function explain({ keyword, instancePath, params, message }: ErrorObject, operat
     case "required":
       return invalid(`${field} lacks ${params.missingProperty}.`);
     case "additionalProperties":
+      if (params.additionalProperty === "at")
+        return invalid(`${operation.name} cannot be done in the past.`, "Leave out at (--at).");
       return invalid(`${field} has an unknown field, ${quoted(params.additionalProperty)}.`);
     case "enum":
       return invalid(`${field} must be one of: ${params.allowedValues.join(", ")}.`, "Choose one of those.");

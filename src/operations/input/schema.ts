@@ -12,12 +12,21 @@ export interface InputSchema extends Field {
 export interface Envelope {
   as?: string;
   retry_key?: string;
+  /** For a query: answer as of this position or time. */
+  at?: string | number;
 }
 
-export function inputSchema({ fields, required = [] }: AnyOperation): InputSchema {
+export function inputSchema(operation: AnyOperation): InputSchema {
+  const { fields, required = [] } = operation;
+  const looksBack = operation.kind === "query" && !operation.waitSeconds;
   return {
     type: "object",
-    properties: { ...fields, as: TEXT, retry_key: RETRY_KEY },
+    properties: {
+      ...fields,
+      as: TEXT,
+      retry_key: RETRY_KEY,
+      ...(looksBack && { at: { type: ["string", "integer"] } }),
+    },
     required: [...required],
     additionalProperties: false,
   };

@@ -14,16 +14,22 @@ export function durationSeconds(text: string): number | undefined {
   );
 }
 
-/** A moment in milliseconds, from an ISO 8601 time or from a duration that means "that long ago". */
+/** A moment in milliseconds, from an ISO 8601 time, the last time that the local clock showed `14:02`, or "that long ago". */
 export function parseMoment(field: string, text: string, now: number): number {
   const ago = /[a-z]\s*$/i.test(text) ? durationSeconds(text) : undefined;
   if (ago !== undefined) return Math.max(0, now - ago * 1000);
+  const [, hours, minutes, seconds = 0] = /^([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?$/.exec(text.trim()) ?? [];
+  if (hours !== undefined) {
+    const today = new Date(now);
+    today.setHours(Number(hours), Number(minutes), Number(seconds), 0);
+    return today.getTime() > now ? today.setDate(today.getDate() - 1) : today.getTime();
+  }
   const moment = /^\d{4}-\d\d-\d\d/.test(text.trim()) ? Date.parse(text.trim()) : Number.NaN;
   if (!Number.isNaN(moment)) return moment;
   throw new PostbookError(
     "invalid_input",
     `${field} is ${quoted(text)}, which is neither a time nor a duration.`,
-    "Write a time like 2026-03-01T14:00Z, or how long ago, like 30m, 2h or 7d.",
+    "Write a time like 14:02 or 2026-03-01T14:00Z, or how long ago, like 30m, 2h or 7d.",
   );
 }
 

@@ -1,4 +1,5 @@
-import type { EventType } from "../../events/catalog.js";
+import { PostbookError, quoted } from "../../errors.js";
+import { EVENT_VERSIONS, MESSAGE_TYPES } from "../../events/catalog.js";
 import type { Content } from "../../events/content.js";
 import type { LoggedEvent } from "../../events/event.js";
 import * as roster from "../../projections/roster.js";
@@ -18,6 +19,7 @@ export type EventView = LoggedEvent & {
 export function messageSeqsOf(event: LoggedEvent): number[] {
   if (event.type === "message.sent") return [event.seq];
   if (event.type === "work.advanced") return [event.data.message_seq];
+  if (event.type === "content.redacted") return event.data.seqs;
   return "message_seqs" in event.data ? event.data.message_seqs : [];
 }
 
@@ -31,11 +33,31 @@ export function concerns(event: LoggedEvent, agent: string): boolean {
 /** Mail and its receipts are for the members of its thread. The rest of the log is open to every agent. */
 export function maySee(event: LoggedEvent, context: Context): boolean {
   if (context.actor.kind === "director" || event.actor === context.actor.id) return true;
-  return messageSeqsOf(event).every((seq) => mayRead(messageAt(seq, context), context));
+  return (
+    event.type === "content.redacted" || messageSeqsOf(event).every((seq) => mayRead(messageAt(seq, context), context))
+  );
 }
 
-export function matchesType(type: EventType, wanted: string): boolean {
-  return type === wanted || type.startsWith(`${wanted}.`);
+/** An event's type, its first word, or a message's own type. */
+export function matchesType(event: LoggedEvent, wanted: string): boolean {
+  return (
+    event.type === wanted ||
+    event.type.startsWith(`${wanted}.`) ||
+    (event.type === "message.sent" && event.data.type === wanted)
+  );
+}
+
+export function requireType(raw: string): string {
+  const wanted = raw.trim().toLowerCase();
+  const kinds = [
+    ...new Set([...Object.keys(EVENT_VERSIONS).map((type) => type.replace(/\..*/, "")), ...MESSAGE_TYPES]),
+  ];
+  if (Object.hasOwn(EVENT_VERSIONS, wanted) || kinds.includes(wanted)) return wanted;
+  throw new PostbookError(
+    "invalid_input",
+    `No event has the type ${quoted(raw)}.`,
+    `Give a type such as message.sent, or one of: ${kinds.join(", ")}.`,
+  );
 }
 
 export function eventView(event: LoggedEvent, context: Context): EventView {

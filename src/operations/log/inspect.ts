@@ -1,63 +1,122 @@
-import { PostbookError, quoted } from "../../errors.js";
 import type { LoggedEvent } from "../../events/event.js";
-import * as roster from "../../projections/roster.js";
+import { LIMITS } from "../../limits.js";
+import * as inbox from "../../projections/inbox.js";
+import * as reservations from "../../projections/reservations.js";
+import * as threads from "../../projections/threads.js";
 import { type AgentView, agentView } from "../agents/agent-view.js";
-import { tidyName } from "../agents/names.js";
 import type { QueryContext } from "../context.js";
-import { TEXT } from "../input/fields.js";
-import { findMessages, type Message, tidyId } from "../mail/message.js";
+import { type LeaseView, leaseView } from "../files/lease-view.js";
+import { FLAG, TEXT } from "../input/fields.js";
+import { type Message, messageAt, recipientsOf, threadSeqOf } from "../mail/message.js";
 import { type MessageView, viewOf } from "../mail/message-view.js";
 import { type Progress, progressOf } from "../mail/receipt-view.js";
 import { query } from "../operation.js";
 import { type EventView, eventView, maySee, messageSeqsOf } from "./event-view.js";
+import { leaseIn, requireEvent } from "./find-event.js";
+
+const MOST_WAKE_EVENTS = 100;
 
 export interface Inspection {
   event: EventView;
   message?: MessageView & Progress;
   agent?: AgentView;
-  /** The later events that are about it, oldest first. */
+  /** Null once it has ended. */
+  reservation?: LeaseView | null;
+  /** The other events that are about it, oldest first. */
   history: EventView[];
+  /** An agent's history is longer, and `log` has the start. */
+  history_cut?: true;
 }
 
 export const inspect = query({
   name: "inspect",
-  description: "One event, by id, position or agent name, with what became of it. Marks nothing.",
+  description: "The story of a message, thread, agent, reservation or other event. Marks nothing.",
   access: "anyone",
-  fields: { id: TEXT },
+  fields: { id: TEXT, thread: FLAG },
   required: ["id"],
+  isPassive: true,
 
-  run({ id }, context): Inspection {
-    const event = findEvent(id, context);
-    if (!event || !maySee(event, context)) {
-      throw new PostbookError(
-        "not_found",
-        `Nothing that you can read is known as ${quoted(id)}.`,
-        "Give an id or its last 8 characters, a position from `postbook log`, or an agent's name.",
-      );
-    }
-    const history =
-      event.type === "message.sent"
-        ? messageHistory(event, context)
-        : context.log.mentioning(event.id, event.seq).filter(({ type }) => type !== "message.sent");
-    return {
+  run({ id, thread }, context): Inspection {
+    const { tables, log } = context;
+    const found = requireEvent(id, context);
+    const event = thread && found.type === "message.sent" ? messageAt(threadSeqOf(found), context) : found;
+    const told = (history: LoggedEvent[]): Pick<Inspection, "event" | "history"> => ({
       event: eventView(event, context),
-      ...(event.type === "message.sent" && { message: { ...viewOf(event, context), ...progressOf(event, context) } }),
-      ...(event.type === "agent.registered" && { agent: agentView(event.id, context) }),
-      history: history.filter((later) => maySee(later, context)).map((later) => eventView(later, context)),
-    };
+      history: [...new Map(history.map((other) => [other.seq, other])).values()]
+        .filter((other) => other.seq !== event.seq && maySee(other, context))
+        .sort((left, right) => left.seq - right.seq)
+        .map((other) => eventView(other, context)),
+    });
+
+    if (event.type === "message.sent") {
+      // A thread's id is that of its first message.
+      const seqs = event.data.thread_seq ? [event.seq] : threads.seqsOfThread(tables, event.seq);
+      const history = historyOf(
+        seqs.map((seq) => messageAt(seq, context)),
+        context,
+      );
+      return { ...told(history), message: { ...viewOf(event, context), ...progressOf(event, context) } };
+    }
+    if (event.type === "agent.registered") {
+      const history = log.concerning(event.id, LIMITS.pageItems);
+      return {
+        ...told(history),
+        agent: agentView(event.id, context),
+        ...(history.length === LIMITS.pageItems && { history_cut: true }),
+      };
+    }
+    const lease = leaseIn(event, id);
+    if (lease && event.type === "reservation.granted") {
+      const live = reservations.byId(tables, lease.id);
+      const queued = log.at(event.data.queued_seq ?? 0);
+      return {
+        ...told([...(queued ? [queued] : []), ...laterThan(event, lease.id, context)]),
+        reservation: live ? leaseView(live, context) : null,
+      };
+    }
+    return told(laterThan(event, event.id, context));
   },
 });
 
-function findEvent(raw: string, context: QueryContext): LoggedEvent | undefined {
-  const { tables, log } = context;
-  const id = tidyId(raw);
-  const agentSeq = roster.byName(tables, tidyName(raw))?.seq;
-  const seq = /^\s*#?\d+\s*$/.test(raw) ? Number(raw.replace("#", "")) : agentSeq;
-  return findMessages(raw, context)[0] ?? log.at(seq ?? 0) ?? (id === undefined ? undefined : log.withIdEnding(id)[0]);
+/** Events refer to others by id, or by position. */
+function laterThan({ seq }: LoggedEvent, id: string, { log }: QueryContext): LoggedEvent[] {
+  const refers = ({ type, data }: LoggedEvent): boolean =>
+    ("queued_seq" in data && data.queued_seq === seq) || (type === "content.redacted" && data.seqs.includes(seq));
+  return [
+    ...log.mentioning(id, seq).filter(({ type }) => type !== "message.sent"),
+    ...log.mentioning(String(seq), seq).filter(refers),
+  ];
 }
 
-function messageHistory({ seq }: Message, { log }: QueryContext): LoggedEvent[] {
-  const isReply = (event: LoggedEvent): boolean =>
-    event.type === "message.sent" && (event.data.reply_to_seq === seq || event.data.answers_seq === seq);
-  return log.mentioning(String(seq), seq).filter((event) => isReply(event) || messageSeqsOf(event).includes(seq));
+function historyOf(messages: Message[], context: QueryContext): LoggedEvent[] {
+  const { log } = context;
+  return messages.flatMap((message) => {
+    const { seq } = message;
+    const isAbout = (event: LoggedEvent): boolean =>
+      event.type === "message.sent"
+        ? event.data.reply_to_seq === seq || event.data.answers_seq === seq
+        : messageSeqsOf(event).includes(seq);
+    const moves = (message.data.reservations ?? []).flatMap(
+      ({ id }) => log.mentioning(id, seq).find(({ type }) => type === "reservation.moved") ?? [],
+    );
+    return [
+      message,
+      ...log.mentioning(String(seq), seq).filter(isAbout),
+      ...moves,
+      ...recipientsOf(message, context).flatMap((agent) => wakesFor(message, agent, context)),
+    ];
+  });
+}
+
+/** The attempts to tell one recipient, until one was confirmed or given up, or the message was read. */
+function wakesFor({ seq }: Message, agent: string, { tables, log }: QueryContext): LoggedEvent[] {
+  const readAt = inbox.receipt(tables, agent, seq)?.read_at;
+  const wakes: LoggedEvent[] = [];
+  for (const event of log.ofKindBy("wake", agent, seq, MOST_WAKE_EVENTS)) {
+    if (readAt && event.time > readAt) break;
+    if ("upto_seq" in event.data && event.data.upto_seq < seq) continue;
+    wakes.push(event);
+    if (event.type === "wake.confirmed" || (event.type === "wake.failed" && event.data.is_final)) break;
+  }
+  return wakes;
 }

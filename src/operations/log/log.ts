@@ -1,13 +1,9 @@
-import { PostbookError, quoted } from "../../errors.js";
-import { EVENT_VERSIONS, type EventType } from "../../events/catalog.js";
 import type { LoggedEvent } from "../../events/event.js";
 import type { LogReader } from "../../events/log.js";
-import { requireAgent } from "../agents/names.js";
-import { PAGE_SIZE, TEXT } from "../input/fields.js";
-import { parseMoment } from "../input/time.js";
+import { PAGE_SIZE } from "../input/fields.js";
 import { query } from "../operation.js";
-import { concerns, type EventView, eventView, matchesType, maySee } from "./event-view.js";
-import { requireProjection } from "./replay.js";
+import { type EventView, eventView } from "./event-view.js";
+import { FILTERS, testsFor } from "./filter.js";
 
 const DEFAULT_LIMIT = 50;
 const BATCH_EVENTS = 500;
@@ -26,29 +22,14 @@ export const log = query({
   description: "The latest events, or those after a position.",
   access: "anyone",
   isPassive: true,
-  fields: {
-    type: TEXT,
-    projection: TEXT,
-    agent: TEXT,
-    since: TEXT,
-    after: { type: "integer", minimum: 0 },
-    limit: PAGE_SIZE,
-  },
+  fields: { ...FILTERS, after: { type: "integer", minimum: 0 }, limit: PAGE_SIZE },
+  usesPlace: ({ repo }) => (repo?.trim() === "." ? "any" : undefined),
 
-  run({ type, projection, agent, since, after, limit = DEFAULT_LIMIT }, context): LogPage {
-    const wantedType = type === undefined ? undefined : requireType(type);
-    const applied = projection === undefined ? undefined : requireProjection(projection).apply;
-    const agentId = agent === undefined ? undefined : requireAgent(context.tables, agent).id;
-    const earliest = since === undefined ? 0 : parseMoment("since", since, context.now);
-
+  run({ after, limit = DEFAULT_LIMIT, ...filters }, context): LogPage {
+    const tests = testsFor(filters, context);
     const found: LoggedEvent[] = [];
     for (const event of walk(context.log, after)) {
-      const matches =
-        (wantedType === undefined || matchesType(event.type, wantedType)) &&
-        (applied === undefined || event.type in applied) &&
-        (agentId === undefined || concerns(event, agentId)) &&
-        Date.parse(event.time) >= earliest;
-      if (matches && maySee(event, context) && found.push(event) > limit) break;
+      if (tests.every((test) => test(event)) && found.push(event) > limit) break;
     }
     const more = found.length > limit;
     const page = found.slice(0, limit).sort((left, right) => left.seq - right.seq);
@@ -69,15 +50,4 @@ function* walk(events: LogReader, after: number | undefined): Generator<LoggedEv
     yield* batch;
     position = (batch.at(-1) as LoggedEvent).seq;
   }
-}
-
-function requireType(raw: string): string {
-  const wanted = raw.trim().toLowerCase();
-  const types = Object.keys(EVENT_VERSIONS) as EventType[];
-  if (types.some((type) => matchesType(type, wanted))) return wanted;
-  throw new PostbookError(
-    "invalid_input",
-    `No event has the type ${quoted(raw)}.`,
-    `Give one of these, or its first word: ${types.join(", ")}.`,
-  );
 }

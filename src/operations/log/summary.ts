@@ -7,7 +7,7 @@ import { shortId } from "../../projections/threads.js";
 import type { Context } from "../context.js";
 import { pathsOf } from "../files/lapse.js";
 import { audienceLabel } from "../mail/addresses.js";
-import { bodyOf, headline, subjectOf } from "../mail/body.js";
+import { bodyOf, ERASED, headline, subjectOf } from "../mail/body.js";
 import { messageAt } from "../mail/message.js";
 import { addressesOf } from "../mail/message-view.js";
 import { someOf } from "../mail/notice.js";
@@ -35,6 +35,8 @@ const guardVerdict: Summarizer<"guard.refused" | "guard.overridden"> = ({ data }
 
 const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "log.created": () => "the log begins",
+  "content.redacted": ({ seq, data }, { log }) =>
+    `event ${data.seqs.join(" and ")}: ${headline(log.content(seq)?.reason ?? ERASED)}`,
   "repository.registered": ({ data }) => data.name,
   "repository.aliased": ({ data }, { tables }) =>
     `${repositories.nameOf(tables, data.repository)} is also ${data.aliases.join(", ")}`,

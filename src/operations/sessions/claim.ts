@@ -1,11 +1,13 @@
 import { PostbookError } from "../../errors.js";
 import type { Draft } from "../../events/event.js";
+import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
 import { type IdentityView, identityView } from "../agents/identity-view.js";
 import { newName, requireAgent, tidyName } from "../agents/names.js";
 import type { DecisionContext, SessionDescription } from "../context.js";
+import { moveLeases } from "../files/handover.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { refuseSlot } from "../teams/team.js";
@@ -41,6 +43,7 @@ export const claim = command({
     return [
       ...(input.force ? holders.map((holder) => end(holder, "displaced")) : []),
       ...bind(session, agent.id, context),
+      ...takeLeasesAlong(agent.id, context),
     ];
   },
 
@@ -76,6 +79,13 @@ function claimingSession(name: string, { session, fixedName }: DecisionContext):
   );
 }
 
+/** What a session has reserved under a made-up name would otherwise stop it under its real one. */
+function takeLeasesAlong(id: string, context: DecisionContext): Draft[] {
+  const former = roster.byId(context.tables, context.actor.id);
+  if (!former?.is_automatic || former.id === id) return [];
+  return moveLeases(reservations.heldBy(context.tables, former.id), { ...former, id }, context);
+}
+
 function takeUnusedName(name: string, session: SessionDescription, context: DecisionContext): Draft[] {
   const current = openSession(context.tables, session.key);
   const agent = current && roster.byId(context.tables, current.agent);
@@ -85,5 +95,9 @@ function takeUnusedName(name: string, session: SessionDescription, context: Deci
   // With the seat, a restart in the same place finds this agent again.
   const seat = seatOf(session, context);
   const id = context.newId();
-  return [{ type: "agent.registered", id, data: { name, ...(seat && { seat }) } }, ...bind(session, id, context)];
+  return [
+    { type: "agent.registered", id, data: { name, ...(seat && { seat }) } },
+    ...bind(session, id, context),
+    ...takeLeasesAlong(id, context),
+  ];
 }

@@ -25,8 +25,10 @@ export const join = internal("join", (_input: undefined, context): Draft[] => {
 
   const before = current ? undefined : predecessor(session, context);
   const ending = before?.ended_at === null ? [end(before, "succeeded")] : [];
-  const staysOn = before && (fixedName === undefined || teams.slotOf(tables, before.agent));
-  const { id, drafts } = staysOn ? { id: before.agent, drafts: [] } : choose(session, context);
+  const former = before ?? (current ? undefined : resumable(session, context));
+  // A slot stays with the conversation that the director gave it to, whatever the environment says.
+  const staysOn = former && (fixedName === undefined || teams.slotOf(tables, former.agent));
+  const { id, drafts } = staysOn ? { id: former.agent, drafts: [] } : choose(session, context);
   if (!staysOn && id !== current?.agent) refuseSlot(id, tables);
   return [...ending, ...drafts, ...bind(session, id, context)];
 });
@@ -51,13 +53,18 @@ function predecessor(
     : undefined;
 }
 
+/** The ended session that this conversation was last held in, if its agent is free. */
+export function resumable(
+  { conversation }: SessionDescription,
+  context: DecisionContext,
+): sessions.Session | undefined {
+  const last = sessions.ofConversation(context.tables, conversation);
+  return last && isFree(last, context) ? last : undefined;
+}
+
 function choose(session: SessionDescription, context: DecisionContext): Choice {
   const { tables, fixedName } = context;
   if (fixedName !== undefined) return ensureAgent(fixedName, context);
-  const resumed = sessions.ofConversation(tables, session.conversation);
-  if (resumed && isFree(resumed, context) && !teams.slotOf(tables, resumed.agent))
-    return { id: resumed.agent, drafts: [] };
-
   const seat = seatOf(session, context);
   const vacant = vacantAgent(seat, context);
   if (vacant) return { id: vacant.id, drafts: [] };

@@ -3,10 +3,13 @@ import { type Draft, ofType } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as sessions from "../../projections/sessions.js";
+import * as teams from "../../projections/teams.js";
 import * as wakes from "../../projections/wakes.js";
 import type { DecisionContext } from "../context.js";
 import { FLAG } from "../input/fields.js";
 import { command } from "../operation.js";
+import { bind } from "../sessions/binding.js";
+import { resumable } from "../sessions/join.js";
 import { leaseWake } from "./claim.js";
 import { BUDGET, type Wake, wakeAmong } from "./next-wake.js";
 import { liveWaker } from "./session-view.js";
@@ -43,6 +46,8 @@ export const checkIn = command({
   decide({ moment, wakes: isWakeable = false, budget }, context): Draft[] {
     const { tables, actor } = context;
     const registration = register(isWakeable, context);
+    const switched = moment === "start" ? switchConversation(context) : [];
+    if (switched.length > 0) return [...switched, ...registration];
     if (moment === "turn_end") return [...registration, ...leaseWake({ path: "turn_end", budget }, context)];
     const news = moment !== "aside" && inbox.newsSince(tables, actor.id, toldSeq(context));
     return news
@@ -53,7 +58,9 @@ export const checkIn = command({
   result(events, { moment }, context): CheckedIn {
     const { tables, actor } = context;
     const text =
-      moment === "start" ? briefing(context) : ofType(events, "wake.mentioned").length > 0 && mailNotice(context);
+      moment === "start"
+        ? briefing({ ...context, actor: { ...actor, id: ofType(events, "session.bound")[0]?.data.agent ?? actor.id } })
+        : ofType(events, "wake.mentioned").length > 0 && mailNotice(context);
     const wake = wakeAmong(events, context);
     return {
       ...(text && { context: text }),
@@ -63,6 +70,13 @@ export const checkIn = command({
     };
   },
 });
+
+/** A running harness can resume an earlier conversation, which then has its own agent back. */
+function switchConversation(context: DecisionContext): Draft[] {
+  const { tables, actor, session, fixedName } = context;
+  const former = session && fixedName === undefined && !teams.slotOf(tables, actor.id) && resumable(session, context);
+  return former ? bind(session, former.agent, context) : [];
+}
 
 /** A wake that is on its way has said it already. */
 function toldSeq({ tables, actor }: DecisionContext): number {

@@ -2,6 +2,7 @@ import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
 import { identityView } from "../agents/identity-view.js";
 import type { Context, QueryContext } from "../context.js";
@@ -36,6 +37,8 @@ export function briefing(context: QueryContext): string {
     .map((work) => `${describeWork(work, context)} (${work.status})`);
   const text = [
     `You are ${agent.name} on Postbook, the mail between the coding agents here (repository ${agent.repo}).`,
+    sessions.openOf(context.tables, agent.id).length > 1 &&
+      `Another running session is also ${agent.name}, and shares your mail and reservations. Tell your user.`,
     agent.team && `Your team: ${agent.team}.`,
     agent.role && `Your role: ${agent.role}.`,
     "Use its tools to find other agents (list_agents), ask or hand off work, and reserve files before editing where others work.",

@@ -6,6 +6,9 @@ import type { Connection } from "../../events/connection.js";
 const LEASE_MILLISECONDS = 5000;
 const RETRY_MILLISECONDS = 50;
 
+/** Long enough for a writer that has waited a while, and so retries every millisecond, to get in. */
+const PAUSE_MILLISECONDS = 3;
+
 /** The right to rebuild, held by one process at a time. Each holder gets the next generation number. */
 export class ReplayLease {
   private constructor(
@@ -40,6 +43,11 @@ export class ReplayLease {
       }
       return work();
     });
+  }
+
+  /** Runs steps until one returns true, and lets other writers in between. */
+  async repeat(work: () => boolean): Promise<void> {
+    while (!(await this.step(work))) await sleep(PAUSE_MILLISECONDS);
   }
 
   async release(): Promise<void> {

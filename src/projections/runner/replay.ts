@@ -1,16 +1,12 @@
-import { sleep } from "../../events/clock.js";
 import type { Connection } from "../../events/connection.js";
 import type { LogReader } from "../../events/log.js";
-import { CatchUp } from "./catch-up.js";
+import { CatchUp, untilNotOvertaken } from "./catch-up.js";
 import { ReplayLease } from "./lease.js";
 import { createTables } from "./project.js";
 import type { Projection } from "./projection.js";
 import { sweepStep, tableKind } from "./sweep.js";
 import { Tables } from "./tables.js";
 import { recordVersions } from "./versions.js";
-
-/** Long enough for a writer that has waited a while, and so retries every millisecond, to get in. */
-const PAUSE_MILLISECONDS = 3;
 
 export interface ReplayOptions {
   connection: Connection;
@@ -24,26 +20,27 @@ export interface ReplayOptions {
  * Fills a new generation of tables in short transactions and switches to it in one, so that agents
  * keep working and a crash at any point leaves the live tables whole. Returns the position reached.
  */
-export async function replay({ connection, log, choose, onProgress }: ReplayOptions): Promise<number> {
+export function replay(options: ReplayOptions): Promise<number> {
+  return untilNotOvertaken(() => attemptReplay(options));
+}
+
+async function attemptReplay({ connection, log, choose, onProgress }: ReplayOptions): Promise<number> {
   const lease = await ReplayLease.take(connection);
-  const repeat = async (step: () => boolean): Promise<void> => {
-    while (!(await lease.step(step))) await sleep(PAUSE_MILLISECONDS);
-  };
   try {
-    await repeat(() => sweepStep(connection));
+    await lease.repeat(() => sweepStep(connection));
     const projections = await connection.read(choose);
     if (projections.length === 0) return 0;
 
     const fresh = new Tables(connection, `_new${lease.generation}`);
     const catchUp = new CatchUp(projections, fresh, log);
     await lease.step(() => createTables(projections, fresh));
-    await repeat(() => {
+    await lease.repeat(() => {
       const isAtHead = catchUp.step();
       if (isAtHead) switchTo(fresh, projections, `_old${lease.generation}`);
       onProgress?.(catchUp.position, log.head().seq);
       return isAtHead;
     });
-    await repeat(() => sweepStep(connection));
+    await lease.repeat(() => sweepStep(connection));
     return catchUp.position;
   } finally {
     await lease.release();

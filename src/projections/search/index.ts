@@ -23,7 +23,7 @@ export const projection: Projection<"search"> = {
     INSERT INTO {search} ({search}, rank) VALUES ('secure-delete', 1);
     CREATE TABLE {search_position} (seq INTEGER NOT NULL) STRICT;
     INSERT INTO {search_position} VALUES (0);`,
-  apply: { "message.sent": endBatchIfLong, "board.written": endBatchIfLong },
+  apply: { "message.sent": endBatchIfLong, "board.written": endBatchIfLong, "content.redacted": remove },
   afterEach({ seq }, tables, log) {
     if (seq % BATCH_EVENTS === 0) endBatch(seq, tables, log);
   },
@@ -31,6 +31,19 @@ export const projection: Projection<"search"> = {
 
 function endBatchIfLong({ seq }: LoggedEvent, tables: Tables, log: PastEvents): void {
   if (log.contentBytes(seq) > LONG_TEXT_BYTES) endBatch(seq, tables, log);
+}
+
+/** Live, this runs just before the erasure. In a replay the content is gone already, and was never added. */
+function remove({ seq, data }: LoggedEvent<"content.redacted">, tables: Tables, log: PastEvents): void {
+  endBatch(seq, tables, log);
+  for (const entry of data.seqs.flatMap((erased) => entryOf(log.after(erased - 1, 1)[0] as LoggedEvent, log) ?? [])) {
+    tables.run(
+      "INSERT INTO {search} ({search}, rowid, text, tags) VALUES ('delete', ?, ?, ?)",
+      entry.seq,
+      entry.text,
+      entry.tags,
+    );
+  }
 }
 
 function endBatch(seq: number, tables: Tables, log: PastEvents): void {

@@ -1,0 +1,87 @@
+import { PostbookError } from "../errors.js";
+import { isoTime } from "../events/clock.js";
+import { Connection } from "../events/connection.js";
+import { Log } from "../events/log.js";
+import type { Presence, QueryContext } from "../operations/context.js";
+import { parseMoment } from "../operations/input/time.js";
+import { PROJECTIONS } from "../projections/catalog.js";
+import { createTables, project } from "../projections/runner/project.js";
+import { Tables } from "../projections/runner/tables.js";
+import type { Store } from "./store.js";
+
+const STEP_EVENTS = 2000;
+
+/** Presence is not in the log, so of the past it is only known which sessions were open. */
+const NOT_RECORDED: Presence = {
+  livenessOf: () => "unknown",
+  lastSeen: () => undefined,
+  isWaiting: () => false,
+  activityOf: () => ({}),
+  awaitedWork: () => [],
+};
+
+type PastContext = Pick<QueryContext, "tables" | "log" | "now" | "presence">;
+
+/** The projections as they once were, replayed into a temporary database. The last is kept, since a later moment only adds to it. */
+export class Past {
+  private kept: { tables: Tables; position: number } | undefined;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly store: Store,
+    private readonly clock: () => number,
+  ) {}
+
+  query<Result>(at: string, needsSearch: boolean, work: (context: PastContext) => Result): Promise<Result> {
+    const result = this.turn.then(async () => {
+      const { position, now } = await this.store.read(() => this.resolve(at));
+      const log = new Log(this.store.connection, position);
+      // The index is most of the work, and a redaction could not reach it here, so it is neither usual nor kept.
+      if (needsSearch || (this.kept && this.kept.position > position)) this.close();
+      try {
+        const tables = await this.replay(log, position, needsSearch);
+        return await this.store.read(() => work({ tables, log, now, presence: NOT_RECORDED }));
+      } finally {
+        if (needsSearch) this.close();
+      }
+    });
+    this.turn = result.catch(() => {});
+    return result;
+  }
+
+  private resolve(at: string): { position: number; now: number } {
+    const { log } = this.store;
+    const time = /^\s*#?\d+\s*$/.test(at) ? undefined : parseMoment("at", at, this.clock());
+    const position = time === undefined ? Number(at.replace("#", "")) : log.positionAt(isoTime(time));
+    const event = log.at(position);
+    if (event) return { position, now: time ?? Date.parse(event.time) };
+    throw new PostbookError(
+      "not_found",
+      `The log runs from ${log.at(1)?.time} to event ${log.head().seq}, and ${at} is outside it.`,
+      "`postbook log` shows positions and times.",
+    );
+  }
+
+  private async replay(log: Log, position: number, needsSearch: boolean): Promise<Tables> {
+    const projections = PROJECTIONS.filter(({ name }) => needsSearch || name !== "search");
+    if (!this.kept) {
+      this.kept = { tables: new Tables(await Connection.open("")), position: 0 };
+      createTables(projections, this.kept.tables);
+    }
+    const { kept } = this;
+    const step = kept.tables.connection.database.transaction(() =>
+      project(projections, log.after(kept.position, STEP_EVENTS), kept.tables, log),
+    );
+    while (kept.position < position) {
+      await this.store.read(step);
+      kept.position = Math.min(position, kept.position + STEP_EVENTS);
+      await new Promise(setImmediate);
+    }
+    return kept.tables;
+  }
+
+  close(): void {
+    this.kept?.tables.connection.close();
+    this.kept = undefined;
+  }
+}

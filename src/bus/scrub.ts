@@ -1,0 +1,42 @@
+import { readdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { PostbookError } from "../errors.js";
+import { monotonicNow, sleep } from "../events/clock.js";
+import type { Connection } from "../events/connection.js";
+import { LIMITS } from "../limits.js";
+import { ReplayLease } from "../projections/runner/lease.js";
+import { sweepStep } from "../projections/runner/sweep.js";
+import { mergeSteps } from "../projections/search/merge.js";
+
+const RETRY_MILLISECONDS = 20;
+
+/** Removes the last traces of erased text from the store's files. It is safe to repeat, and to kill. */
+export async function scrub(connection: Connection): Promise<void> {
+  // This waits for a replay that is under way, which starts afresh when it meets the redaction.
+  const lease = await ReplayLease.take(connection);
+  try {
+    await lease.repeat(() => sweepStep(connection));
+    await lease.repeat(mergeSteps(connection));
+  } finally {
+    await lease.release();
+  }
+  const path = connection.database.name;
+  for (const name of readdirSync(dirname(path))) {
+    if (name.startsWith(`${basename(path)}.format-`)) rmSync(join(dirname(path), name), { force: true });
+  }
+  await emptyWal(connection);
+}
+
+async function emptyWal(connection: Connection): Promise<void> {
+  const deadline = monotonicNow() + LIMITS.lockWaitSeconds * 1000;
+  while (await connection.whenUnlocked(() => connection.value("PRAGMA wal_checkpoint(TRUNCATE)"))) {
+    if (monotonicNow() > deadline) {
+      throw new PostbookError(
+        "store_unavailable",
+        "The text is redacted, but a reader that does not finish keeps old pages of it in the store's WAL file.",
+        "Close any sqlite3 shell, let a backup or verify finish, and run the same redact again.",
+      );
+    }
+    await sleep(RETRY_MILLISECONDS * Math.random());
+  }
+}

@@ -1,0 +1,69 @@
+import { ChainFault } from "./chain.js";
+import type { StoredEvent } from "./event.js";
+import { SALT_BYTES } from "./hash.js";
+import { isErased, type StoredContent } from "./log.js";
+
+/** An event with all that is needed to check it alone, and to store it again. It is one line of an export. */
+export interface EventRecord extends StoredEvent {
+  previous_hash: string | null;
+  /** In hex. */
+  salt: string | null;
+  content: string | null;
+  /** The length of content that has been erased. */
+  erased_bytes?: number;
+  /** It is from a selection, so events may be missing around it. */
+  filtered?: true;
+}
+
+const SHAPE: Record<Exclude<keyof EventRecord, "erased_bytes" | "filtered">, string> = {
+  seq: "number",
+  id: "string",
+  type: "string",
+  version: "number",
+  time: "string",
+  actor: "string",
+  session: "string or null",
+  retry_key: "string or null",
+  data: "string",
+  content_digest: "string or null",
+  hash: "string",
+  previous_hash: "string or null",
+  salt: "string or null",
+  content: "string or null",
+};
+
+export function recordOf(
+  event: StoredEvent,
+  previous_hash: string | null,
+  stored: StoredContent | undefined,
+): EventRecord {
+  const kept = stored && !isErased(stored) ? stored : undefined;
+  return {
+    ...event,
+    previous_hash,
+    salt: kept?.salt.toString("hex") ?? null,
+    content: kept?.bytes.toString() ?? null,
+    ...(stored && !kept && { erased_bytes: stored.bytes.length }),
+  };
+}
+
+export function fromRecord(
+  record: EventRecord,
+  mostBytes: number,
+): { event: StoredEvent; content: StoredContent | undefined } {
+  for (const [field, types] of Object.entries(SHAPE)) {
+    const value = record?.[field as keyof EventRecord];
+    if (!types.includes(value === null ? "null" : typeof value))
+      throw new ChainFault(`Its ${field} is not a ${types}.`);
+  }
+  const { previous_hash: _, filtered: __, salt, content, erased_bytes = 0, ...event } = record;
+  if (content !== null) {
+    if (content.startsWith("\0")) throw new ChainFault("Its content is not JSON.");
+    return { event, content: { salt: Buffer.from(salt ?? "", "hex"), bytes: Buffer.from(content) } };
+  }
+  const isErasure = Number.isInteger(erased_bytes) && erased_bytes > 0 && erased_bytes <= mostBytes;
+  return {
+    event,
+    content: isErasure ? { salt: Buffer.alloc(SALT_BYTES), bytes: Buffer.alloc(erased_bytes) } : undefined,
+  };
+}

@@ -1,0 +1,36 @@
+import { existsSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { PostbookError } from "../../errors.js";
+import { TEXT } from "../input/fields.js";
+import { action } from "../operation.js";
+
+export const backup = action({
+  name: "backup",
+  description: "Write a consistent copy of the store to a new file, while agents keep working.",
+  access: "director",
+  fields: { file: TEXT },
+  required: ["file"],
+
+  async run({ file }, { connection }): Promise<{ file: string; bytes: number }> {
+    const path = resolve(file);
+    if (existsSync(path))
+      throw new PostbookError("invalid_input", `${path} exists already.`, "Choose a new file name.");
+    const partial = `${path}.${process.pid}.partial`;
+    try {
+      // SQLite fills an empty file, and would make a new one readable by all.
+      writeFileSync(partial, "", { mode: 0o600 });
+      await connection.whenUnlocked(() => connection.run("VACUUM INTO ?", partial));
+      renameSync(partial, path);
+    } catch (error) {
+      rmSync(partial, { force: true });
+      const cause = ((error as Error).cause ?? error) as Error;
+      throw new PostbookError(
+        "invalid_input",
+        `${path} cannot be written: ${cause.message}.`,
+        "Check the folder and its free space.",
+        { cause },
+      );
+    }
+    return { file: path, bytes: statSync(path).size };
+  },
+});

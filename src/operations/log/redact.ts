@@ -1,0 +1,58 @@
+import { PostbookError } from "../../errors.js";
+import type { Draft, LoggedEvent } from "../../events/event.js";
+import { LIMITS } from "../../limits.js";
+import type { Context } from "../context.js";
+import { LINE, TEXT } from "../input/fields.js";
+import { command } from "../operation.js";
+import { requireEvent } from "./find-event.js";
+
+const OUT_OF_REACH = [
+  "exports",
+  "backups that you have made",
+  "the transcripts of agents who wrote or read it",
+  "terminal recordings",
+  "other messages or board versions that quote it",
+];
+
+export interface Redaction {
+  id: string;
+  seq: number;
+  duplicate: boolean;
+  out_of_reach: string[];
+}
+
+export const redact = command({
+  name: "redact",
+  description: "Erase an event's text for good, and log that it was done.",
+  access: "director",
+  fields: { id: TEXT, reason: { ...LINE, minLength: 1 } },
+  required: ["id", "reason"],
+  erases: true,
+
+  decide({ id, reason }, context): Draft[] {
+    const event = requireEvent(id, context);
+    if (event.content_digest === null) {
+      throw new PostbookError(
+        "invalid_input",
+        `Event ${event.seq} (${event.type}) has no text. Its names, paths and keys stay for ever.`,
+        "`postbook inspect` shows what an event holds.",
+      );
+    }
+    if (!context.log.content(event.seq)) return [];
+    return [
+      { type: "content.redacted", data: { seqs: [...fingerprintFor(event, context), event.seq] }, content: { reason } },
+    ];
+  },
+
+  result(events, { id }, context): Redaction {
+    const event = requireEvent(id, context);
+    return { id: event.id, seq: event.seq, duplicate: events.length === 0, out_of_reach: OUT_OF_REACH };
+  },
+});
+
+/** A keyed command keeps the digest of its input on its first event, which may be an earlier one. */
+function fingerprintFor({ seq, data }: LoggedEvent, { log }: Context): number[] {
+  const first = data.command ? undefined : log.before(seq, LIMITS.pageItems).find((earlier) => earlier.data.command);
+  const isSameCommand = first !== undefined && first.seq + (first.data.command?.events ?? 0) > seq;
+  return isSameCommand && Object.keys(log.content(first.seq) ?? {}).join() === "fingerprint" ? [first.seq] : [];
+}

@@ -1,0 +1,81 @@
+import { expect, test } from "vitest";
+import * as OPERATIONS from "../../src/operations/catalog.js";
+import { fakeClock, HANDOFF, refusal, sandbox } from "../support/sandbox.js";
+
+async function morning() {
+  const [box, clock] = [sandbox(), fakeClock("2026-03-01T14:00:00Z")];
+  const bus = await box.bus({ agents: ["alice", "bob"], clock });
+  return { box, bus, clock, alice: bus.as("alice"), bob: bus.as("bob") };
+}
+
+test("a query at any position or time gives what it gave then, and changes nothing", async () => {
+  const { box, bus, clock, alice, bob } = await morning();
+  const views = (at) =>
+    Promise.all([
+      bob.inbox({ peek: true, at }),
+      bob.listReservations({ at }),
+      bob.boardRead({ at }),
+      bob.search({ query: "plan", at }),
+      bob.log({ at }),
+    ]);
+  const steps = [
+    () => alice.request({ to: "bob", topic: "What is the plan?" }),
+    () => alice.reserve({ paths: ["src"], ttl_s: 100 }),
+    () => alice.boardWrite({ key: "plan", value: "One" }),
+    () => bob.inbox(),
+    () => alice.boardWrite({ key: "plan", value: "Two" }),
+    () => alice.send({ to: "bob", body: "Unread still" }),
+  ];
+  const then = [];
+  for (const step of steps) {
+    clock.advance(60);
+    await step();
+    then.push({ views: await views(), at: (await bus.log()).position, time: new Date(clock()).toISOString() });
+  }
+  clock.advance(86_400);
+  const { head } = await bus.verify();
+  for (const moment of [...then, ...then.toReversed()]) {
+    expect(await views(moment.at)).toEqual(moment.views);
+    expect(await views(moment.time)).toEqual(moment.views);
+  }
+  const asked = await box.json(["inbox", "--as", "bob", "--at", "2026-03-01T14:02Z"]);
+  expect([asked.messages.length, (await bus.verify()).head]).toEqual([1, head]);
+  expect((await refusal(bob.inbox({ at: 9999 }))).code).toBe("not_found");
+  expect((await refusal(box.json(["send", "bob", "Hi", "--as", "alice", "--at", "3"]))).message).toContain(
+    "in the past",
+  );
+});
+
+test("inspect tells who sent, was woken, read and acknowledged, and what became of a reservation", async () => {
+  const { box, bus, clock, alice, bob } = await morning();
+  const [lease] = (await alice.reserve({ paths: ["src"], ttl_s: 100 })).reservations;
+  const { id } = await alice.handoff({ to: "bob", ...HANDOFF, reservations: ["src"] });
+  const caller = { surface: "hook", fixedName: "bob", cwd: box.root, session: { harness: "pi", key: "s" } };
+  const { wake } = await bus.dispatcher.call(OPERATIONS.checkIn, { moment: "turn_end", budget: 9 }, caller);
+  await bus.dispatcher.call(OPERATIONS.reportWake, { upto_seq: wake.upto_seq, outcome: "delivered" }, caller);
+  await bus.dispatcher.call(OPERATIONS.inbox, {}, caller);
+  await bob.ack({ ids: [id] });
+  const reply = await bob.reply({ id, body: "On it" });
+  await alice.inbox();
+  clock.advance(100);
+  await alice.unread();
+
+  const story = async (input) =>
+    (await bus.inspect(input)).history.map(({ actor_name, type }) => `${actor_name} ${type}`);
+  const whole = [
+    "bob wake.leased",
+    "bob wake.delivered",
+    "bob wake.confirmed",
+    "bob message.read",
+    "bob message.acknowledged",
+    "bob work.advanced",
+    "bob reservation.moved",
+    "bob message.sent",
+    "alice message.read",
+  ];
+  expect([await story({ id }), await story({ id: reply.id, thread: true })]).toEqual([whole, whole]);
+  expect(await story({ id: lease.id.slice(-8) })).toEqual(["bob reservation.moved", "system reservation.ended"]);
+  expect(await story({ id: "bob" })).toEqual(
+    expect.arrayContaining(["alice message.sent", "system session.started", "bob message.read"]),
+  );
+});

@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import picomatch from "picomatch";
+import { wake } from "./steps.js";
+import { AGENTS } from "./world.js";
+
+const FILES = ["src/a.ts", "src/b.ts", "src/a.md", "src/b.md", "docs/a.md", "docs/b.md", "docs/b.ts"];
+const matchers = new Map();
+
+function covers(pattern, file) {
+  if (!matchers.has(pattern)) matchers.set(pattern, picomatch(pattern === "src" ? "src/**" : pattern));
+  return matchers.get(pattern)(file);
+}
+
+const rows = (world, sql) => world.dispatcher.runtime.store.connection.database.prepare(sql).all();
+
+/** It reads the table itself, and so also sees what is overdue or abandoned. */
+export function checkLeases(world) {
+  const leases = rows(world, "SELECT agent, path, shared FROM leases");
+  for (const file of FILES) {
+    const holding = leases.filter(({ path }) => covers(path, file));
+    const isExclusive = holding.some(({ shared }) => !shared);
+    assert(!isExclusive || new Set(holding.map(({ agent }) => agent)).size === 1, `${file} has two holders`);
+  }
+}
+
+export function eventsOf(world) {
+  const sql = "SELECT events.*, CAST(bytes AS TEXT) AS text FROM events LEFT JOIN contents USING (seq) ORDER BY seq";
+  return rows(world, sql).map((event) => ({ ...event, data: JSON.parse(event.data) }));
+}
+
+/** Each confirmed text is in the log once, and each message is in the mailbox of whoever it was last given to. */
+export function checkMail(world) {
+  const events = eventsOf(world);
+  const redacted = events.flatMap(({ type, data }) => (type === "content.redacted" ? data.seqs : []));
+  const messages = events.filter(({ type }) => type === "message.sent");
+  for (const [text, { id }] of world.confirmed) {
+    const found = messages.filter(
+      (message) => message.text.includes(`"${text}"`) || (message.id === id && redacted.includes(message.seq)),
+    );
+    assert.deepEqual(
+      found.map((message) => message.id),
+      [id],
+      `${text} was lost or doubled`,
+    );
+  }
+  const owners = new Map(messages.map(({ seq, data }) => [seq, new Set(data.recipients)]));
+  for (const { data } of events.filter(({ type }) => type === "message.reassigned")) {
+    for (const seq of data.message_seqs) owners.get(seq).delete(data.from) && owners.get(seq).add(data.agent);
+  }
+  const expected = [...owners].flatMap(([seq, agents]) => [...agents].map((agent) => `${seq} ${agent}`));
+  const held = rows(world, "SELECT message_seq || ' ' || agent AS receipt FROM receipts").map(({ receipt }) => receipt);
+  assert.deepEqual(held.sort(), expected.sort(), "a mailbox has lost or gained mail");
+  const miscounted =
+    "SELECT agent FROM unread_counts c WHERE unread != (SELECT count(*) FROM receipts WHERE agent = c.agent AND read_at IS NULL)";
+  assert.deepEqual(rows(world, miscounted), [], "an unread count is wrong");
+}
+
+/** Once nothing holds wakes back, all direct mail that is still unread has had one, or the director has been told. */
+export async function checkWakes(world) {
+  await world.call("director", "pauseWaking", { paused: false });
+  const names = [];
+  for (const agent of AGENTS) {
+    await world.call(agent, "checkIn", { moment: "aside", wakes: true, budget: 3 }, "idle");
+    const name = (await world.call(agent, "whoami"))?.agent.id;
+    if (
+      name &&
+      (await world.call("director", "setWaking", {
+        agent: (await world.call(agent, "whoami")).agent.name,
+        enabled: true,
+      }))
+    )
+      names.push([agent, name]);
+  }
+  for (let round = 0; round < 3; round++) {
+    world.now += 100_000_000;
+    for (const [agent] of names) await wake(world, agent, true);
+  }
+  const events = eventsOf(world);
+  const unread = new Set(
+    rows(world, "SELECT message_seq || ' ' || agent AS key FROM receipts WHERE read_at IS NULL").map(({ key }) => key),
+  );
+  for (const [agent, id] of names) {
+    const isSettled = ({ type, data }) =>
+      data.agent === id && (type === "wake.confirmed" || (type === "wake.failed" && data.is_final));
+    const upto = Math.max(0, ...events.filter(isSettled).map(({ data }) => data.upto_seq));
+    const isDirect = ({ type, actor, data }) =>
+      type === "message.sent" &&
+      !data.audiences &&
+      data.notice !== "lapsed" &&
+      actor !== id &&
+      data.recipients.includes(id);
+    const owed = events.filter((event) => isDirect(event) && event.seq > upto && unread.has(`${event.seq} ${id}`));
+    assert.deepEqual(
+      owed.map(({ seq }) => seq),
+      [],
+      `${agent} was owed a wake`,
+    );
+  }
+  const abandoned = events.filter(({ type, data }) => type === "wake.failed" && data.is_final);
+  assert(
+    abandoned.every(({ seq }) => events[seq]?.data.notice === "wake"),
+    "a wake was given up in silence",
+  );
+}

@@ -1,0 +1,115 @@
+import { AGENTS } from "./world.js";
+
+const GLOBS = ["src", "src/*.ts", "src/a*", "**/*.md", "{src,docs}/b.*", "docs/[ab].md"];
+const KEYS = ["plan", "api/port"];
+
+/** Mail with a text that no other has, so that it can be counted afterwards. */
+const mail = (operation, fill) => async (world, who) => {
+  const text = `text${++world.serial}`;
+  const sent = await world.callSurely(who, operation, fill(text, world));
+  if (!sent) return;
+  world.confirmed.set(text, { id: sent.id, recipients: sent.recipients.length });
+  world.ids.push(sent.id);
+};
+const byAgent = (operation, fill) => (world, who) => world.callSurely(who, operation, fill?.(world));
+const byDirector = (operation, fill) => (world) => world.callSurely("director", operation, fill(world));
+const recent = (world) => world.pick(world.ids.slice(-6)) ?? "00000000";
+const address = (world) => world.pick([...AGENTS, ...AGENTS, "director", "repo:.", "team:t", "work:w#1"]);
+
+/** A waker's one attempt, in which it may die, fail, or deliver to a session that does not react. */
+export async function wake(world, who, isReliable = false) {
+  const leased = (await world.call(who, "nextWake", { path: "plugin", budget: 3 }, "idle"))?.wake;
+  if (!leased || (!isReliable && world.chance(0.2))) return;
+  const outcome = isReliable ? "delivered" : world.pick(["delivered", "stored", "failed"]);
+  await world.call(who, "reportWake", { upto_seq: leased.upto_seq, outcome });
+  if (outcome !== "failed" && (isReliable || world.chance(0.8)))
+    await world.call(who, "checkIn", { moment: "aside", wakes: true, budget: 3 });
+}
+
+async function hook(world, who) {
+  const moment = world.pick(["start", "boundary", "turn_end"]);
+  const answer = await world.call(
+    who,
+    "checkIn",
+    { moment, wakes: true, budget: 3 },
+    world.pick(["busy", "idle", "interrupted"]),
+  );
+  if (answer?.wake) await world.call(who, "reportWake", { upto_seq: answer.wake.upto_seq, outcome: "delivered" });
+}
+
+/** Each step, with how often it comes. */
+export const STEPS = [
+  [8, mail("send", (body, w) => ({ to: address(w), body, priority: w.pick([0, 0, 1]) }))],
+  [1, mail("send", (body, w) => ({ to: w.pick(AGENTS), body, type: "cancel", reply_to: recent(w) }))],
+  [4, mail("request", (topic, w) => ({ to: address(w), topic }))],
+  [
+    4,
+    mail("handoff", (objective, w) => ({
+      to: w.pick(AGENTS),
+      objective,
+      state: "s",
+      verification: "v",
+      next_action: "n",
+      reservations: w.pick([[], ["."]]),
+    })),
+  ],
+  [5, mail("reply", (body, w) => ({ id: recent(w), body, outcome: w.pick(["done", "progress", "decline"]) }))],
+  [3, byAgent("inbox", (w) => ({ limit: w.pick([1, 5]) }))],
+  [1, byAgent("read", (w) => ({ id: recent(w), thread: true }))],
+  [6, byAgent("ack", (w) => (w.chance(0.8) ? { ids: [recent(w)] } : { all: true }))],
+  [1, byAgent("wait", (w) => ({ request: recent(w), timeout_s: 0 }))],
+  [1, byAgent("search", (w) => ({ query: `text${w.serial - 3}` }))],
+  [1, byAgent("setStatus", (w) => ({ status: "working", task: `task${w.serial}`, work_item: w.pick(["w#1", ""]) }))],
+  [
+    10,
+    byAgent("reserve", (w) => ({
+      paths: [w.pick(GLOBS)],
+      shared: w.chance(0.2),
+      queue: w.chance(0.5),
+      ttl_s: w.pick([60, 3600]),
+    })),
+  ],
+  [3, byAgent("release")],
+  [2, byAgent("checkFiles", (w) => ({ files: ["src/a.ts"], via: "commit", override: w.chance(0.5) }))],
+  [
+    3,
+    byAgent("boardWrite", (w) => ({
+      key: w.pick(KEYS),
+      ...(w.chance(0.3) ? { delete: true } : { value: `value${w.serial}` }),
+    })),
+  ],
+  [2, byAgent("boardWatch", (w) => ({ keys: ["**"], stop: w.chance(0.4) }))],
+  [1, byAgent("leave")],
+  [6, hook],
+  [8, wake],
+  [2, (world, who) => world.kill(who)],
+  [5, (world) => (world.now += world.pick([1, 30, 30, 1900, 4000, -90, 90_000]) * 1000)],
+  [1, byDirector("reassign", (w) => ({ from: w.pick(AGENTS), to: w.pick(AGENTS) }))],
+  [1, byDirector("retire", (w) => ({ agents: [w.pick(AGENTS)] }))],
+  [1, byDirector("release", (w) => ({ of: w.pick(AGENTS) }))],
+  [
+    1,
+    byDirector("defineTeam", (w) => ({
+      name: "t",
+      work_item: w.pick(["w#1", ""]),
+      slots: [{ name: w.pick(["s1", "s2"]), charter: "c" }],
+      replace: true,
+    })),
+  ],
+  [0.3, byDirector("removeTeam", () => ({ team: "t" }))],
+  [0.5, byDirector("bindSlot", (w) => ({ slot: "s1", session: w.pick(AGENTS), force: true }))],
+  [0.3, byDirector("rename", (w) => ({ agent: "s2", name: `s${w.serial}` }))],
+  [0.3, byDirector("setStrict", (w) => ({ strict: w.chance(0.5) }))],
+  [1, byDirector("setWaking", (w) => ({ agent: w.pick(AGENTS), enabled: w.chance(0.5) }))],
+  [1, byDirector("pauseWaking", (w) => ({ paused: w.chance(0.4) }))],
+  [0.5, byDirector("wakeNow", (w) => ({ agent: w.pick(AGENTS) }))],
+  [0.5, byDirector("overview", () => ({}))],
+  [0.3, (world) => world.call("director", "redact", { id: recent(world), reason: "Simulated" })],
+  [
+    0.3,
+    (world) =>
+      world.call("director", "replay", {
+        projections: [world.pick(["inbox", "threads", "reservations", "wakes", "search"])],
+      }),
+  ],
+];
