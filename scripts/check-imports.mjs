@@ -10,6 +10,7 @@ const LAYERS = [
   ["harnesses", "wake"],
   ["doctor"],
   ["api", "cli", "hooks"],
+  ["web"],
 ];
 
 const root = process.argv[2] ?? "src";

@@ -89,3 +89,7 @@ export function list(tables: Tables, scope: string, prefix: string, limit: numbe
 export function watches(tables: Tables, scope: string): Watch[] {
   return tables.all<Watch>("SELECT * FROM {board_watches} WHERE scope = ?", scope);
 }
+
+export function scopes(tables: Tables): string[] {
+  return tables.column<string>("SELECT DISTINCT scope FROM {board_entries}");
+}

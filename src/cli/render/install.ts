@@ -1,9 +1,9 @@
-import { structuredPatch } from "diff";
 import type { Outcome } from "../../harnesses/setup/install.js";
 import type { FileChange } from "../../harnesses/setup/plan.js";
+import { changedLines } from "../../harnesses/setup/preview.js";
 import { bold, dim, good, warning } from "./style.js";
 import { aligned } from "./table.js";
-import { count, folder, joined, wrapped } from "./words.js";
+import { folder, joined, wrapped } from "./words.js";
 
 /** An outcome without the files' texts, which may hold other programs' secrets. */
 export type Report = Omit<Outcome, "changes"> & { changes: { path: string; backup?: string }[] };
@@ -12,25 +12,13 @@ export function reported({ changes, ...outcome }: Outcome): Report {
   return { ...outcome, changes: changes.map(({ path, backup }) => ({ path, ...(backup && { backup }) })) };
 }
 
-function changedLines({ path, before, after }: FileChange): string[] {
-  if (/\.m?js$/.test(path))
-    return [dim(after ? `Postbook's plugin, ${count(after.split("\n").length, "line")}` : "removed")];
-  const lines = structuredPatch("", "", before, after, "", "", { context: 0 }).hunks.flatMap((hunk) => hunk.lines);
-  // A line that only gains or loses its comma is not news, and may hold another program's key.
-  const bare = (line: string): string => line.slice(1).replace(/,(\s*\/\/.*)?$/, "$1");
-  const isNews = (line: string): boolean =>
-    !lines.some(
-      (other) =>
-        other[0] !== line[0] && other.slice(1) !== line.slice(1) && bare(other) === bare(line) && /"/.test(line),
-    );
-  return lines
-    .filter((line) => !line.startsWith("\\") && isNews(line))
-    .map((line) => (line.startsWith("+") ? good(line) : warning(line)));
+function coloured(line: string): string {
+  return (line.startsWith("+") ? good : line.startsWith("-") ? warning : dim)(line);
 }
 
 export function renderChanges(changes: FileChange[]): string {
   return changes
-    .flatMap((change) => [bold(folder(change.path)), ...changedLines(change).map((line) => `  ${line}`), ""])
+    .flatMap((change) => [bold(folder(change.path)), ...changedLines(change).map((line) => `  ${coloured(line)}`), ""])
     .join("\n");
 }
 

@@ -1,0 +1,67 @@
+import * as board from "../../projections/board.js";
+import * as inbox from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import * as teams from "../../projections/teams.js";
+import * as threads from "../../projections/threads.js";
+import * as wakes from "../../projections/wakes.js";
+import { type AgentView, agentView, isForgotten } from "../agents/agent-view.js";
+import { waitsFor } from "../deadlock.js";
+import { FLAG } from "../input/fields.js";
+import { audienceLabel } from "../mail/addresses.js";
+import { isStale } from "../mail/receipt-view.js";
+import { query } from "../operation.js";
+import { type SessionView, sessionView } from "../wake/session-view.js";
+
+export interface AgentStatus extends AgentView {
+  unread: number;
+  /** The open requests and handoffs that it owes, and how many of those are stale. */
+  pending: number;
+  stale: number;
+  /** Those whom it is blocked on, in a wait or in a queue. */
+  waits_for: string[];
+  session: SessionView | null;
+}
+
+export interface TeamStatus {
+  agents: AgentStatus[];
+  paused: boolean;
+  work_items: string[];
+  /** The board's scopes that hold a key. */
+  board_scopes: string[];
+}
+
+export const teamStatus = query({
+  name: "team_status",
+  description: "Each agent with its counts, whom it waits for and how it is woken.",
+  access: "director",
+  fields: { all: FLAG },
+  settles: true,
+  isPassive: true,
+
+  run({ all }, context): TeamStatus {
+    const { tables, now } = context;
+    const [work, awaitedBy] = [threads.allOpenWork(tables), waitsFor(context)];
+    const agents = roster
+      .all(tables)
+      .filter((agent) => all || teams.slotOf(tables, agent.id) || !isForgotten(agent, context))
+      .map(({ id }): AgentStatus => {
+        const owed = work.filter(({ recipient }) => recipient === id);
+        const session = sessions.openOf(tables, id).at(-1);
+        return {
+          ...agentView(id, context),
+          unread: inbox.unreadCount(tables, id),
+          pending: owed.length,
+          stale: owed.filter(({ status, sent_at }) => isStale(status, sent_at, now)).length,
+          waits_for: [...new Set(awaitedBy(id))].map((other) => roster.nameOf(tables, other)),
+          session: session ? sessionView(session, context) : null,
+        };
+      });
+    return {
+      agents,
+      paused: wakes.isPaused(tables),
+      work_items: [...new Set([...agents, ...teams.all(tables)].flatMap(({ work_item }) => work_item ?? []))].sort(),
+      board_scopes: board.scopes(tables).map((scope) => audienceLabel(scope, tables)),
+    };
+  },
+});
