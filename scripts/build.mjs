@@ -1,7 +1,7 @@
 // Bundles each entry on its own, since start-up time is mostly the code that Node has to read.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { inlineDriver } from "./inline-driver.mjs";
 import { lazyBuiltins } from "./lazy-builtins.mjs";
@@ -21,7 +21,7 @@ const shared = {
 const RARELY_USED = ["child_process", "crypto", "net", "os", "readline", "timers/promises", "tty"];
 
 /** Builds a program as CommonJS, which starts faster than a module, and returns its code. */
-async function program(entry, outfile, { define } = {}) {
+async function program(entry, outfile, { define, external = [] } = {}) {
   const bundle = (isUsed) =>
     build({
       ...shared,
@@ -30,7 +30,7 @@ async function program(entry, outfile, { define } = {}) {
       format: "cjs",
       minify: true,
       define,
-      external: ["better-sqlite3"],
+      external: ["better-sqlite3", ...external],
       plugins: [validators(isUsed), inlineDriver(), lazyBuiltins(RARELY_USED)],
       supported: { "dynamic-import": false },
     });
@@ -53,7 +53,8 @@ const bundles = await Promise.all([
   program("src/hooks/waker.ts", "dist/waker.cjs"),
   program("src/cli/everyday.ts", "dist/cli.cjs"),
   program("src/cli/mcp-only.ts", "dist/mcp.cjs"),
-  program("src/cli/main.ts", "dist/full.cjs"),
+  program("src/cli/main.ts", "dist/full.cjs", { external: ["../api/http/server.js", "../../api/mcp/stdio.js"] }),
+  program("src/cli/main.ts", "dist/serve.cjs"),
 ]);
 const buildId = createHash("sha256").update(bundles.join("")).digest("hex").slice(0, 12);
 await program("src/cli/bin.ts", "dist/postbook.cjs", { define: { BUILD_ID: JSON.stringify(buildId) } });
@@ -75,4 +76,5 @@ await build({
   format: "esm",
   external: ["@github/copilot-sdk"],
 });
+if (existsSync("scripts/build-web.mjs")) await (await import("./build-web.mjs")).buildWeb();
 execFileSync("node_modules/.bin/tsc", ["--noEmit", "false", "--noCheck"], { stdio: "inherit" });

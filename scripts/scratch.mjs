@@ -53,6 +53,10 @@ export async function connectMcp({ cwd, env, args = [], name = "postbook-scratch
     cwd,
     env: { ...blanked, ...env },
   });
+  return connectClient(transport, name);
+}
+
+export async function connectClient(transport, name = "postbook-scratch") {
   const client = new Client({ name, version: "1" });
   await client.connect(transport);
   return {

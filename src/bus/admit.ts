@@ -1,5 +1,5 @@
 import { register } from "../operations/agents/register.js";
-import type { Actor } from "../operations/context.js";
+import type { Actor, Place } from "../operations/context.js";
 import { renew } from "../operations/files/leases.js";
 import type { Access } from "../operations/operation.js";
 import { follow } from "../operations/sessions/follow.js";
@@ -14,6 +14,16 @@ import { boundSession, identify } from "./identify.js";
 import { type Runtime, type Scope, SYSTEM_ACTOR } from "./runtime.js";
 import { survey } from "./survey.js";
 
+/** Where a caller stands who has come over HTTP and has no worktree. The server's own folder is none of its business. */
+const NOWHERE: Place = {
+  cwd: "/remote",
+  worktree: "/remote",
+  branch: null,
+  head: null,
+  repositoryName: "remote",
+  aliases: ["folder:remote"],
+};
+
 export interface Admission {
   caller: Caller;
   as?: string | undefined;
@@ -21,7 +31,7 @@ export interface Admission {
   usesPlace?: "current" | "any" | undefined;
   surveys?: Parameters<typeof survey>[0] | undefined;
   isPassive?: boolean | undefined;
-  /** A look at the past changes nothing. */
+  /** A look at the past changes nothing, and neither does a GET. */
   leavesNoTrace?: boolean;
 }
 
@@ -30,14 +40,16 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Sco
   const { as, usesPlace, surveys, isPassive } = admission;
   const { actor, caller, due, worktree } = await recognise(runtime, admission);
   // Someone who acts as an agent from elsewhere does not show where the agent is.
-  const speaksForPlace = actor.kind === "agent" && !isPassive && (as === undefined || caller.surface === "library");
+  const speaksForPlace =
+    actor.kind === "agent" && !isPassive && !caller.proven && (as === undefined || caller.surface === "library");
   const freshness = speaksForPlace && due.heartbeat && caller.surface === "mcp" ? "current" : usesPlace;
-  const place = freshness && (await runtime.locate(caller.cwd ?? worktree ?? process.cwd(), freshness));
+  const folder = caller.cwd ?? worktree ?? (caller.proven ? undefined : process.cwd());
+  const place = freshness && (folder === undefined ? NOWHERE : await runtime.locate(folder, freshness));
   const found = place && surveys && (await survey(surveys, place, (folder) => runtime.locate(folder, "current")));
   const scope = { actor, caller, place, survey: found };
 
+  if (due.heartbeat && (caller.proven || !admission.leavesNoTrace)) await runtime.presence.heartbeat(actor.id);
   if (admission.leavesNoTrace) return scope;
-  if (due.heartbeat) await runtime.presence.heartbeat(actor.id);
   if (actor.session && caller.activity) await runtime.presence.noteActivity(actor.session, caller.activity);
   if (speaksForPlace && freshness === "current") await runtime.apply(follow, undefined, scope);
   if (due.leases) await runtime.settle();

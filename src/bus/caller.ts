@@ -1,5 +1,5 @@
 import type { WakePath } from "../events/catalog.js";
-import type { Activity, ActivityState, SessionDescription } from "../operations/context.js";
+import type { Activity, ActivityState, Actor, SessionDescription } from "../operations/context.js";
 import type { LocalProcess } from "./processes.js";
 
 /** The session that a call comes from, as its surface sees it. */
@@ -13,7 +13,9 @@ export interface CallerSession extends Omit<SessionDescription, "process"> {
 
 /** A plain description of where a call comes from. `identify` decides who that is. */
 export interface Caller {
-  surface: "library" | "cli" | "mcp" | "hook";
+  surface: "library" | "cli" | "mcp" | "hook" | "http";
+  /** Who a credential has shown the caller to be. Nothing else then counts. */
+  proven?: Actor | undefined;
   /** The value of `POSTBOOK_AGENT`. */
   fixedName?: string | undefined;
   session?: CallerSession | undefined;

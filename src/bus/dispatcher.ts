@@ -1,6 +1,8 @@
 import { PostbookError } from "../errors.js";
 import type { Draft, LoggedEvent } from "../events/event.js";
+import { sha256 } from "../events/hash.js";
 import { checkFormat } from "../events/migrations.js";
+import { newToken } from "../events/random.js";
 import { fitResult } from "../operations/fit.js";
 import { parseInput } from "../operations/input/parse.js";
 import { markRead } from "../operations/mail/receipts.js";
@@ -17,6 +19,8 @@ import { waitUntil } from "./waiting.js";
 export interface CallOptions extends Pick<ActionContext, "onProgress"> {
   signal?: AbortSignal | undefined;
   resultCharacters?: number;
+  /** A query then marks nothing as read, and logs nothing that has come due. */
+  isLookOnly?: boolean;
 }
 
 /** Runs operations for any surface: checks the input, finds the caller, and does what the operation's kind needs. */
@@ -54,14 +58,15 @@ export class Dispatcher {
   private async run(asked: AnyOperation, raw: unknown, caller: Caller, options: CallOptions): Promise<object> {
     const { runtime } = this;
     const { as, retry_key, at, ...input } = parseInput(asked, raw);
-    const operation: AnyOperation = (asked.kind === "query" && at === undefined && asked.delegate?.(input)) || asked;
+    const leavesNoTrace = at !== undefined || options.isLookOnly === true;
+    const operation: AnyOperation = (asked.kind === "query" && !leavesNoTrace && asked.delegate?.(input)) || asked;
     const { connection, log } = runtime.store;
     if (operation.kind === "action" && operation.access === "store") {
       await connection.read(() => checkFormat(connection));
       return operation.run(input, { connection, log, onProgress: options.onProgress });
     }
 
-    if (at === undefined && (operation.settles || operation.settlesFor?.(input))) await runtime.settle();
+    if (!leavesNoTrace && (operation.settles || operation.settlesFor?.(input))) await runtime.settle();
     const admitted = await admit(runtime, {
       caller,
       as,
@@ -69,7 +74,7 @@ export class Dispatcher {
       usesPlace: operation.usesPlace?.(input),
       surveys: operation.surveys?.(input),
       isPassive: operation.isPassive,
-      leavesNoTrace: at !== undefined,
+      leavesNoTrace,
     });
     const scope = { ...admitted, resultCharacters: options.resultCharacters };
     if (at !== undefined && operation.kind === "query") {
@@ -79,11 +84,13 @@ export class Dispatcher {
     }
     switch (operation.kind) {
       case "command":
-        return this.runCommand(operation, input, scope, retry_key);
+        return operation.mintsToken
+          ? this.runMinting(operation, input, scope, retry_key)
+          : this.runCommand(operation, input, scope, retry_key);
       case "query":
         return options.signal
           ? this.runWait(operation, input, scope, options.signal)
-          : this.runQuery(operation, input, scope);
+          : this.runQuery(leavesNoTrace ? { ...operation, delivers: () => [] } : operation, input, scope);
       case "action":
         return operation.run(input, { connection, log, onProgress: options.onProgress });
     }
@@ -114,6 +121,17 @@ export class Dispatcher {
     if (mayUnblock(events)) await runtime.settle().catch(() => {});
     const result = await runtime.query(scope, (context) => command.result(events, input, context));
     return duplicate ? { ...result, duplicate } : result;
+  }
+
+  private async runMinting(
+    command: Command<object, object>,
+    input: object,
+    scope: Scope,
+    key: string | undefined,
+  ): Promise<object> {
+    const token = newToken();
+    const result = await this.runCommand(command, input, { ...scope, tokenHash: sha256(token) }, key);
+    return "duplicate" in result ? result : { ...result, token };
   }
 
   private retryOf(

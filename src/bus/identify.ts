@@ -5,7 +5,7 @@ import type { Actor, Presence } from "../operations/context.js";
 import type { Access } from "../operations/operation.js";
 import { describeHolder, openSession, otherHolders } from "../operations/sessions/binding.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
-import { refuseSlot } from "../operations/teams/team.js";
+import { refuseTakeover } from "../operations/teams/team.js";
 import * as roster from "../projections/roster.js";
 import type { Tables } from "../projections/runner/tables.js";
 import * as sessions from "../projections/sessions.js";
@@ -26,9 +26,10 @@ export type Identity = Actor | "must_join" | "must_register";
 /** The one resolver, for every surface. docs/identity.md gives its order in words. Nothing in it guesses. */
 export function identify(question: Question, session: sessions.Session | undefined): Identity {
   const { caller, as, access, tables } = question;
+  if (caller.proven) return proven(caller.proven, question);
   const isInSession = session !== undefined || (caller.session !== undefined && caller.session.harness !== TERMINAL);
   const acting = (id: string): Actor => {
-    if (id !== session?.agent) refuseSlot(id, tables);
+    if (id !== session?.agent) refuseTakeover(id, tables);
     return { id, kind: "agent", session: session?.id ?? null };
   };
   const unnamed: Actor = { id: SYSTEM, kind: "unnamed", session: session?.id ?? null };
@@ -65,6 +66,16 @@ export function boundSession({ caller: { session }, tables, presence }: Question
   // A sandbox or a wrapper can hide the harness's process, but not which conversation this is.
   const same = session.conversation === undefined ? undefined : sessions.ofConversation(tables, session.conversation);
   return same?.ended_at === null && presence.livenessOf(same.process) !== "dead" ? same : undefined;
+}
+
+function proven(actor: Actor, { as, access, tables }: Question): Actor {
+  if (access === "director" && actor.kind !== "director") return director(true, as);
+  if (as === undefined || roster.byName(tables, tidyName(as))?.id === actor.id) return actor;
+  throw new PostbookError(
+    "forbidden",
+    "The credential decides who is calling, and it is not that agent's.",
+    "Leave out `as`.",
+  );
 }
 
 function director(isInSession: boolean, as: string | undefined): Actor {

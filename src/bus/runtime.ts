@@ -41,6 +41,7 @@ export interface Scope {
   place?: Place | undefined;
   survey?: Survey | undefined;
   resultCharacters?: number | undefined;
+  tokenHash?: string | undefined;
 }
 
 /** An open store, with what operations need from the machine: its clock, its processes and git. */
@@ -75,7 +76,7 @@ export class Runtime {
     return place;
   }
 
-  decisionContext({ actor, caller, place, survey }: Scope, now: number): DecisionContext {
+  decisionContext({ actor, caller, place, survey, tokenHash }: Scope, now: number): DecisionContext {
     const { tables, log } = this.store;
     const { process, ...described } = caller?.session ?? {};
     const session = caller?.session && {
@@ -92,6 +93,7 @@ export class Runtime {
       survey,
       presence,
       session,
+      tokenHash,
       fixedName: caller?.fixedName,
       newId: () => newId(now),
     };

@@ -13,7 +13,8 @@ function bundleFor(words: string[]): string {
     /^(hook|waker|statusline)$/.test(words[0] ?? "") &&
     !words.some((word) => /^(-h|--help|--install|--uninstall)$/.test(word));
   if (isForHarness) return command === "waker" || words[2] === "rewake" ? "waker.cjs" : "hook.cjs";
-  return command === "mcp" ? "mcp.cjs" : EVERYDAY.test(command) ? "cli.cjs" : "full.cjs";
+  if (command === "mcp" || command === "serve") return `${command}.cjs`;
+  return EVERYDAY.test(command) ? "cli.cjs" : "full.cjs";
 }
 
 runBundle(bundleFor(process.argv.slice(2)));

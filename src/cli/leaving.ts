@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { homePath } from "../bus/home-path.js";
+import { stopServer } from "../bus/server-note.js";
 import { HARNESSES } from "../events/catalog.js";
 import { type Outcome, setUp } from "../harnesses/setup/install.js";
 import {
@@ -50,6 +51,8 @@ export async function leave(options: Options & { purge?: boolean }, command: Com
     await removeGuards(home);
     if (existsSync(join(home, "postbook.db")))
       stopped = await withBus(command, (_call, { runtime }) => stopWakers(runtime));
+    const server = await stopServer(home);
+    if (server) stopped.push(server);
     // An entry that could not be removed still needs its launcher, and the record of what is left.
     if (isSound()) removeProgram(home);
     else process.exitCode = EXIT.failed;

@@ -10,6 +10,7 @@ import { addLogCommands } from "./commands/log.js";
 import { addMcpCommand } from "./commands/mcp.js";
 import { addReadingCommands } from "./commands/reading.js";
 import { addSendingCommands } from "./commands/sending.js";
+import { addServerCommands } from "./commands/server.js";
 import { addTeamCommands } from "./commands/team.js";
 import { addWakeCommands } from "./commands/wake.js";
 import { rootCommand } from "./root.js";
@@ -29,5 +30,6 @@ export function buildProgram(): Command {
   addHarnessCommands(program.commandsGroup("Harnesses:"));
   addWakeCommands(program);
   addMcpCommand(program);
+  addServerCommands(program.commandsGroup("The server:"));
   return program;
 }

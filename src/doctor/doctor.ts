@@ -6,7 +6,7 @@ import { listSessions } from "../operations/wake/list-sessions.js";
 import { checking, type Finding } from "./finding.js";
 import { checkGuards, checkHarnesses } from "./harnesses.js";
 import { checkBacklog, checkSessions } from "./sessions.js";
-import { checkFaults, checkSettings, checkStore } from "./store.js";
+import { checkFaults, checkServer, checkSettings, checkStore } from "./store.js";
 
 export interface Diagnosis {
   ok: boolean;
@@ -36,6 +36,7 @@ export async function diagnose(): Promise<Diagnosis> {
     ...checkSettings(home),
     ...(await checking("Harnesses", () => checkHarnesses(home))),
     ...(await checking("Guard", () => checkGuards(home))),
+    ...checkServer(home),
     ...live,
     ...(await checking("Hooks", () => checkFaults(home))),
   ];

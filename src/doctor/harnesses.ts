@@ -20,7 +20,7 @@ function installCommand({ harness, project }: Target): string {
 }
 
 function checkLauncher(home: string): Finding {
-  const { stdout, stderr, error } = spawnSync(launcherPath(home), ["--version"], { encoding: "utf8" });
+  const { stdout, stderr, error } = spawnSync(launcherPath(home), ["--version"], { encoding: "utf8", timeout: 10_000 });
   if (stdout?.trim() === VERSION) return ok("Launcher", launcherPath(home));
   const cause = stdout?.trim()
     ? `runs version ${stdout.trim()}, and this is ${VERSION}`

@@ -34,7 +34,7 @@ function checkSession(session: SessionView): Finding {
   if (outdated)
     return fault(agent, `Its ${harness} session still runs Postbook ${outdated}.`, "Restart or resume that session.");
   if (!is_hooked && !waker) {
-    const canHook = harness !== "mcp" && harness !== "cursor";
+    const canHook = !["mcp", "http", "cursor"].includes(harness);
     return note(
       agent,
       `No hook has spoken for its ${harness} session, so it sees mail only when it looks.`,

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { faultsPath, faultsSince } from "../bus/faults.js";
 import type { Runtime } from "../bus/runtime.js";
+import { runningServer } from "../bus/server-note.js";
 import { shellWord } from "../harnesses/setup/shell.js";
 import { count } from "../operations/mail/notice.js";
 import { loadSettings, settingsPath } from "../settings.js";
@@ -54,4 +55,11 @@ export function checkFaults(home: string): Finding[] {
     const times = count(faults.filter((other) => other.source === source).length, "time");
     return fault(source, `It failed ${times}, last at ${time}: ${message}`, `${hint} Then delete ${faultsPath(home)}.`);
   });
+}
+
+export function checkServer(home: string): Finding[] {
+  const server = runningServer(home);
+  if (!server) return [];
+  if (server.version === VERSION) return [ok("Server", server.origin)];
+  return [fault("Server", `It still runs Postbook ${server.version}.`, "postbook serve --stop && postbook serve")];
 }

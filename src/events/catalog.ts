@@ -106,7 +106,7 @@ export interface EventData {
   "repository.aliased": { repository: string; aliases: string[] };
   "repository.configured": { repository: string; strict: boolean };
   /** `seat` is the harness and worktree where the agent comes back; `automatic`, that its name was made up. */
-  "agent.registered": { name: string; seat?: string; automatic?: true };
+  "agent.registered": { name: string; seat?: string; automatic?: true; external?: true };
   "agent.renamed": { agent: string; name: string };
   "agent.moved": { agent: string; repository: string; worktree: string; branch: string | null };
   "agent.status_set": { agent: string; status: AgentStatus; work_item: string | null; task: ProseChange };
@@ -118,6 +118,9 @@ export interface EventData {
   "session.hooked": { session: string; agent: string; conversation?: string; participation: Participation };
   "session.bound": { session: string; agent: string; from: string };
   "session.ended": { session: string; agent: string; reason: SessionEnd };
+  /** A token stands for a session, or without one for an external actor. Only its hash is ever stored. */
+  "token.issued": { agent: string; session?: string; hash: string };
+  "token.revoked": { agent: string; token: string };
   "message.sent": MessageSent;
   "message.read": { message_seqs: number[] };
   /** `unseen_seqs` are those among them that had never been read. */
@@ -222,6 +225,8 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "wake.participation_set": 1,
   "wake.paused": 1,
   "wake.resumed": 1,
+  "token.issued": 1,
+  "token.revoked": 1,
   "content.redacted": 1,
   "agent.retired": 1,
   "agent.restored": 1,

@@ -22,3 +22,8 @@ export function randomBytes(length: number): Buffer {
 export function newId(now: number = Date.now()): string {
   return ulid(now, () => pool.readUInt8(take(1)) / 256);
 }
+
+/** The prefix lets a secret scanner, and a person, see what it is. */
+export function newToken(): string {
+  return `pb_${randomBytes(32).toString("base64url")}`;
+}

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { writeSync } from "node:fs";
 import { Dispatcher } from "../bus/dispatcher.js";
 import { homePath } from "../bus/home-path.js";
+import { runningServer } from "../bus/server-note.js";
 import { cliCaller } from "../harnesses/callers.js";
 import { keptStatusLine } from "../harnesses/claude-code/status-line.js";
 import { isSwitchedOff } from "../harnesses/opt-out.js";
@@ -30,11 +31,13 @@ async function statusLine(): Promise<string> {
     const toRefresh = readManifest(homePath()).targets.filter(
       ({ plugin }) => plugin !== undefined && plugin !== VERSION,
     );
+    const isServerOld = (runningServer(homePath())?.version ?? VERSION) !== VERSION;
     const parts = [
       agent,
       unread > 0 && `${unread} unread`,
       for_director > 0 && `${for_director} for the director`,
       to_restart.length > 0 && `restart ${someOf(to_restart, NAMED_SESSIONS)} to upgrade`,
+      isServerOld && "restart postbook serve",
       toRefresh.length > 0 &&
         `postbook install refreshes ${[...new Set(toRefresh.map(({ harness }) => harness))].join(", ")}`,
     ].filter(Boolean);

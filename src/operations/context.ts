@@ -83,6 +83,8 @@ export interface Context {
 /** All that a decision may depend on. Dead sessions are settled beforehand, so an open one counts as alive. */
 export interface DecisionContext extends Context {
   newId(): string;
+  /** For a command that mints a token. The token itself never reaches a decision. */
+  tokenHash?: string | undefined;
   presence: Presence;
   session?: SessionDescription | undefined;
   /** The name that `POSTBOOK_AGENT` fixes for this caller. */

@@ -56,6 +56,8 @@ export interface Command<Input, Result> extends Definition<Input> {
   result(events: LoggedEvent[], input: Input, context: QueryContext): Result;
   /** Once it has been committed, the store's files are scrubbed. */
   erases?: boolean;
+  /** Its result gets a new `token`, once, and its decision gets that token's hash. */
+  mintsToken?: boolean;
   /** It is called often and mostly changes nothing, so the lock is taken only if a snapshot says so. */
   isMostlyIdle?: boolean;
   /** Whether the same input, sent again with no retry key, is a repeat of these events. */

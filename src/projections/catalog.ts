@@ -7,6 +7,7 @@ import { projection as search } from "./search/index.js";
 import { projection as sessions } from "./sessions.js";
 import { projection as teams } from "./teams.js";
 import { projection as threads } from "./threads.js";
+import { projection as tokens } from "./tokens.js";
 import { projection as wakes } from "./wakes.js";
 
 export const PROJECTIONS = [
@@ -14,6 +15,7 @@ export const PROJECTIONS = [
   roster,
   sessions,
   teams,
+  tokens,
   threads,
   inbox,
   reservations,

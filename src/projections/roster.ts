@@ -12,6 +12,8 @@ export interface Agent {
   /** 1 while the agent has the name that Postbook made up for it. */
   is_automatic: number;
   is_retired: number;
+  /** 1 for an outside tool, which acts only through its token. */
+  is_external: number;
   status: AgentStatus;
   work_item: string | null;
   task_seq: number | null;
@@ -30,6 +32,7 @@ export const projection: Projection<"roster"> = {
     CREATE TABLE {agents} (
       id TEXT PRIMARY KEY, seq INTEGER NOT NULL, name TEXT NOT NULL, registered_at TEXT NOT NULL,
       seat TEXT, is_automatic INTEGER NOT NULL, is_retired INTEGER NOT NULL DEFAULT 0,
+      is_external INTEGER NOT NULL,
       status TEXT NOT NULL DEFAULT 'idle', work_item TEXT, task_seq INTEGER,
       role TEXT, charter_seq INTEGER,
       repository TEXT, worktree TEXT, branch TEXT
@@ -76,11 +79,11 @@ function add(
   tables: Tables,
   { seq, time }: LoggedEvent,
   id: string,
-  { name, seat, automatic }: EventData["agent.registered"],
+  { name, seat, automatic, external }: EventData["agent.registered"],
 ): void {
   tables.run(
-    "INSERT INTO {agents} (id, seq, name, registered_at, seat, is_automatic) VALUES (?, ?, ?, ?, ?, ?)",
-    ...[id, seq, name, time, seat ?? null, automatic ? 1 : 0],
+    "INSERT INTO {agents} (id, seq, name, registered_at, seat, is_automatic, is_external) VALUES (?, ?, ?, ?, ?, ?, ?)",
+    ...[id, seq, name, time, seat ?? null, automatic ? 1 : 0, external ? 1 : 0],
   );
   giveName(tables, name, id);
 }

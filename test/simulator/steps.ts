@@ -96,6 +96,8 @@ export const STEPS = [
       replace: true,
     })),
   ],
+  [0.5, byDirector("createActor", () => ({ name: "tool" }))],
+  [0.5, byDirector("rotateToken", () => ({ name: "tool" }))],
   [0.3, byDirector("removeTeam", () => ({ team: "t" }))],
   [0.5, byDirector("bindSlot", (w) => ({ slot: "s1", session: w.pick(AGENTS), force: true }))],
   [0.3, byDirector("rename", (w) => ({ agent: "s2", name: `s${w.serial}` }))],

@@ -49,6 +49,8 @@ const INPUTS = {
   profile: some({ agent: name, role: fc.constantFrom("lead", ""), charter: text }, "agent"),
   claim: some({ name: fc.constantFrom(...NAMES, "eve"), force: fc.boolean() }, "name"),
   unclaim: fc.constant({}),
+  createActor: fc.constant({ name: "tool" }),
+  rotateToken: fc.constant({ name: "tool" }),
   redact: fc.record({ id: earlier, reason: fc.constant("Why") }),
   reassign: fc.record({ from: name, to: name }),
   retire: fc.constant({ agents: ["cy"] }),

@@ -1,4 +1,8 @@
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { onTestFinished } from "vitest";
+import { connectClient } from "../../scripts/scratch.mjs";
 import { sandbox } from "./sandbox.js";
+import { serve } from "./server.js";
 
 const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 
@@ -57,7 +61,25 @@ const CONNECT = {
     return (operation, input = {}) => box.json(commandLine(operation, input), options);
   },
   mcp: async (box, _bus, name, cwd) => (await box.mcp({ cwd, env: { POSTBOOK_AGENT: name } })).call,
+  http: async (box, bus, name, cwd) => {
+    const { server, token } = await overHttp(box, bus, name, cwd);
+    return (operation, input = {}) => server.call(token, `POST /${operation.replaceAll("_", "-")}`, input);
+  },
+  "mcp over http": async (box, bus, name, cwd) => {
+    const { server, token } = await overHttp(box, bus, name, cwd);
+    const requestInit = { headers: { authorization: `Bearer ${token}` } };
+    const { call, close } = await connectClient(
+      new StreamableHTTPClientTransport(new URL("/mcp", server.origin), { requestInit }),
+    );
+    onTestFinished(close);
+    return call;
+  },
 };
+
+async function overHttp(box, bus, name, cwd) {
+  box.server ??= serve(box);
+  return { server: await box.server, token: (await bus.registerSession({ name, repo: cwd })).token };
+}
 
 export const SURFACES = Object.keys(CONNECT);
 

@@ -34,7 +34,7 @@ export function renderDeparture({ dry_run, harnesses, guards, status_line, stopp
       summary(harnesses, "removed", ""),
       status_line && "Your status line is as it was.",
       guards.length > 0 && `Removed ${count(guards.length, "commit guard")}.`,
-      stopped.length > 0 && `Stopped ${count(stopped.length, "waker")}.`,
+      stopped.length > 0 && `Stopped what ran in the background: pid ${stopped.join(", ")}.`,
     ),
     kept.length > 0
       ? joined("\n", bold("Kept"), ...aligned(rows), dim("`postbook uninstall --all --purge` deletes these too."))

@@ -12,7 +12,7 @@ import type { FileChange } from "./plan.js";
 
 const PROGRAM_FOLDERS = /^(bin|pi|cache)$/;
 /** A home may be a folder that holds other things too, so nothing is deleted that is not named here. */
-const DATA = /^(postbook\.db.*|backups|config\.json|cursors|faults\.jsonl.*|last-look|machine-id)$/;
+const DATA = /^(postbook\.db.*|backups|config\.json|cursors|director-key|faults\.jsonl.*|last-look|machine-id)$/;
 
 export function removeStatusLines(home: string, mode: "plan" | "write"): FileChange[] {
   return [...new Set([claudeFolder(), ...Object.keys(keptStatusLines(home))])].flatMap((folder) =>
@@ -59,9 +59,14 @@ export function dataIn(home: string): { path: string; bytes: number }[] {
 
 /** `bin`, `app` and the like are common names, so of those folders only Postbook's own files go. */
 export function removeProgram(home: string): void {
-  const files = ["bin/postbook", "pi/postbook.js", "doorbell", "installed.json", "status-lines.json"].map((name) =>
-    join(home, name),
-  );
+  const files = [
+    "bin/postbook",
+    "pi/postbook.js",
+    "doorbell",
+    "server.json",
+    "installed.json",
+    "status-lines.json",
+  ].map((name) => join(home, name));
   const copy = existsSync(join(home, "app/node_modules/postbook")) ? [join(home, "app")] : [];
   for (const path of [...files, ...copy, ...entriesOf(join(home, "cache"), /\.cjs-v|^upgrading$/)])
     rmSync(path, { recursive: true, force: true });

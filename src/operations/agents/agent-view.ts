@@ -7,6 +7,7 @@ import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
 import type { ActivityState, Context, Liveness, Presence, QueryContext } from "../context.js";
+import { HTTP_HARNESS } from "../tokens/tokens.js";
 
 export interface AgentPresence {
   online: boolean;
@@ -35,12 +36,18 @@ export interface AgentView extends AgentPresence {
 
 type PresenceContext = Context & { presence: Presence };
 
-export function presenceOf(agent: roster.Agent, { tables, presence }: PresenceContext): AgentPresence {
-  const open = sessions.openOf(tables, agent.id).map(({ process }) => presence.livenessOf(process));
-  const isAlive = open.includes("alive") || presence.isWaiting(agent.id);
-  const mayBeAlive = open.includes("unknown") || agent.id === DIRECTOR;
-  const isGone = !isAlive && !mayBeAlive && sessions.latestOf(tables, agent.id) !== undefined;
+export function presenceOf(agent: roster.Agent, { tables, presence, now }: PresenceContext): AgentPresence {
   const lastSeen = presence.lastSeen(agent.id);
+  // A session that only ever calls over HTTP has no process to look at, so silence is all there is to go by.
+  const isSilent = now - (lastSeen ?? Date.parse(agent.registered_at)) > LIMITS.remoteSilenceSeconds * 1000;
+  const held = sessions.openOf(tables, agent.id);
+  const open = held
+    .filter(({ harness }) => harness !== HTTP_HARNESS || !isSilent)
+    .map(({ process }) => presence.livenessOf(process));
+  const isAlive = open.includes("alive") || presence.isWaiting(agent.id);
+  const mayBeAlive = open.includes("unknown") || agent.id === DIRECTOR || (agent.is_external === 1 && !isSilent);
+  const isGone =
+    !isAlive && !mayBeAlive && open.length === held.length && sessions.latestOf(tables, agent.id) !== undefined;
   return {
     online: (isAlive || mayBeAlive) && agent.status !== "offline",
     liveness: isAlive ? "alive" : isGone ? "dead" : "unknown",
@@ -76,7 +83,7 @@ export function agentView(id: string, context: QueryContext): AgentView {
     repo: repositories.nameOf(tables, agent.repository),
     worktree: agent.worktree,
     branch: agent.branch,
-    harness: session?.harness ?? null,
+    harness: agent.is_external ? "external" : (session?.harness ?? null),
     activity: (presence.online && session && context.presence.activityOf(session.id).state) || null,
     ...presence,
     ...(agent.is_retired === 1 && { retired: true }),

@@ -67,3 +67,30 @@ export function requireRepository(raw: string, context: Context): string {
 export function repositoryHere({ tables, place }: Context): string | undefined {
   return repositories.idOfAliases(tables, place?.aliases ?? []);
 }
+
+export interface Located {
+  repository: string;
+  folder: string | null;
+  branch: string | null;
+  drafts: Draft[];
+}
+
+/** By a known repository's name, or else by a folder that the operation has had surveyed. */
+export function locateRepository(repo: string, context: DecisionContext, decided: Draft[] = []): Located {
+  const { tables, survey } = context;
+  const named = repositories.idOfName(tables, tidyName(repo));
+  if (named) {
+    const resident = roster.all(tables).find((agent) => agent.repository === named);
+    return { repository: named, folder: resident?.worktree ?? null, branch: resident?.branch ?? null, drafts: [] };
+  }
+  const place = survey?.folders.get(repo);
+  if (!place) {
+    throw new PostbookError(
+      "not_found",
+      `${quoted(repo)} is neither a known repository nor a folder.`,
+      "Give the folder's path, or a name from the REPO column of `postbook agents`.",
+    );
+  }
+  const { id, drafts } = ensureRepository(place, context, decided);
+  return { repository: id, folder: place.worktree, branch: place.branch, drafts };
+}

@@ -28,6 +28,8 @@ export function tidyKey(key: string): string {
 
 /** A scope as the log keeps it, by id. */
 export function scopeOf(typed: string | undefined, context: Context): string {
+  if (context.actor.kind === "external")
+    throw new PostbookError("forbidden", "An external actor has no access to the board.", "Ask an agent by mail.");
   if (typed === undefined || isHere(typed)) return `${UNKNOWN}${repositoryHere(context) ?? ""}`;
   const [, kind, name = ""] = /^(global$|repo:|team:)(.*)/s.exec(typed.trim().toLowerCase()) ?? [];
   if (kind === GLOBAL) return GLOBAL;
@@ -50,6 +52,7 @@ export function ensureScope(typed: string | undefined, context: DecisionContext)
 
 /** The scopes that an agent's search covers. */
 export function ownScopes(repository: string | null | undefined, context: Context): string[] {
+  if (context.actor.kind === "external") return [];
   const team = teams.slotOf(context.tables, context.actor.id)?.team;
   return [GLOBAL, ...(repository ? [`repo:${repository}`] : []), ...(team ? [`team:${team}`] : [])];
 }

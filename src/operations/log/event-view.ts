@@ -30,12 +30,13 @@ export function concerns(event: LoggedEvent, agent: string): boolean {
   return Object.values(event.data).includes(agent);
 }
 
-/** Mail and its receipts are for the members of its thread. The rest of the log is open to every agent. */
+/** Mail and its receipts are for the members of its thread. The rest of the log is open to every agent, but to no outside tool. */
 export function maySee(event: LoggedEvent, context: Context): boolean {
   if (context.actor.kind === "director" || event.actor === context.actor.id) return true;
-  return (
-    event.type === "content.redacted" || messageSeqsOf(event).every((seq) => mayRead(messageAt(seq, context), context))
-  );
+  const seqs = event.type === "content.redacted" ? [] : messageSeqsOf(event);
+  return seqs.length === 0
+    ? context.actor.kind !== "external"
+    : seqs.every((seq) => mayRead(messageAt(seq, context), context));
 }
 
 /** An event's type, its first word, or a message's own type. */

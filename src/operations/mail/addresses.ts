@@ -66,7 +66,7 @@ function audienceOf(address: string, context: DecisionContext, isGlobal: boolean
 
   if (tidyName(address) === "all") {
     requireGlobal(context, isGlobal);
-    return { stored: "all", members: where(() => true) };
+    return { stored: "all", members: where((agent) => !agent.is_external) };
   }
   const [, kind, value = ""] = AUDIENCE.exec(address) ?? [];
   switch (kind?.toLowerCase()) {

@@ -10,7 +10,7 @@ import type { DecisionContext, SessionDescription } from "../context.js";
 import { moveLeases } from "../files/handover.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
-import { refuseSlot } from "../teams/team.js";
+import { refuseTakeover } from "../teams/team.js";
 import { bind, describeHolder, end, openSession, otherHolders } from "./binding.js";
 import { seatOf } from "./seat.js";
 
@@ -54,7 +54,7 @@ export const claim = command({
 function keepsSlot(wanted: roster.Agent | undefined, { tables, actor }: DecisionContext): boolean {
   const ownTeam = teams.teamOf(tables, actor.id);
   if (ownTeam && wanted?.id === actor.id) return true;
-  if (wanted) refuseSlot(wanted.id, tables);
+  if (wanted) refuseTakeover(wanted.id, tables);
   if (!ownTeam) return false;
   throw new PostbookError(
     "forbidden",

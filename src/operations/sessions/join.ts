@@ -7,7 +7,7 @@ import { nameFromFolder } from "../agents/names.js";
 import { ensureAgent } from "../agents/register.js";
 import type { DecisionContext, SessionDescription } from "../context.js";
 import { internal } from "../operation.js";
-import { refuseSlot } from "../teams/team.js";
+import { refuseTakeover } from "../teams/team.js";
 import { bind, end, openSession } from "./binding.js";
 import { seatOf, vacantAgent } from "./seat.js";
 
@@ -29,7 +29,7 @@ export const join = internal("join", (_input: undefined, context): Draft[] => {
   // A slot stays with the conversation that the director gave it to, whatever the environment says.
   const staysOn = former && (fixedName === undefined || teams.slotOf(tables, former.agent));
   const { id, drafts } = staysOn ? { id: former.agent, drafts: [] } : choose(session, context);
-  if (!staysOn && id !== current?.agent) refuseSlot(id, tables);
+  if (!staysOn && id !== current?.agent) refuseTakeover(id, tables);
   return [...ending, ...drafts, ...bind(session, id, context)];
 });
 

@@ -1,12 +1,10 @@
-import { PostbookError, quoted } from "../../errors.js";
+import { PostbookError } from "../../errors.js";
 import { HARNESSES } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
-import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
-import { tidyName } from "../agents/names.js";
-import { ensureRepository } from "../agents/placement.js";
+import { locateRepository } from "../agents/placement.js";
 import { PROFILE_FIELDS, setProfile } from "../agents/profile.js";
 import { ensureAgent } from "../agents/register.js";
 import type { DecisionContext } from "../context.js";
@@ -26,12 +24,6 @@ export const SLOT = {
   additionalProperties: false,
 } as const;
 export type SlotInput = InputOf<typeof SLOT_FIELDS, "name">;
-
-interface Location {
-  repository: string;
-  folder: string | null;
-  branch: string | null;
-}
 
 /** Sets the slots of one team in one decision, which cannot see its own events in the tables. */
 export class SlotSetter {
@@ -59,7 +51,8 @@ export class SlotSetter {
     this.agents.add(id);
     this.drafts.push(...drafts, ...setProfile(agent ?? { id, role: null, charter_seq: null }, input, this.context));
 
-    const given = input.repo?.trim() ? this.locate(input.repo) : undefined;
+    const given = input.repo?.trim() ? locateRepository(input.repo, this.context, this.drafts) : undefined;
+    this.drafts.push(...(given?.drafts ?? []));
     const data = {
       team: this.team,
       agent: id,
@@ -74,26 +67,5 @@ export class SlotSetter {
       const { repository, folder: worktree, branch } = given;
       this.drafts.push({ type: "agent.moved", data: { agent: id, repository, worktree, branch } });
     }
-  }
-
-  /** A known repository's name, or else a folder. */
-  private locate(repo: string): Location {
-    const { tables, survey } = this.context;
-    const named = repositories.idOfName(tables, tidyName(repo));
-    if (named) {
-      const resident = roster.all(tables).find((agent) => agent.repository === named);
-      return { repository: named, folder: resident?.worktree ?? null, branch: resident?.branch ?? null };
-    }
-    const place = survey?.folders.get(repo);
-    if (place) {
-      const { id, drafts } = ensureRepository(place, this.context, this.drafts);
-      this.drafts.push(...drafts);
-      return { repository: id, folder: place.worktree, branch: place.branch };
-    }
-    throw new PostbookError(
-      "not_found",
-      `${quoted(repo)} is neither a known repository nor a folder.`,
-      "Give the folder's path, or a name from the REPO column of `postbook agents`.",
-    );
   }
 }

@@ -17,11 +17,17 @@ export function requireTeam(raw: string, tables: Tables): teams.Team {
   );
 }
 
-/** Stops a caller from becoming this agent, if it is a slot. */
-export function refuseSlot(agent: string, tables: Tables): void {
+/** Stops a caller from becoming this agent, if it is a slot or an external actor. */
+export function refuseTakeover(agent: string, tables: Tables): void {
+  const { name, is_external } = roster.byId(tables, agent) ?? {};
+  if (is_external)
+    throw new PostbookError(
+      "forbidden",
+      `${name} is an external actor, and acts only through its token.`,
+      "Choose another name.",
+    );
   const team = teams.teamOf(tables, agent);
   if (!team) return;
-  const name = roster.nameOf(tables, agent);
   throw new PostbookError(
     "forbidden",
     `${name} is a slot of the team ${team.name}, and only the session that the director gave it to can act as it.`,

@@ -1,0 +1,53 @@
+import type { IncomingMessage } from "node:http";
+import type { RequestHandler, Response } from "express";
+import { rateLimit } from "express-rate-limit";
+import type { Runtime } from "../../bus/runtime.js";
+import { PostbookError, quoted } from "../../errors.js";
+import { LIMITS } from "../../limits.js";
+import { authenticate, type Principal } from "./credentials.js";
+
+/** A page from elsewhere can reach a port on this machine, directly or by pointing its own name here. */
+export function requireOwnOrigin({ headers: { host = "", origin } }: IncomingMessage): void {
+  const isOwnHost = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host);
+  if (isOwnHost && (origin === undefined || origin === `http://${host}`)) return;
+  const foreign = isOwnHost ? `Origin ${quoted(origin ?? "")}` : `Host ${quoted(host)}`;
+  throw new PostbookError(
+    "forbidden",
+    `The ${foreign} is not this server's.`,
+    "Use the address that `postbook serve` printed.",
+  );
+}
+
+export function principalIn(response: Response): Principal {
+  return response.locals.principal;
+}
+
+/** It comes before the body is read, so a stranger cannot make the server read one. */
+export function admission(runtime: Runtime): RequestHandler[] {
+  const identify: RequestHandler = async (request, response, next) => {
+    response.locals.principal = await authenticate(request, runtime);
+    next();
+  };
+  const limit = rateLimit({
+    windowMs: 60_000,
+    limit: LIMITS.actorRequestsPerMinute,
+    skip: (_request, response) => principalIn(response).role !== "actor",
+    keyGenerator: (_request, response) => principalIn(response).actor.id,
+    handler: (_request, _response, next) =>
+      next(
+        new PostbookError(
+          "rate_limited",
+          `An actor may make ${LIMITS.actorRequestsPerMinute} requests a minute.`,
+          "Wait for as long as Retry-After says, and long-poll with wait.",
+        ),
+      ),
+  });
+  return [identify, limit];
+}
+
+/** Aborts when the caller has gone. */
+export function whileConnected(response: Response): AbortSignal {
+  const stopper = new AbortController();
+  response.on("close", () => stopper.abort());
+  return stopper.signal;
+}

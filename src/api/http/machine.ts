@@ -1,0 +1,37 @@
+import { type RequestHandler, Router } from "express";
+import { diagnose } from "../../doctor/doctor.js";
+import { PostbookError } from "../../errors.js";
+import { requireHarness } from "../../harnesses/catalog.js";
+import { setUp, withEarlierOptions } from "../../harnesses/setup/install.js";
+import { writeLauncher } from "../../harnesses/setup/launcher.js";
+import type { Direction } from "../../harnesses/setup/plan.js";
+import { harnessStates, previewOf } from "../../harnesses/setup/preview.js";
+import { principalIn } from "./guards.js";
+import { inputOf } from "./operations.js";
+import { requireLoopback, requireRole } from "./permissions.js";
+
+export const onlyTheLocalDirector: RequestHandler = (request, response, next) => {
+  requireRole(principalIn(response), ["director"]);
+  requireLoopback(request);
+  next();
+};
+
+/** What is about the server's own machine, and not about the log. */
+export function machineRoutes(home: string): Router {
+  const change =
+    (direction: Direction): RequestHandler =>
+    (request, response) => {
+      const { harness, dry_run = false } = inputOf(request);
+      if (typeof dry_run !== "boolean")
+        throw new PostbookError("invalid_input", "dry_run must be true or false.", "Nothing was changed.");
+      const target = withEarlierOptions({ harness: requireHarness(String(harness)).name }, home);
+      if (direction === "add" && !dry_run) writeLauncher(home);
+      response.json(previewOf(setUp(target, direction, home, dry_run ? "plan" : "write")));
+    };
+  return Router()
+    .use(["/harnesses", "/doctor"], onlyTheLocalDirector)
+    .get("/harnesses", (_request, response) => void response.json({ harnesses: harnessStates(home) }))
+    .post("/harnesses/install", change("add"))
+    .post("/harnesses/uninstall", change("remove"))
+    .get("/doctor", async (_request, response) => void response.json(await diagnose()));
+}

@@ -1,0 +1,76 @@
+import { type Command, InvalidArgumentError } from "commander";
+import * as OPERATIONS from "../../operations/catalog.js";
+import type { Issued } from "../../operations/tokens/tokens.js";
+import { subcommand } from "../help.js";
+import { perform } from "../perform.js";
+import { table } from "../render/table.js";
+import { ago, count } from "../render/words.js";
+import { serve } from "../serving.js";
+
+const DEFAULT_PORT = 7678;
+
+export function port(value: string): number {
+  if (/^\d{1,5}$/.test(value) && Number(value) < 65_536) return Number(value);
+  throw new InvalidArgumentError("Write a number from 0 to 65535.");
+}
+
+function renderIssued({ name, token }: Issued): string {
+  return token
+    ? `The token of ${name}, which is shown only this once:\n${token}`
+    : `${name} has had its token. \`postbook token rotate ${name}\` gives another.`;
+}
+
+export function addServerCommands(program: Command): void {
+  subcommand(
+    program,
+    "serve",
+    "Serve the dashboard and the HTTP API on this machine",
+    "postbook serve",
+    "postbook serve --stop",
+  )
+    .option("--port <n>", "0 takes any that is free", port, DEFAULT_PORT)
+    .option("--stop", "stop the server that is running")
+    .option("--rotate-key", "replace the director key first")
+    .action(serve);
+
+  const actor = subcommand(program, "actor", "Let an outside tool join over HTTP", "postbook actor create ci");
+  subcommand(actor, "create <name>", "Make an external actor, and show its token", "postbook actor create ci").action(
+    (name, _options, command) => perform(command, OPERATIONS.createActor, { name }, renderIssued),
+  );
+
+  const token = subcommand(
+    program,
+    "token",
+    "Issue, list, rotate and revoke tokens",
+    "postbook token create sandbox --repo .",
+    "postbook token list",
+  );
+  subcommand(
+    token,
+    "create <agent>",
+    "Start a session that acts as this agent over HTTP",
+    "postbook token create sandbox --repo .",
+  )
+    .option("--repo <repo>", "a repository's name, or a folder")
+    .option("--force", "take the name from a live session")
+    .action((name, options, command) =>
+      perform(command, OPERATIONS.registerSession, { ...options, name }, renderIssued),
+    );
+  subcommand(token, "list", "Show who holds one", "postbook token list").action((_options, command) =>
+    perform(command, OPERATIONS.listTokens, {}, ({ tokens }) =>
+      tokens.length > 0
+        ? table(
+            ["NAME", "KIND", "ISSUED"],
+            tokens.map(({ name, kind, issued_at }) => [name, kind, ago(issued_at)]),
+          ).join("\n")
+        : "Nobody holds a token.",
+    ),
+  );
+  subcommand(token, "rotate <name>", "Replace one", "postbook token rotate ci").action((name, _options, command) =>
+    perform(command, OPERATIONS.rotateToken, { name }, renderIssued),
+  );
+  subcommand(token, "revoke <name>", "End one, and its session", "postbook token revoke ci").action(
+    (name, _options, command) =>
+      perform(command, OPERATIONS.revokeToken, { name }, ({ revoked }) => `Revoked ${count(revoked, "token")}.`),
+  );
+}

@@ -1,0 +1,63 @@
+import type { Command } from "commander";
+import { areTokensRequired, directorKey, rotateDirectorKey } from "../api/http/director-key.js";
+import { runningServer, stopServer } from "../bus/server-note.js";
+import { PostbookError } from "../errors.js";
+import { authorize } from "../operations/catalog.js";
+import { show, withBus } from "./perform.js";
+import { accent, warning } from "./render/style.js";
+
+export interface ServeOptions {
+  port: number;
+  stop?: boolean;
+  rotateKey?: boolean;
+}
+
+/** The key is in the fragment, which a browser never sends. */
+function linkTo(origin: string, home: string): { url: string } {
+  const key = directorKey(home);
+  return { url: key ? `${origin}/#key=${encodeURIComponent(key)}` : `${origin}/` };
+}
+
+export function serve({ port, stop, rotateKey }: ServeOptions, command: Command): Promise<void> {
+  return withBus(command, async (call, dispatcher) => {
+    const home = dispatcher.runtime.home.path;
+    // The link holds the director key.
+    await call(authorize, {});
+    if (stop)
+      return show(command, { stopped: (await stopServer(home)) ?? null }, ({ stopped }) =>
+        stopped ? "The server has stopped." : "No server is running.",
+      );
+    if (rotateKey && process.env.POSTBOOK_DIRECTOR_KEY) {
+      throw new PostbookError(
+        "invalid_input",
+        "POSTBOOK_DIRECTOR_KEY sets the key.",
+        "Change or unset that, and restart the server.",
+      );
+    }
+    if (rotateKey || (areTokensRequired() && !directorKey(home))) rotateDirectorKey(home);
+    const running = runningServer(home);
+    if (running)
+      return show(
+        command,
+        linkTo(running.origin, home),
+        ({ url }) => `Postbook is already serving at\n  ${accent(url)}`,
+      );
+
+    const signalled = new Promise((resolve) => {
+      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
+    });
+    const server = await (await import("../api/http/server.js")).startServer(dispatcher, port);
+    if (!areTokensRequired())
+      process.stderr.write(
+        `${warning("Warning: POSTBOOK_TOKENS_REQUIRED=false lets every user of this machine read all mail.")}\n`,
+      );
+    show(
+      command,
+      linkTo(server.origin, home),
+      ({ url }) =>
+        `Postbook is serving. Open\n  ${accent(url)}\nThe link holds your key, so keep it to yourself. Ctrl-C stops the server.`,
+    );
+    await signalled;
+    await server.stop();
+  });
+}
