@@ -1,0 +1,17 @@
+// Bundles the dashboard into dist/web. It loads nothing from anywhere else.
+import { cpSync } from "node:fs";
+import { build } from "esbuild";
+
+export async function buildWeb() {
+  await build({
+    entryPoints: { app: "src/web/main.tsx", style: "src/web/styles/index.css" },
+    outdir: "dist/web",
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    tsconfig: "src/web/tsconfig.json",
+    logLevel: "warning",
+  });
+  cpSync("src/web/public", "dist/web", { recursive: true });
+}

@@ -1,0 +1,91 @@
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import type { Overview } from "../../../operations/director/overview.js";
+import type { Inbox } from "../../../operations/mail/inbox.js";
+import { link } from "../../data/route.js";
+import { useQuery } from "../../data/use-query.js";
+import { Empty } from "../../ui/empty.js";
+import { Loaded } from "../../ui/loaded.js";
+import { Page, Section } from "../../ui/page.js";
+import { count, fullTime } from "../../ui/words.js";
+import { DigestCard } from "./digest-card.js";
+import { Needs } from "./needs.js";
+import { OwnMail, useOwnMail } from "./own-mail.js";
+
+const STORED_POSITION = "postbook.position";
+/** Read once, so that the digest grows while the page is open and starts afresh at the next visit. */
+const LAST_VISIT = Number(localStorage.getItem(STORED_POSITION)) || 0;
+
+export function HomePage(): VNode {
+  const overview = useQuery("overview", { after: LAST_VISIT });
+  const mail = useOwnMail();
+  const { position, is_new, repositories } = overview.data ?? {};
+  useEffect(() => {
+    if (position) localStorage.setItem(STORED_POSITION, String(position));
+  }, [position]);
+  const online = repositories?.flatMap(({ agents }) => agents).filter((agent) => agent.online).length;
+
+  return (
+    <Page title="Home" note={online === undefined ? "Your team at a glance" : `${count(online, "agent")} online`}>
+      {is_new ? (
+        <Welcome />
+      ) : (
+        <div class="home">
+          <Section title="Needs you">
+            <Loaded from={mail}>{(inbox) => <Waiting inbox={inbox} overview={overview.data} />}</Loaded>
+          </Section>
+          <Loaded from={overview}>{(data) => <Activity overview={data} />}</Loaded>
+        </div>
+      )}
+    </Page>
+  );
+}
+
+function Welcome(): VNode {
+  return (
+    <div class="card">
+      <Empty icon="plug" title="No agent has joined yet">
+        <a href={link("install")}>Install Postbook in a harness</a>, then start a session in any repository. It appears
+        here by itself.
+      </Empty>
+    </div>
+  );
+}
+
+function Waiting({ inbox, overview }: { inbox: Inbox; overview?: Overview }): VNode {
+  const shown = inbox.messages.map(({ id }) => id);
+  const needs = overview?.needs.filter(({ kind, id = "" }) => kind !== "mail" && !shown.includes(id));
+  return (
+    <>
+      <OwnMail inbox={inbox} />
+      {needs && needs.length > 0 && <Needs needs={needs} />}
+      {needs?.length === 0 && shown.length === 0 && (
+        <div class="card">
+          <Empty icon="check" title="Nothing needs you">
+            Questions, permission prompts and stuck work appear here.
+          </Empty>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Activity({ overview: { since, repositories, long_offline } }: { overview: Overview }): VNode {
+  return (
+    <Section title="Activity" note={since && `since ${fullTime(since)}`}>
+      {repositories.map((digest) => (
+        <DigestCard key={digest.repo} digest={digest} />
+      ))}
+      {repositories.length === 0 && (
+        <div class="card">
+          <Empty icon="team" title="All quiet">
+            No agent is online, and none has been active since your last visit.
+          </Empty>
+        </div>
+      )}
+      {long_offline > 0 && (
+        <a href={link("team", undefined, { all: 1 })}>{count(long_offline, "agent")} offline for over a week</a>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,38 @@
+import type { VNode } from "preact";
+import type { Need } from "../../../operations/director/needs.js";
+import { link } from "../../data/route.js";
+import { Badge, type Tone } from "../../ui/badge.js";
+import { Time } from "../../ui/time.js";
+
+const LABELS: Record<Need["kind"], [string, Tone]> = {
+  question: ["question", "warn"],
+  mail: ["mail", "info"],
+  asking: ["prompt", "bad"],
+  orphaned: ["stopped", "bad"],
+  stale: ["stale", "warn"],
+  wake_failed: ["wake failed", "bad"],
+  budget: ["budget", "warn"],
+  paused: ["paused", "warn"],
+  restart: ["restart", "plain"],
+};
+
+export function Needs({ needs }: { needs: Need[] }): VNode {
+  return (
+    <div class="card">
+      {needs.map(({ kind, agent, id, text, subject, since, command }) => (
+        <a
+          key={`${kind} ${agent} ${id}`}
+          class="row"
+          href={kind === "question" ? link("mail", id) : link("team", agent ?? undefined)}
+        >
+          <Badge tone={LABELS[kind][1]}>{LABELS[kind][0]}</Badge>
+          <span class="grow">
+            <strong>{agent}</strong> {text}
+            <span class="muted clip">{subject ?? command}</span>
+          </span>
+          {since && <Time value={since} />}
+        </a>
+      ))}
+    </div>
+  );
+}

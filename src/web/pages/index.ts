@@ -1,0 +1,30 @@
+import type { FunctionComponent } from "preact";
+import type { Route } from "../data/route.js";
+import type { IconName } from "../ui/icon.js";
+import { BoardPage } from "./board/board-page.js";
+import { HomePage } from "./home/home-page.js";
+import { InstallPage } from "./install/install-page.js";
+import { MailPage } from "./mail/mail-page.js";
+import { ReservationsPage } from "./reservations/reservations-page.js";
+import { TeamPage } from "./team/team-page.js";
+import { TimelinePage } from "./timeline/timeline-page.js";
+
+export interface PageEntry {
+  path: string;
+  title: string;
+  icon: IconName;
+  /** Pressed after `g`. */
+  key: string;
+  View: FunctionComponent<Route>;
+}
+
+/** The navigation, the routes and the shortcuts all come from this table. */
+export const PAGES: PageEntry[] = [
+  { path: "", title: "Home", icon: "home", key: "h", View: HomePage },
+  { path: "team", title: "Team", icon: "team", key: "t", View: TeamPage },
+  { path: "mail", title: "Mail", icon: "mail", key: "m", View: MailPage },
+  { path: "reservations", title: "Reservations", icon: "lock", key: "r", View: ReservationsPage },
+  { path: "board", title: "Board", icon: "board", key: "b", View: BoardPage },
+  { path: "timeline", title: "Timeline", icon: "timeline", key: "l", View: TimelinePage },
+  { path: "install", title: "Install", icon: "plug", key: "i", View: InstallPage },
+];

@@ -1,0 +1,41 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { MessageView } from "../../../operations/mail/message-view.js";
+import { link } from "../../data/route.js";
+import { Avatar } from "../../ui/agent.js";
+import { Badge } from "../../ui/badge.js";
+import { Markdown } from "../../ui/markdown.js";
+import { Time } from "../../ui/time.js";
+
+interface Props {
+  message: MessageView;
+  showsSubject?: boolean;
+  children?: ComponentChildren;
+}
+
+export function MessageCard({ message, showsSubject, children }: Props): VNode {
+  const { from, from_kind, to, type, outcome, priority, subject, body, work_item, checkout, reservations } = message;
+  return (
+    <article class="card padded stack tight" aria-label={`Message from ${from}`}>
+      <header class="cluster">
+        <Avatar name={from} />
+        <span class="grow">
+          <strong>{from}</strong> <span class="muted">to {to.join(", ")}</span>
+        </span>
+        {from_kind === "external" && <Badge tone="warn">external</Badge>}
+        {priority > 0 && <Badge tone="bad">urgent</Badge>}
+        {type !== "note" && <Badge tone="info">{outcome === "decline" ? "declined" : type}</Badge>}
+        <Time value={message.sent_at} />
+      </header>
+      {showsSubject && subject && !body.includes(subject) && <h3>{subject}</h3>}
+      <Markdown text={body} />
+      {(checkout || reservations || work_item) && (
+        <p class="cluster muted small">
+          {work_item && <a href={link("mail", undefined, { work: work_item })}>{work_item}</a>}
+          {checkout && <code>{[checkout.branch, checkout.head?.slice(0, 7)].filter(Boolean).join(" @ ")}</code>}
+          {reservations && <span>Comes with {reservations.join(", ")}</span>}
+        </p>
+      )}
+      {children}
+    </article>
+  );
+}

@@ -1,0 +1,94 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { LeaseView, TurnView } from "../../../operations/files/lease-view.js";
+import { call } from "../../data/client.js";
+import { useQuery } from "../../data/use-query.js";
+import { Avatar } from "../../ui/agent.js";
+import { Badge } from "../../ui/badge.js";
+import { Confirm } from "../../ui/dialog.js";
+import { Empty } from "../../ui/empty.js";
+import { Loaded } from "../../ui/loaded.js";
+import { Page, Section } from "../../ui/page.js";
+import { Time } from "../../ui/time.js";
+import { grouped } from "../../ui/words.js";
+
+type Entry = LeaseView | TurnView;
+
+export function ReservationsPage(): VNode {
+  const list = useQuery("listReservations", { all: true });
+  const [chosen, setChosen] = useState<Entry>();
+  const { reservations = [], queue = [] } = list.data ?? {};
+  const groups = grouped<Entry>([...reservations, ...queue], ({ repo }) => repo ?? "No repository");
+  return (
+    <Page title="Reservations" note={`${reservations.length} held, ${queue.length} queued`}>
+      <Loaded from={list}>
+        {() =>
+          groups.length === 0 ? (
+            <Empty icon="lock" title="No files are reserved">
+              Agents reserve paths before they edit them. Who holds what, and who is next, appears here.
+            </Empty>
+          ) : (
+            groups.map(([repo, entries]) => (
+              <Section key={repo} title={repo}>
+                <ul class="card">
+                  {entries.map((entry) => (
+                    <Row key={entry.id} entry={entry} onRelease={() => setChosen(entry)} />
+                  ))}
+                </ul>
+              </Section>
+            ))
+          )
+        }
+      </Loaded>
+      {chosen && <Release entry={chosen} onClose={() => setChosen(undefined)} />}
+    </Page>
+  );
+}
+
+function partsOf(entry: Entry): { agent: string; paths: string } {
+  if ("holder" in entry) return { agent: entry.holder, paths: entry.path };
+  return { agent: entry.agent, paths: entry.paths.join(", ") };
+}
+
+function Row({ entry, onRelease }: { entry: Entry; onRelease(): void }): VNode {
+  const { agent, paths } = partsOf(entry);
+  const isHeld = "holder" in entry;
+  return (
+    <li class={isHeld ? "row wraps" : "row wraps queued"}>
+      <Avatar name={agent} />
+      <span class="grow">
+        <code class="path">{paths}</code>
+        <span class="muted clip">{[agent, entry.reason].filter(Boolean).join(" · ")}</span>
+      </span>
+      <span class="cluster">
+        {isHeld && entry.abandoned && <Badge tone="bad">abandoned</Badge>}
+        {!isHeld && <Badge tone="warn">queued behind {entry.waiting_for.join(", ")}</Badge>}
+        <Badge>{entry.shared ? "shared" : "exclusive"}</Badge>
+        <span class="muted small">
+          ends <Time value={entry.expires_at} />
+        </span>
+        <button type="button" onClick={onRelease}>
+          {isHeld ? "Release" : "Remove"}
+        </button>
+      </span>
+    </li>
+  );
+}
+
+function Release({ entry, onClose }: { entry: Entry; onClose(): void }): VNode {
+  const { agent, paths } = partsOf(entry);
+  const [title, verb] =
+    "holder" in entry ? ["Release this reservation?", "Release"] : ["Remove it from the queue?", "Remove"];
+  const release = async (): Promise<string> => {
+    await call("release", { paths: [entry.id] });
+    return `${agent} has been told`;
+  };
+  return (
+    <Confirm title={title} verb={verb} onConfirm={release} onClose={onClose}>
+      <p>
+        <strong>{agent}</strong> loses its claim to <code>{paths}</code> and is told by mail. The next in the queue
+        moves up.
+      </p>
+    </Confirm>
+  );
+}

@@ -1,0 +1,97 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Timeline } from "../../../operations/director/timeline.js";
+import { link } from "../../data/route.js";
+import { Avatar, hueOf } from "../../ui/agent.js";
+import { fullTime } from "../../ui/words.js";
+import { type Lane, lanesOf } from "./layout.js";
+
+const TICKS = [0, 0.25, 0.5, 0.75, 1];
+
+interface Props {
+  timeline: Timeline;
+  position: number;
+  /** The scrubber, which lines up with the lanes. */
+  children: ComponentChildren;
+}
+
+/** Events are spaced evenly, since agents work in bursts that a clock's scale would draw as one blot. */
+export function Chart({ timeline, position, children }: Props): VNode {
+  const { events, messages } = timeline;
+  const lanes = useMemo(() => lanesOf(timeline), [timeline]);
+  const first = events[0]?.seq ?? 0;
+  const share = (steps: number): string => `${(100 * steps) / Math.max(1, events.length - 1)}%`;
+  const x = (seq: number): string => share(seq - first);
+  const railOf = (agent: string): number => lanes.find((lane) => lane.agent === agent)?.rail ?? 0;
+  const height = lanes.reduce((sum, lane) => sum + lane.height, 0);
+
+  const drawLane = ({ agent, rail, bars }: Lane): VNode => (
+    <g key={agent} style={hueOf(agent)}>
+      <line class="rail" x1="0" x2="100%" y1={rail} y2={rail} />
+      {bars.map(({ span, from, to, top }) => (
+        <svg
+          key={`${span.id} ${from}`}
+          class="bar"
+          x={x(from)}
+          y={top}
+          width={share(Math.max(0.5, to - from))}
+          height="16"
+        >
+          <title>{`${agent} holds ${span.path}`}</title>
+          <rect width="100%" height="16" rx="4" />
+          <text x="6" y="12">
+            {span.path}
+          </text>
+        </svg>
+      ))}
+    </g>
+  );
+  const drawMessage = ({ id, seq, from, to, type, subject }: Timeline["messages"][number]): VNode => (
+    <a key={id} class={`message ${type}`} style={hueOf(from)} href={link("mail", id)} tabIndex={-1}>
+      <title>{`${from} → ${to.join(", ")}: ${subject}`}</title>
+      {to.map((agent) => (
+        <g key={agent}>
+          <line x1={x(seq)} x2={x(seq)} y1={railOf(from)} y2={railOf(agent)} />
+          <circle class="arrival" cx={x(seq)} cy={railOf(agent)} r="3.5" />
+        </g>
+      ))}
+      <circle cx={x(seq)} cy={railOf(from)} r="5" />
+    </a>
+  );
+
+  return (
+    <div class="chart">
+      <div>
+        {lanes.map(({ agent, height }) => (
+          <div key={agent} class="lane" style={{ height: `${height}px` }}>
+            <Avatar name={agent} />
+            <span class="clip">{agent}</span>
+          </div>
+        ))}
+      </div>
+      <div>
+        <svg class="plot" height={height} aria-label="Messages and reservations of each agent">
+          {lanes.map(drawLane)}
+          {events.map(({ seq, actor, type, time }) => (
+            <circle key={seq} class="event" cx={x(seq)} cy={railOf(actor)} r="2">
+              <title>{`${type}, ${time}`}</title>
+            </circle>
+          ))}
+          {messages.map(drawMessage)}
+          <line class="cursor" x1={x(position)} x2={x(position)} y1="0" y2={height} />
+        </svg>
+        {children}
+        <div class="ticks">
+          {TICKS.map((tick) => {
+            const time = events[Math.round(tick * (events.length - 1))]?.time ?? "";
+            return (
+              <time key={tick} dateTime={time} title={fullTime(time)}>
+                {new Date(time).toLocaleTimeString()}
+              </time>
+            );
+          })}
+        </div>
+      </div>
+    </div>
+  );
+}

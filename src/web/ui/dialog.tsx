@@ -1,0 +1,61 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useAction } from "../data/use-action.js";
+import { IconButton } from "./icon.js";
+import { Problem } from "./loaded.js";
+
+interface Props {
+  title: string;
+  onClose(): void;
+  isDrawer?: boolean;
+  children: ComponentChildren;
+}
+
+/** The browser's own modal, which keeps the focus inside and closes on Esc. */
+export function Dialog({ title, onClose, isDrawer, children }: Props): VNode {
+  const element = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    element.current?.showModal();
+    return () => queueMicrotask(() => opener?.focus());
+  }, []);
+  return (
+    <dialog ref={element} class={isDrawer ? "drawer" : "modal"} aria-label={title} onClose={onClose}>
+      <header class="cluster">
+        <h2 class="grow">{title}</h2>
+        <IconButton name="close" label="Close" onClick={onClose} />
+      </header>
+      <div class="stack">{children}</div>
+    </dialog>
+  );
+}
+
+interface ConfirmProps extends Props {
+  verb: string;
+  isDisabled?: boolean;
+  /** Gives the words that say it is done. */
+  onConfirm(): Promise<string>;
+}
+
+export function Confirm({ verb, isDisabled, onConfirm, children, ...dialog }: ConfirmProps): VNode {
+  const { run, isBusy, error } = useAction();
+  const confirm = async (): Promise<string> => {
+    const done = await onConfirm();
+    dialog.onClose();
+    return done;
+  };
+  return (
+    <Dialog {...dialog}>
+      {children}
+      <Problem error={error} />
+      <div class="cluster end">
+        <button type="button" onClick={dialog.onClose}>
+          Cancel
+        </button>
+        <button type="button" class="primary" disabled={isBusy || isDisabled} onClick={() => run(confirm)}>
+          {verb}
+        </button>
+      </div>
+    </Dialog>
+  );
+}
