@@ -48,7 +48,7 @@ export function Confirm({ verb, isDisabled, onConfirm, children, ...dialog }: Co
     <Dialog {...dialog}>
       {children}
       <Problem error={error} />
-      <div class="cluster end">
+      <div class="cluster end decision">
         <button type="button" onClick={dialog.onClose}>
           Cancel
         </button>

@@ -8,7 +8,7 @@ export function Diff({ lines }: { lines: string[] }): VNode {
     <pre class="diff">
       {lines.map((line, position) => (
         <span key={position} class={KINDS[line.charAt(0)]}>
-          {line}
+          {line.replace(/^[-+ ]/, "$& ")}
         </span>
       ))}
     </pre>

@@ -20,7 +20,7 @@ export function OwnMail({ inbox }: { inbox: Inbox }): VNode {
           <>
             <Acknowledge message={message} />
             <a class="button quiet" href={link("mail", message.thread)}>
-              Open thread
+              Thread
             </a>
           </>
         );

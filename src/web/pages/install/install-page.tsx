@@ -11,10 +11,11 @@ import { Page } from "../../ui/page.js";
 import { Doctor } from "./doctor.js";
 import { type Change, PreviewDialog } from "./preview-dialog.js";
 
-const STATES: Record<HarnessState["state"], [string, Tone]> = {
+const STATES: Record<HarnessState["state"] | "missing", [string, Tone]> = {
+  missing: ["not found here", "plain"],
   current: ["installed", "good"],
   outdated: ["out of date", "warn"],
-  absent: ["not installed", "plain"],
+  absent: ["not installed", "info"],
   unreadable: ["settings unreadable", "bad"],
 };
 
@@ -58,13 +59,13 @@ function Harness({
   state: HarnessState;
   onChoose(action: Change["action"]): void;
 }): VNode {
-  const [words, tone] = STATES[state];
+  const [words, tone] = STATES[state === "absent" && !present ? "missing" : state];
   return (
     <section class="row harness" aria-label={title}>
       <div class="cluster">
         <h3>{title}</h3>
         <Badge tone={tone}>{words}</Badge>
-        <span class="grow muted small">{!present && "Not found on this machine"}</span>
+        <span class="grow" />
         {state !== "absent" && (
           <button type="button" onClick={() => onChoose("uninstall")}>
             Uninstall…

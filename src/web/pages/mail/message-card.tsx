@@ -3,8 +3,8 @@ import type { MessageView } from "../../../operations/mail/message-view.js";
 import { link } from "../../data/route.js";
 import { Avatar } from "../../ui/agent.js";
 import { Badge } from "../../ui/badge.js";
-import { Markdown } from "../../ui/markdown.js";
 import { Time } from "../../ui/time.js";
+import { Body } from "./body.js";
 
 interface Props {
   message: MessageView;
@@ -27,7 +27,7 @@ export function MessageCard({ message, showsSubject, children }: Props): VNode {
         <Time value={message.sent_at} />
       </header>
       {showsSubject && subject && !body.includes(subject) && <h3>{subject}</h3>}
-      <Markdown text={body} />
+      <Body message={message} />
       {(checkout || reservations || work_item) && (
         <p class="cluster muted small">
           {work_item && <a href={link("mail", undefined, { work: work_item })}>{work_item}</a>}

@@ -28,7 +28,8 @@ export function AgentDrawer({ agent, agents, isPaused, onClose }: Props): VNode 
     "Work item": agent.work_item,
     "Waits for": agent.waits_for.join(", "),
     Mail: `${agent.unread} unread, ${agent.pending} pending, ${agent.stale} stale`,
-    Repository: [agent.repo, agent.branch].filter(Boolean).join(" on "),
+    Repository: agent.repo,
+    Branch: agent.branch,
     Harness: [agent.harness, agent.activity].filter(Boolean).join(", "),
     "Last seen": relativeTime(agent.last_seen),
   }).filter(([, value]) => value);

@@ -31,13 +31,13 @@ export function Waking({ agent: { name, session }, isPaused }: { agent: AgentSta
     <Section title="Waking" note={wakeStateOf(session, isPaused)}>
       {session && (
         <div class="cluster">
-          <input class="grow" aria-label="Reason" placeholder="Reason, for the audit" {...bind(reason, setReason)} />
+          <input class="grow" aria-label="Reason" placeholder="Reason" {...bind(reason, setReason)} />
           <select aria-label="Participation" disabled={isBusy} {...bind(session.participation, participate)}>
             <option value="native">On</option>
             <option value="tmux">On, by tmux</option>
             <option value="off">Off</option>
           </select>
-          <button type="button" disabled={isBusy} onClick={() => run(wake)}>
+          <button type="button" disabled={isBusy || session.participation === "off"} onClick={() => run(wake)}>
             Wake now
           </button>
         </div>

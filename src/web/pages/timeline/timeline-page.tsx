@@ -15,7 +15,7 @@ import { count } from "../../ui/words.js";
 import { Chart } from "./chart.js";
 import { Moment } from "./moment.js";
 
-const SHOWN_EVENTS = 120;
+const SHOWN_EVENTS = 80;
 const FORMATS = ["jsonl", "csv", "mbox"];
 
 function moveTo(at: number): void {
