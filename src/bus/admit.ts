@@ -40,9 +40,9 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Sco
   const { as, usesPlace, surveys, isPassive } = admission;
   const { actor, caller, due, worktree } = await recognise(runtime, admission);
   // Someone who acts as an agent from elsewhere does not show where the agent is.
-  const speaksForPlace =
-    actor.kind === "agent" && !isPassive && !caller.proven && (as === undefined || caller.surface === "library");
-  const freshness = speaksForPlace && due.heartbeat && caller.surface === "mcp" ? "current" : usesPlace;
+  const speaksForPlace = actor.kind === "agent" && !isPassive && (as === undefined || caller.surface === "library");
+  const freshness =
+    speaksForPlace && due.heartbeat && caller.surface === "mcp" && !caller.proven ? "current" : usesPlace;
   const folder = caller.cwd ?? worktree ?? (caller.proven ? undefined : process.cwd());
   const place = freshness && (folder === undefined ? NOWHERE : await runtime.locate(folder, freshness));
   const found = place && surveys && (await survey(surveys, place, (folder) => runtime.locate(folder, "current")));

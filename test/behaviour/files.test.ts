@@ -42,7 +42,9 @@ describe.each(SURFACES)("reservations through %s", (surface) => {
     mkdirSync(join(other, "src"));
     symlinkSync(other, join(box.root, "link"));
     const dave = await enter("dave", join(other, "src"));
-    const paths = ["./a.ts", "../b/", join(other, "c//d"), join(box.root, "link/e/*.ts"), "x/../a.ts", "*/"];
+    // Over HTTP a caller stands at its worktree's root.
+    const from = (path) => (surface.includes("http") && !path.startsWith("/") ? `src/${path}` : path);
+    const paths = ["./a.ts", "../b/", join(other, "c//d"), join(box.root, "link/e/*.ts"), "x/../a.ts", "*/"].map(from);
     expect((await dave("reserve", { paths })).reservations.map(({ path }) => path)).toEqual([
       "src/a.ts",
       "b",

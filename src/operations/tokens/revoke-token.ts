@@ -8,7 +8,7 @@ import { holderOf, revoke } from "./tokens.js";
 export const revokeToken = command({
   name: "revoke_token",
   description: "Give up your token, or as the director revoke anyone's. That closes its session.",
-  access: "named",
+  access: "anyone",
   fields: { name: TEXT },
 
   decide: ({ name }, context): Draft[] =>

@@ -8,7 +8,7 @@ import { holderOf, type Issued, issue, revoke } from "./tokens.js";
 export const rotateToken = command({
   name: "rotate_token",
   description: "Replace your token, or as the director anyone's. The old one stops working at once.",
-  access: "named",
+  access: "anyone",
   fields: { name: TEXT },
   mintsToken: true,
 

@@ -27,7 +27,7 @@ export function holderOf(
   name: string | undefined,
   { tables, actor }: Context,
 ): { agent: roster.Agent; held: tokens.Token[] } {
-  const agent = name === undefined ? (roster.byId(tables, actor.id) as roster.Agent) : requireAgent(tables, name);
+  const agent = requireAgent(tables, name ?? roster.nameOf(tables, actor.id));
   if (agent.id !== actor.id && actor.kind !== "director") {
     throw new PostbookError(
       "forbidden",
