@@ -8,7 +8,7 @@ const LAYERS = [
   ["operations"],
   ["bus"],
   ["harnesses", "wake"],
-  ["doctor"],
+  ["doctor", "swarm"],
   ["api", "cli", "hooks"],
   ["web"],
 ];

@@ -6,7 +6,9 @@ export const AGENT_STATUSES = ["idle", "working", "waiting", "offline"] as const
 export const MESSAGE_TYPES = ["note", "request", "result", "handoff", "cancel"] as const;
 export const OUTCOMES = ["done", "progress", "decline"] as const;
 export const HARNESSES = ["claude-code", "codex", "opencode", "copilot", "pi", "gemini", "cursor"] as const;
+export const ENGINES = ["claude-code", "codex", "opencode", "copilot", "pi", "gemini", "reasonix", "zulu"] as const;
 
+export type EngineName = (typeof ENGINES)[number];
 export type HarnessName = (typeof HARNESSES)[number];
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
 export type MessageType = (typeof MESSAGE_TYPES)[number];
