@@ -13,7 +13,7 @@ const shared = {
   bundle: true,
   platform: "node",
   target: "node20",
-  loader: { ".sql": "text" },
+  loader: { ".sql": "text", ".md": "text" },
   logLevel: "warning",
   mainFields: ["module", "main"],
 };
@@ -30,7 +30,7 @@ async function program(entry, outfile, { define, external = [] } = {}) {
       format: "cjs",
       minify: true,
       define,
-      external: ["better-sqlite3", ...external],
+      external: ["better-sqlite3", "@lydell/node-pty", "bufferutil", "utf-8-validate", ...external],
       plugins: [validators(isUsed), inlineDriver(), lazyBuiltins(RARELY_USED)],
       supported: { "dynamic-import": false },
     });

@@ -20,7 +20,7 @@ async function loadSchemas() {
     packages: "external",
     platform: "node",
     format: "esm",
-    loader: { ".sql": "text" },
+    loader: { ".sql": "text", ".md": "text" },
   });
   return import(pathToFileURL(SCHEMAS_BUNDLE));
 }

@@ -14,6 +14,7 @@ export type ErrorCode =
   | "version_conflict"
   | "deadlock"
   | "recipient_offline"
+  | "unmerged"
   | "cancelled"
   | "store_unavailable"
   | "store_newer"

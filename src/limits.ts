@@ -23,6 +23,8 @@ export const LIMITS = {
   httpBodyBytes: 8 * 1024 * 1024,
   actorRequestsPerMinute: 120,
   remoteSilenceSeconds: 5 * 60,
+  recordingBytes: 32 * 1024 * 1024,
+  diffCharacters: 1024 * 1024,
   mcpResultCharacters: 24_000,
   waitSeconds: 24 * 60 * 60,
   hookCharacters: 2000,

@@ -9,6 +9,9 @@ export const SETTINGS = {
   "wake.budget": { default: 60, about: "Wakes an hour for each agent, not counting the director's mail" },
   "notify.desktop": { default: true as boolean, about: "Show a desktop notification for mail to the director" },
   "notify.command": { default: "", about: "Run this shell command instead, with the message's header on its input" },
+  "launch.env": { default: "", about: "More variables that launched agents get, separated by commas" },
+  "swarm.workers": { default: 8, about: "Workers that may be running or waiting at once" },
+  "swarm.depth": { default: 2, about: "How many levels of workers may stand under an orchestrator" },
 };
 
 export type SettingName = keyof typeof SETTINGS;

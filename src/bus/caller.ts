@@ -19,6 +19,8 @@ export interface Caller {
   /** The value of `POSTBOOK_AGENT`. */
   fixedName?: string | undefined;
   session?: CallerSession | undefined;
+  /** Under a launched program, the processes that the call descends from. */
+  lineage?: LocalProcess[] | undefined;
   /** A person is typing at a terminal. */
   isInteractive?: boolean;
   /** Without one, the caller stands in its agent's worktree. */

@@ -6,6 +6,7 @@ import { summaryOf } from "../operations/mail/message-view.js";
 import type { Internal } from "../operations/operation.js";
 import { settle } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
+import { loadSettings } from "../settings.js";
 import { alertDirector } from "./alert.js";
 import type { Caller } from "./caller.js";
 import { recordFault } from "./faults.js";
@@ -94,6 +95,8 @@ export class Runtime {
       presence,
       session,
       tokenHash,
+      lineage: caller?.lineage,
+      settings: () => loadSettings(this.home.path).settings,
       fixedName: caller?.fixedName,
       newId: () => newId(now),
     };

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import type { Place, Survey, Whereabouts } from "../operations/context.js";
@@ -7,15 +7,27 @@ type Locate = (folder: string) => Promise<Place>;
 
 /** Looks up what a decision needs to know about the disk, since the decision itself does no I/O. */
 export async function survey(
-  { paths = [], folders = [] }: { paths?: string[] | undefined; folders?: string[] | undefined },
+  {
+    paths = [],
+    folders = [],
+    roles,
+  }: { paths?: string[] | undefined; folders?: string[] | undefined; roles?: boolean },
   place: Place,
   locate: Locate,
 ): Promise<Survey> {
-  const found: Survey = { paths: new Map(), folders: new Map() };
+  const found: Survey = { paths: new Map(), folders: new Map(), roles: new Map() };
   for (const path of paths) found.paths.set(path, await whereabouts(resolveTyped(place.cwd, path), place, locate));
   for (const folder of new Set(folders)) {
     const absolute = resolveTyped(place.cwd, folder);
     if (existsSync(`${absolute}/`)) found.folders.set(folder, await locate(absolute));
+  }
+  // A direction's worktree lacks the role files that its main checkout has not committed.
+  const { worktree, aliases } = [...found.folders.values()][0] ?? place;
+  const main = /^folder:[^:]*:(.*)\/\.git$/.exec(aliases[0] ?? "")?.[1] ?? worktree;
+  for (const folder of roles ? [main, worktree].map((root) => join(root, ".postbook/roles")).filter(existsSync) : []) {
+    for (const file of readdirSync(folder).filter((name) => name.endsWith(".md"))) {
+      found.roles.set(file.slice(0, -".md".length).toLowerCase(), readFileSync(join(folder, file), "utf8"));
+    }
   }
   return found;
 }

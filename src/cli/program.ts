@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { addAgentCommands } from "./commands/agents.js";
 import { addAuditCommands } from "./commands/audit.js";
 import { addBoardCommands } from "./commands/board.js";
+import { addDirectionCommands } from "./commands/direction.js";
 import { addDirectorCommands } from "./commands/director.js";
 import { addFileCommands } from "./commands/files.js";
 import { addGuardCommands } from "./commands/guard.js";
@@ -11,6 +12,7 @@ import { addMcpCommand } from "./commands/mcp.js";
 import { addReadingCommands } from "./commands/reading.js";
 import { addSendingCommands } from "./commands/sending.js";
 import { addServerCommands } from "./commands/server.js";
+import { addSwarmCommands } from "./commands/swarm.js";
 import { addTeamCommands } from "./commands/team.js";
 import { addWakeCommands } from "./commands/wake.js";
 import { rootCommand } from "./root.js";
@@ -30,6 +32,8 @@ export function buildProgram(): Command {
   addHarnessCommands(program.commandsGroup("Harnesses:"));
   addWakeCommands(program);
   addMcpCommand(program);
+  addSwarmCommands(program.commandsGroup("Swarms:"));
+  addDirectionCommands(program);
   addServerCommands(program.commandsGroup("The server:"));
   return program;
 }

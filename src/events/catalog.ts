@@ -57,7 +57,8 @@ export interface MessageSent {
   notice?: Notice;
 }
 
-export type Notice = "granted" | "lapsed" | "revoked" | "board" | "slot" | "wake" | "crash" | "reassigned" | "retired";
+export type Notice =
+  "granted" | "lapsed" | "revoked" | "board" | "slot" | "wake" | "crash" | "reassigned" | "retired" | "task";
 
 /** A path or glob, relative to the repository's root. */
 export interface Pattern {
@@ -86,7 +87,7 @@ export interface GuardVerdict {
   files: { path: string; reservation: string }[];
 }
 
-export const WAKE_PATHS = ["turn_end", "socket", "rewake", "queue", "plugin", "tmux"] as const;
+export const WAKE_PATHS = ["turn_end", "socket", "rewake", "queue", "plugin", "tmux", "http"] as const;
 export const DEFERRALS = ["budget", "paused", "disabled", "interrupted", "harness_refuses", "input_not_empty"] as const;
 
 export type WakePath = (typeof WAKE_PATHS)[number];
@@ -94,6 +95,27 @@ export type Deferral = (typeof DEFERRALS)[number];
 /** How far a session may be woken. Each allows what the one before it does. */
 export type Participation = "off" | "turn_end" | "native" | "tmux";
 
+export interface LaunchRequested {
+  agent: string;
+  /** Null for a plain command. */
+  engine: EngineName | null;
+  cwd: string;
+  /** Of the board, for its plan, its result and its dependencies. */
+  scope: string;
+  role?: string;
+  /** The launch that dispatched it, and how many stand above it. */
+  parent?: string;
+  depth: number;
+  /** Where its run began. A key from before that is another run's. */
+  run_seq?: number;
+  result_key?: string;
+  depends_on?: string[];
+  has_task: boolean;
+  skips_permissions: boolean;
+}
+
+/** `lost` went down with its server, and `failed` never started. */
+export type LaunchEnd = "exited" | "stopped" | "finished" | "failed" | "lost";
 export type LeaseEnd = "released" | "expired" | "holder_died" | "revoked";
 
 /**
@@ -173,6 +195,23 @@ export interface EventData {
   "wake.deferred": { agent: string; cause: Deferral };
   "wake.requested": { agent: string };
   "wake.participation_set": { agent: string; session: string; participation: Participation };
+  "team.launcher_set": { team: string; agent: string; is_allowed: boolean };
+  "launch.requested": LaunchRequested;
+  "launch.started": { launch: string; agent: string; process: ProcessIdentity; server: ProcessIdentity };
+  "launch.ready": { launch: string; agent: string };
+  "launch.stop_requested": { launch: string; agent: string };
+  "launch.exited": { launch: string; agent: string; cause: LaunchEnd; status: number | null };
+  /** `base` is the branch that it is merged into, and `origin` the worktree that has that checked out. */
+  "direction.created": {
+    name: string;
+    repository: string;
+    worktree: string;
+    branch: string;
+    base: string;
+    origin: string;
+  };
+  "direction.merged": { direction: string; commit: string };
+  "direction.removed": { direction: string };
   "wake.paused": Record<string, never>;
   "wake.resumed": Record<string, never>;
 }
@@ -227,6 +266,15 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "wake.participation_set": 1,
   "wake.paused": 1,
   "wake.resumed": 1,
+  "team.launcher_set": 1,
+  "launch.requested": 1,
+  "launch.started": 1,
+  "launch.ready": 1,
+  "launch.stop_requested": 1,
+  "launch.exited": 1,
+  "direction.created": 1,
+  "direction.merged": 1,
+  "direction.removed": 1,
   "token.issued": 1,
   "token.revoked": 1,
   "content.redacted": 1,

@@ -24,6 +24,8 @@ export interface Content {
   charter?: string;
   reason?: string;
   value?: string;
+  /** A launch's command, or its engine's extra arguments. */
+  command?: string[];
   /** A digest of a keyed command's input. It would confirm a guess at the text, so it is erased with it. */
   fingerprint?: string;
 }

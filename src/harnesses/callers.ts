@@ -18,6 +18,11 @@ function fixedName(): string | undefined {
   return process.env.POSTBOOK_AGENT?.trim() || undefined;
 }
 
+/** The variable only says that it is worth looking. What proves a launch is descent from its process. */
+function lineage(): Caller["lineage"] {
+  return process.env.POSTBOOK_LAUNCH ? [...ancestors()].map(localProcess) : undefined;
+}
+
 function under(harness: Harness, sighting: Sighting): Pick<Caller, "fixedName" | "session"> & { isShared: boolean } {
   const { isShared = false, ...session } = harness.describe(sighting);
   return { fixedName: isShared ? undefined : fixedName(), session: { harness: harness.name, ...session }, isShared };
@@ -76,7 +81,7 @@ export function mcpCallers(clientName: string): (stamp: CallStamp) => Caller {
   const parent = processInfo(process.ppid);
   const known = new Map<string | undefined, Caller>();
   const describe = ({ id, harness = named ?? marked?.harness }: CallStamp): Caller => {
-    const common = { surface: "mcp", cwd: process.cwd() } as const;
+    const common = { surface: "mcp", cwd: process.cwd(), lineage: lineage() } as const;
     const seen = marked && marked.harness === harness ? marked.sighting : { process: parent && localProcess(parent) };
     if (harness) return { ...common, ...under(harness, { ...seen, surface: "mcp", id }) };
     // An MCP server under no known harness is a session of its own.
@@ -115,6 +120,7 @@ export function hookCaller(
   const [socket, pane] = [process.env.TMUX?.split(",")[0], process.env.TMUX_PANE];
   return {
     surface: "hook",
+    lineage: lineage(),
     fixedName,
     // Under a shared daemon, the last session of the process may be another terminal's.
     session: session && {

@@ -1,6 +1,7 @@
 import type { Checkout, ProcessIdentity, SenderKind, WakePath } from "../events/catalog.js";
 import type { LogReader } from "../events/log.js";
 import type { Tables } from "../projections/runner/tables.js";
+import type { Settings } from "../settings.js";
 
 /** Who is calling, as the resolver found it. An `unnamed` caller is in a session that has no agent yet. */
 export interface Actor {
@@ -31,6 +32,8 @@ export interface Survey {
   paths: Map<string, Whereabouts>;
   /** Only those that exist. */
   folders: Map<string, Place>;
+  /** The repository's own role files, by name, if the operation has asked for them. */
+  roles: Map<string, string>;
 }
 
 /** A running harness, terminal or MCP server, described without reference to the store. */
@@ -83,6 +86,9 @@ export interface Context {
 /** All that a decision may depend on. Dead sessions are settled beforehand, so an open one counts as alive. */
 export interface DecisionContext extends Context {
   newId(): string;
+  settings(): Settings;
+  /** For a caller under a launched program: its own process, and each that it descends from. */
+  lineage?: Pick<ProcessIdentity, "pid" | "started">[] | undefined;
   /** For a command that mints a token. The token itself never reaches a decision. */
   tokenHash?: string | undefined;
   presence: Presence;

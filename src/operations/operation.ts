@@ -40,7 +40,7 @@ interface Definition<Input> {
   /** `current` asks git again; `any` accepts what this process found earlier. */
   usesPlace?(input: Input): "current" | "any" | undefined;
   /** The paths and folders in the input that have to be looked up on the caller's machine. */
-  surveys?(input: Input): { paths?: string[] | undefined; folders?: string[] | undefined };
+  surveys?(input: Input): { paths?: string[] | undefined; folders?: string[] | undefined; roles?: boolean };
   /** A look that a status line or a prompt may repeat, so it shows no activity and renews no lease. */
   isPassive?: boolean;
   /** Whether whatever is due, such as a session's death, has to be logged first. */

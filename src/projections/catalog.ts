@@ -1,5 +1,7 @@
 import { projection as board } from "./board.js";
+import { projection as directions } from "./directions.js";
 import { projection as inbox } from "./inbox.js";
+import { projection as launches } from "./launches.js";
 import { projection as repositories } from "./repositories.js";
 import { projection as reservations } from "./reservations.js";
 import { projection as roster } from "./roster.js";
@@ -21,6 +23,8 @@ export const PROJECTIONS = [
   reservations,
   board,
   wakes,
+  launches,
+  directions,
   search,
 ] as const;
 

@@ -54,3 +54,7 @@ export function idOfAliases(tables: Tables, aliases: string[]): string | undefin
 export function isStrict(tables: Tables, id: string): boolean {
   return tables.value("SELECT strict FROM {repositories} WHERE id = ?", id) === 1;
 }
+
+export function aliasesOf(tables: Tables, id: string | null): string[] {
+  return tables.column<string>("SELECT alias FROM {repository_aliases} WHERE repository = ?", id);
+}

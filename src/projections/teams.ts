@@ -18,7 +18,7 @@ export interface Slot {
 export const projection: Projection<"teams"> = {
   name: "teams",
   version: 1,
-  tables: ["teams", "slots"],
+  tables: ["teams", "slots", "team_launchers"],
   schema: `
     -- A removed team keeps its row, so that old mail can name it and its board comes back with its name.
     CREATE TABLE {teams} (
@@ -26,7 +26,8 @@ export const projection: Projection<"teams"> = {
     ) STRICT, WITHOUT ROWID;
     CREATE TABLE {slots} (
       agent TEXT PRIMARY KEY, team TEXT NOT NULL, repository TEXT, folder TEXT, harness TEXT
-    ) STRICT, WITHOUT ROWID;`,
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE {team_launchers} (team TEXT, agent TEXT, PRIMARY KEY (team, agent)) STRICT, WITHOUT ROWID;`,
   apply: {
     "team.created"({ id, data }, tables) {
       tables.run("INSERT INTO {teams} VALUES (?, ?, ?, 0)", id, data.name, data.work_item);
@@ -37,6 +38,16 @@ export const projection: Projection<"teams"> = {
     "team.removed"({ data }, tables) {
       tables.run("UPDATE {teams} SET is_removed = 1, work_item = NULL WHERE id = :team", data);
       tables.run("DELETE FROM {slots} WHERE team = :team", data);
+      tables.run("DELETE FROM {team_launchers} WHERE team = :team", data);
+    },
+    "team.launcher_set"({ data: { team, agent, is_allowed } }, tables) {
+      tables.run(
+        is_allowed
+          ? "INSERT INTO {team_launchers} VALUES (?, ?)"
+          : "DELETE FROM {team_launchers} WHERE team = ? AND agent = ?",
+        team,
+        agent,
+      );
     },
     "team.slot_set"({ data }, tables) {
       tables.run("INSERT OR REPLACE INTO {slots} VALUES (:agent, :team, :repository, :folder, :harness)", data);
@@ -73,4 +84,8 @@ export function teamOf(tables: Tables, agent: string): Team | undefined {
     "SELECT t.id, t.name, t.work_item FROM {slots} s JOIN {teams} t ON t.id = s.team WHERE s.agent = ?",
     agent,
   );
+}
+
+export function mayLaunch(tables: Tables, team: string, agent: string): boolean {
+  return tables.value("SELECT 1 FROM {team_launchers} WHERE team = ? AND agent = ?", team, agent) === 1;
 }

@@ -21,7 +21,7 @@ const PUBLIC = /^(authentication-status|openapi\.json|hook)/;
 const ACTORS =
   /^(whoami|list_agents|send|reply|request|handoff|inbox|read|ack|wait|search|unread|list_threads|rotate_token|revoke_token|events)$/;
 const SESSIONS =
-  /^(set_status|reserve|release|list_(reservations|teams|sessions)|check_files|board_\w+|backlog|log|inspect|export(_page)?)$/;
+  /^(set_status|reserve|release|list_(reservations|teams|sessions|roles|launches|workers|directions)|check_files|board_\w+|backlog|log|inspect|export(_page)?)$/;
 const TABLE = [
   ...ROUTES.map(({ method, path, operation }) => ({
     method,
@@ -40,7 +40,7 @@ const TABLE = [
 function expected(who, { name, isRead }, isOpen) {
   if (PUBLIC.test(name) || (who === "director" && !isOpen) || (who === "missing" && isOpen && isRead)) return "let in";
   if (who === "session") return ACTORS.test(name) || SESSIONS.test(name) ? "let in" : 403;
-  if (who === "actor") return ACTORS.test(name) ? "let in" : 403;
+  if (who === "actor") return ACTORS.test(name) || name === "launch_team" ? "let in" : 403;
   return 401;
 }
 
@@ -72,7 +72,10 @@ test.each([
         headers: authorization === undefined ? {} : { authorization },
       });
       await response.body.cancel();
-      const found = [200, 400].includes(response.status) ? "let in" : response.status;
+      const found =
+        [200, 400].includes(response.status) || (response.status === 404 && route.path.includes(":"))
+          ? "let in"
+          : response.status;
       if (found !== expected(who, route, mode !== "strict"))
         wrong.push(`${route.method} ${route.path} as ${who}: ${found}`);
     }

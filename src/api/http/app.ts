@@ -14,12 +14,14 @@ import { mcpRoute } from "./mcp.js";
 import { openApi } from "./openapi.js";
 import { operationRoutes } from "./operations.js";
 import { API } from "./routes.js";
+import { swarmRoutes } from "./swarm.js";
 
 /** Nothing that an agent writes can load or run anything, even if it were to reach the page as markup. */
 const POLICY = {
   defaultSrc: ["'self'"],
   imgSrc: ["'self'", "data:"],
-  styleSrcAttr: ["'unsafe-inline'"],
+  // The terminal writes its own styles.
+  styleSrc: ["'self'", "'unsafe-inline'"],
   baseUri: ["'none'"],
   objectSrc: ["'none'"],
   formAction: ["'self'"],
@@ -46,7 +48,7 @@ export function createApp(dispatcher: Dispatcher, streams: EventStreams): Expres
     .post("/hook{/:harness}{/:event}", body, hookRoute(dispatcher))
     .use(admit, body)
     .get("/events", (request, response) => streams.serve(request, response))
-    .use(machineRoutes(home), operationRoutes(dispatcher));
+    .use(machineRoutes(home), swarmRoutes(runtime), operationRoutes(dispatcher));
 
   return express()
     .set("etag", false)

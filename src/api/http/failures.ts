@@ -15,6 +15,7 @@ export const STATUS: Record<ErrorCode, number> = {
   version_conflict: 409,
   deadlock: 409,
   recipient_offline: 409,
+  unmerged: 409,
   too_large: 413,
   no_recipients: 422,
   rate_limited: 429,

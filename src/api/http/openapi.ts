@@ -42,6 +42,28 @@ export const OTHER_ROUTES: { method: "get" | "post"; path: string; roles: Role[]
     summary: "Undo it, or with dry_run preview that.",
   },
   { method: "get", path: "/doctor", roles: ["director"], summary: "Every check, with its remedy." },
+  {
+    method: "get",
+    path: "/engines",
+    roles: ["director"],
+    summary: "The engines, whether each is installed, and known folders.",
+  },
+  { method: "get", path: "/recordings", roles: ["director"], summary: "The terminals' recordings." },
+  { method: "get", path: "/recordings/:id", roles: ["director"], summary: "One, as asciicast v2." },
+  {
+    method: "post",
+    path: "/directions",
+    roles: ["director"],
+    summary: "Make the direction {name} from the checkout {cwd}.",
+  },
+  { method: "get", path: "/directions/:name/diff", roles: ["director"], summary: "Its changes, committed or not." },
+  {
+    method: "post",
+    path: "/directions/:name/merge",
+    roles: ["director"],
+    summary: "Merge it; with {commit}, commit its work first.",
+  },
+  { method: "post", path: "/directions/:name/remove", roles: ["director"], summary: "Remove its worktree." },
 ];
 
 const json = (schema: object): object => ({ content: { "application/json": { schema } } });

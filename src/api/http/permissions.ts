@@ -20,11 +20,12 @@ const FOR_ACTORS = [
   "list_threads",
   "rotate_token",
   "revoke_token",
+  "launch_team",
 ];
-/** Editing an agent needs the key over HTTP, even for the agent itself. */
-const FOR_THE_DIRECTOR = ["rename", "profile"];
+/** Over HTTP an agent neither edits itself, nor starts or stops a process on this machine. */
+const FOR_THE_DIRECTOR = ["rename", "profile", "dispatch", "stop_worker", "launch_team"];
 const NOT_FOR_READERS = ["list_tokens"];
-const ONLY_FROM_LOOPBACK = ["create_actor", "backup"];
+const ONLY_FROM_LOOPBACK = ["create_actor", "backup", "launch", "launch_team", "start_swarm"];
 
 export function rolesFor({ name, kind, access }: AnyOperation): Role[] {
   const isDirectors = access === "director" || access === "store" || FOR_THE_DIRECTOR.includes(name);

@@ -7,16 +7,17 @@ import type { Dispatcher } from "../../bus/dispatcher.js";
 import { thisProcess } from "../../bus/processes.js";
 import { type ServerNote, serverNotePath } from "../../bus/server-note.js";
 import { PostbookError } from "../../errors.js";
+import { Supervisor } from "../../swarm/supervisor.js";
 import { VERSION } from "../../version.js";
 import { createApp } from "./app.js";
 import { EventStreams } from "./event-streams.js";
+import { serveTerminals } from "./terminals.js";
 
 const LOOPBACK = "127.0.0.1";
-const SETTLE_MILLISECONDS = 2000;
 
 export interface RunningServer {
   origin: string;
-  /** Lets the writes in progress finish and be answered, and ends waits and streams. */
+  /** Lets the writes in progress finish and be answered, and ends waits, streams and launched agents. */
   stop(): Promise<void>;
 }
 
@@ -39,14 +40,16 @@ export async function startServer(dispatcher: Dispatcher, port: number): Promise
     process: thisProcess(),
   };
   writeFileAtomic.sync(serverNotePath(runtime.home.path), JSON.stringify(note), { mode: 0o600 });
-  // A GET logs nothing, so the server itself logs what comes due. Any request meets a fault of the store too.
-  const settling = setInterval(() => runtime.settle().catch(() => {}), SETTLE_MILLISECONDS);
+  // It also logs what comes due, which no GET does.
+  const supervisor = new Supervisor(dispatcher);
+  const dropViewers = serveTerminals(server, supervisor, runtime);
 
   return {
     origin: note.origin,
     async stop() {
-      clearInterval(settling);
       server.close();
+      await supervisor.stop();
+      dropViewers();
       await dispatcher.drain();
       await new Promise(setImmediate);
       streams.close();

@@ -8,7 +8,7 @@ export interface ToolEntry {
   /** Fields that are accepted but not worth every model's attention. */
   unlisted?: string[];
   /** Reading mail counts as read-only: it changes nothing but the reader's own receipt. */
-  effect: "reads" | "sets" | "sends";
+  effect: "reads" | "sets" | "sends" | "runs";
 }
 
 export const TOOL_GROUPS = {
@@ -35,6 +35,12 @@ export const TOOL_GROUPS = {
     { operation: OPERATIONS.boardWrite, effect: "sets" },
     { operation: OPERATIONS.boardRead, effect: "reads", unlisted: ["limit"] },
     { operation: OPERATIONS.boardWatch, effect: "sets" },
+  ],
+  swarm: [
+    { operation: OPERATIONS.listRoles, effect: "reads" },
+    { operation: OPERATIONS.dispatch, effect: "runs" },
+    { operation: OPERATIONS.listWorkers, effect: "reads" },
+    { operation: OPERATIONS.stopWorker, effect: "sets" },
   ],
 } satisfies Record<string, ToolEntry[]>;
 
@@ -73,11 +79,12 @@ export function describeTool({ operation, effect, unlisted = [] }: ToolEntry): T
       type: "object",
       properties: {
         ...Object.fromEntries(listed.map(([name, field]) => [name, brief(field)])),
-        ...(effect === "sends" && { retry_key: { type: "string" } }),
+        ...((effect === "sends" || effect === "runs") && { retry_key: { type: "string" } }),
       },
       ...(operation.required && { required: [...operation.required] }),
     },
     // Codex asks for approval unless a tool is read-only, or says that it is neither destructive nor open.
-    annotations: effect === "reads" ? { readOnlyHint: true } : { destructiveHint: false, openWorldHint: false },
+    annotations:
+      effect === "reads" ? { readOnlyHint: true } : { destructiveHint: false, openWorldHint: effect === "runs" },
   };
 }

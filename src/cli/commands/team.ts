@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { parseJsonc } from "../../jsonc.js";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { subcommand } from "../help.js";
+import { launchTeam } from "../launching.js";
 import { perform } from "../perform.js";
 import { renderBound, renderTeam, renderTeams } from "../render/teams.js";
 import { readText } from "../text-input.js";
@@ -76,6 +77,20 @@ export function addTeamCommands(program: Command): void {
   ).action((name, slot, _options, command) =>
     perform(command, OPERATIONS.removeTeam, { team: name, slot }, ({ removed }) => `Removed ${removed}.`),
   );
+
+  subcommand(team, "launch <team>", "Launch its slots, after showing the plan", "postbook team launch checkout")
+    .option("-y, --yes", "do not ask")
+    .option("--dry-run", "only show the plan")
+    .option("--skip-permissions", "switch the harnesses' permission prompts off")
+    .action(launchTeam);
+
+  subcommand(team, "allow <team> <actor>", "Let an external actor launch it", "postbook team allow checkout ci")
+    .option("--revoke", "no longer")
+    .action((name, actor, { revoke }, command) =>
+      perform(command, OPERATIONS.allowLaunch, { team: name, actor, allowed: !revoke }, ({ allowed }) =>
+        allowed ? "Allowed." : "No longer allowed.",
+      ),
+    );
 }
 
 /** The file lists the whole team, and its relative folders start from where it lies. */

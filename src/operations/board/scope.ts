@@ -1,5 +1,6 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { Draft } from "../../events/event.js";
+import * as directions from "../../projections/directions.js";
 import * as teams from "../../projections/teams.js";
 import { ensureRepository, repositoryHere, requireRepository } from "../agents/placement.js";
 import type { Context, DecisionContext, Place } from "../context.js";
@@ -30,15 +31,19 @@ export function tidyKey(key: string): string {
 export function scopeOf(typed: string | undefined, context: Context): string {
   if (context.actor.kind === "external")
     throw new PostbookError("forbidden", "An external actor has no access to the board.", "Ask an agent by mail.");
+  const direction = typed?.trim() ? undefined : directions.inWorktree(context.tables, context.place?.worktree);
+  if (direction) return `direction:${direction.id}`;
   if (typed === undefined || isHere(typed)) return `${UNKNOWN}${repositoryHere(context) ?? ""}`;
-  const [, kind, name = ""] = /^(global$|repo:|team:)(.*)/s.exec(typed.trim().toLowerCase()) ?? [];
+  const [, kind, name = ""] = /^(global$|repo:|team:|direction:)(.*)/s.exec(typed.trim().toLowerCase()) ?? [];
   if (kind === GLOBAL) return GLOBAL;
   if (kind === "repo:") return kind + requireRepository(name, context);
+  const named = kind === "direction:" && directions.idOfName(context.tables, name.trim());
+  if (named) return kind + named;
   if (kind === "team:") return kind + requireTeam(name, context.tables).id;
   throw new PostbookError(
     "invalid_input",
     `${quoted(typed)} is not a scope.`,
-    "Write repo:NAME, team:NAME or global, or leave it out for this repository.",
+    "Write repo:NAME, team:NAME, direction:NAME or global, or leave it out for this repository.",
   );
 }
 
@@ -54,5 +59,11 @@ export function ensureScope(typed: string | undefined, context: DecisionContext)
 export function ownScopes(repository: string | null | undefined, context: Context): string[] {
   if (context.actor.kind === "external") return [];
   const team = teams.slotOf(context.tables, context.actor.id)?.team;
-  return [GLOBAL, ...(repository ? [`repo:${repository}`] : []), ...(team ? [`team:${team}`] : [])];
+  const direction = directions.inWorktree(context.tables, context.place?.worktree)?.id;
+  return [
+    GLOBAL,
+    ...(direction ? [`direction:${direction}`] : []),
+    ...(repository ? [`repo:${repository}`] : []),
+    ...(team ? [`team:${team}`] : []),
+  ];
 }

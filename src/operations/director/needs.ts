@@ -1,5 +1,6 @@
 import { DIRECTOR } from "../../events/catalog.js";
 import * as inbox from "../../projections/inbox.js";
+import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
@@ -13,6 +14,7 @@ import { isOrphaned } from "../sessions/death.js";
 import { type SessionView, sessionView } from "../wake/session-view.js";
 
 const LISTED_MAIL = 5;
+const START_MILLISECONDS = 30_000;
 
 /** Something that waits for the human, with the command that deals with it. */
 export interface Need {
@@ -40,7 +42,8 @@ export function needsOf(context: QueryContext): Need[] {
   };
   return [
     ...work.filter(({ recipient }) => recipient === DIRECTOR).map((item) => question(item, context)),
-    ...live.flatMap((session) => (session.activity === "asking" ? atPrompt(session) : [])),
+    ...live.flatMap((session) => (session.activity === "asking" ? atPrompt(session, context) : [])),
+    ...launches.live(tables).flatMap((launch) => stuckAtStart(launch, context)),
     ...stuckWork(
       work.filter(({ recipient }) => recipient !== DIRECTOR),
       live,
@@ -66,11 +69,36 @@ function question(work: threads.Work, context: QueryContext): Need {
   };
 }
 
-function atPrompt({ agent, harness, process, pane, since }: SessionView): Need {
-  const command = pane
+function atPrompt({ agent, harness, process, pane, since }: SessionView, { tables }: QueryContext): Need {
+  const isLaunched = launches.liveOf(tables, roster.byName(tables, agent)?.id ?? "") !== undefined;
+  const elsewhere = pane
     ? `tmux switch-client -t ${pane.id}`
     : `answer it in ${harness}${process ? ` (pid ${process.pid})` : ""}`;
-  return { kind: "asking", agent, text: "is at a permission prompt", since, command };
+  return {
+    kind: "asking",
+    agent,
+    text: "is at a permission prompt",
+    since,
+    command: isLaunched ? `postbook attach ${agent}` : elsewhere,
+  };
+}
+
+/** A harness that asks for a login or for trust in a folder does so before any hook runs. */
+function stuckAtStart(
+  { agent: id, process, is_ready, has_task, requested_at }: launches.Launch,
+  { tables, now }: QueryContext,
+): Need[] {
+  if (!process || is_ready || !has_task || now - Date.parse(requested_at) < START_MILLISECONDS) return [];
+  const agent = roster.nameOf(tables, id);
+  return [
+    {
+      kind: "asking",
+      agent,
+      text: "has not begun, and may be asking something",
+      since: requested_at,
+      command: `postbook attach ${agent}`,
+    },
+  ];
 }
 
 /** One need for each agent, about its oldest piece of work that nobody is getting on with. */

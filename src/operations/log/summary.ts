@@ -1,5 +1,6 @@
 import type { EventType } from "../../events/catalog.js";
 import type { LoggedEvent } from "../../events/event.js";
+import * as directions from "../../projections/directions.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
@@ -96,6 +97,19 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
     const reason = context.log.content(seq)?.reason;
     return `${name(data.agent, context)}: ${data.participation}${reason ? ` (${headline(reason)})` : ""}`;
   },
+  "team.launcher_set": ({ data }, context) =>
+    `${name(data.agent, context)} may${data.is_allowed ? "" : " not"} launch ${teams.nameOf(context.tables, data.team)}`,
+  "launch.requested": ({ data }, context) =>
+    `${name(data.agent, context)} on ${data.engine ?? "a command"} in ${data.cwd}`,
+  "launch.started": ({ data }, context) => `${name(data.agent, context)}, pid ${data.process.pid}`,
+  "launch.ready": ({ data }, context) => name(data.agent, context),
+  "launch.stop_requested": ({ data }, context) => name(data.agent, context),
+  "launch.exited": ({ data }, context) =>
+    `${name(data.agent, context)}: ${data.cause}${data.status === null ? "" : ` (${data.status})`}`,
+  "direction.created": ({ data }) => `${data.name} on ${data.branch}`,
+  "direction.merged": ({ data }, { tables }) =>
+    `${directions.nameOf(tables, data.direction)} as ${data.commit.slice(0, 8)}`,
+  "direction.removed": ({ data }, { tables }) => `${directions.nameOf(tables, data.direction)}`,
   "wake.paused": () => "for every agent",
   "wake.resumed": () => "for every agent",
   "team.created": ({ data }) => data.name,

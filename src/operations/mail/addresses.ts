@@ -1,4 +1,5 @@
 import { PostbookError, quoted } from "../../errors.js";
+import * as directions from "../../projections/directions.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import type { Tables } from "../../projections/runner/tables.js";
@@ -109,5 +110,6 @@ function requireGlobal({ actor }: Context, isGlobal: boolean): void {
 export function audienceLabel(stored: string, tables: Tables): string {
   const [kind, id = ""] = stored.split(":");
   if (kind === "repo") return `repo:${repositories.nameOf(tables, id)}`;
+  if (kind === "direction") return `direction:${directions.nameOf(tables, id)}`;
   return kind === "team" ? `team:${teams.nameOf(tables, id)}` : stored;
 }

@@ -1,3 +1,12 @@
+import * as directions from "../../projections/directions.js";
+import * as launches from "../../projections/launches.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import type { QueryContext } from "../context.js";
+import { audienceLabel } from "../mail/addresses.js";
+import { headline } from "../mail/body.js";
+import { keyStatus } from "./results.js";
+
 export type LaunchState = "waiting" | "starting" | "running" | "exited";
 
 export interface LaunchView {
@@ -24,4 +33,39 @@ export interface LaunchView {
   pid: number | null;
   requested_at: string;
   exit: { cause: string; status: number | null; at: string } | null;
+}
+
+export function launchView(launch: launches.Launch, context: QueryContext): LaunchView {
+  const { tables, log, presence } = context;
+  const { id, engine, cwd, result_key, process, exit, requested_at } = launch;
+  const parent = launches.byId(tables, launch.parent);
+  // The task is the mail that follows the request, and is looked up so that erasing it erases it here too.
+  const task = launch.has_task ? log.content(launch.seq + 1)?.body : undefined;
+  const states = exit
+    ? []
+    : sessions.openOf(tables, launch.agent).flatMap((session) => presence.activityOf(session.id).state ?? []);
+  const [kind, scopeId = ""] = launch.scope.split(":");
+  return {
+    id,
+    agent: roster.nameOf(tables, launch.agent),
+    engine,
+    role: launch.role ?? null,
+    task: task ? headline(task) : null,
+    cwd,
+    direction: (kind === "direction" && directions.nameOf(tables, scopeId)) || null,
+    parent: parent ? roster.nameOf(tables, parent.agent) : null,
+    state: exit ? "exited" : launch.is_ready ? "running" : process ? "starting" : "waiting",
+    activity: states.at(-1) ?? null,
+    scope: audienceLabel(launch.scope, tables),
+    result_key: result_key ?? null,
+    result: result_key ? keyStatus(result_key, launch, context) : null,
+    depends_on: launch.depends_on ?? [],
+    pid: process?.pid ?? null,
+    requested_at,
+    exit: exit ?? null,
+  };
+}
+
+export function latestLaunchView(agent: string, context: QueryContext): LaunchView {
+  return launchView(launches.latestOf(context.tables, agent) as launches.Launch, context);
 }

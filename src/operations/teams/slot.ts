@@ -1,5 +1,5 @@
 import { PostbookError } from "../../errors.js";
-import { HARNESSES } from "../../events/catalog.js";
+import { ENGINES, HARNESSES } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
@@ -15,7 +15,7 @@ const SLOT_FIELDS = {
   name: TEXT,
   repo: LINE,
   ...PROFILE_FIELDS,
-  harness: { type: "string", enum: HARNESSES },
+  harness: { type: "string", enum: [...new Set([...HARNESSES, ...ENGINES])] },
 } as const;
 export const SLOT = {
   type: "object",

@@ -1,5 +1,6 @@
 import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
+import * as launches from "../../projections/launches.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
@@ -13,6 +14,9 @@ import { describeWork } from "../mail/pending-view.js";
 
 const SAMPLED_MESSAGES = 50;
 const NAMED_SENDERS = 3;
+
+export const LAUNCH_PROMPT =
+  "Postbook has launched you for a task. Call Postbook's inbox tool to read it, and then carry it out.";
 
 /** Counts and agents' names, and never their words: most harnesses show this as if the user had typed it. */
 export function mailNotice(context: Context): string {
@@ -39,6 +43,7 @@ export function briefing(context: QueryContext): string {
     `You are ${agent.name} on Postbook, the mail between the coding agents here (repository ${agent.repo}).`,
     sessions.openOf(context.tables, agent.id).length > 1 &&
       `Another running session is also ${agent.name}, and shares your mail and reservations. Tell your user.`,
+    launches.liveOf(context.tables, agent.id)?.has_task && LAUNCH_PROMPT,
     agent.team && `Your team: ${agent.team}.`,
     agent.role && `Your role: ${agent.role}.`,
     "Use its tools to find other agents (list_agents), ask or hand off work, and reserve files before editing where others work.",

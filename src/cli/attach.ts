@@ -1,0 +1,71 @@
+import type { Command } from "commander";
+import WebSocket from "ws";
+import { directorKey } from "../api/http/director-key.js";
+import { API } from "../api/http/routes.js";
+import { PostbookError } from "../errors.js";
+import { tidyName } from "../operations/agents/names.js";
+import { authorize, listLaunches } from "../operations/catalog.js";
+import { withBus } from "./perform.js";
+import { ensureServer } from "./server-process.js";
+
+const DETACH_KEY = "\x1d";
+/** Leaves the alternate screen, shows the cursor, and ends mouse reports, bracketed paste and extended keys. */
+const RESTORE = "\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[<u\x1b[0m";
+
+export function attach(name: string, _options: object, command: Command): Promise<void> {
+  return withBus(command, async (call, { runtime }) => {
+    await call(authorize, {});
+    const launch = (await call(listLaunches, {})).launches.find(({ agent, pid }) => agent === tidyName(name) && pid);
+    if (!launch)
+      throw new PostbookError(
+        "not_found",
+        `Postbook is not running ${tidyName(name)}.`,
+        "`postbook swarm list` shows what it runs, and `postbook recordings` what it has run.",
+      );
+    const { origin } = await ensureServer(runtime.home.path);
+    const socket = new WebSocket(`${origin}${API}/terminals/${launch.id}`, {
+      headers: { authorization: `Bearer ${directorKey(runtime.home.path)}` },
+    });
+    process.stderr.write(`Attached to ${launch.agent}. Ctrl-] detaches.\n`);
+    process.stderr.write(`\n${await relay(socket)}\n`);
+  });
+}
+
+function relay(socket: WebSocket): Promise<string> {
+  const { stdin, stdout } = process;
+  const send = (message: object): void => socket.send(JSON.stringify(message));
+  const resize = (): void => send({ type: "resize", cols: stdout.columns, rows: stdout.rows });
+  let outcome = "The connection has closed.";
+  return new Promise<string>((resolve, reject) => {
+    socket.on("error", ({ message }) =>
+      reject(
+        new PostbookError(
+          "unauthorized",
+          `The terminal is out of reach: ${message}.`,
+          "It needs the key that the server was started with.",
+        ),
+      ),
+    );
+    socket.on("close", () => resolve(outcome));
+    socket.on("message", (data: Buffer, isBinary) => {
+      if (isBinary) stdout.write(data);
+      else if (JSON.parse(String(data)).type === "exit") outcome = "It has exited.";
+    });
+    socket.on("open", () => {
+      stdin.setRawMode?.(true);
+      stdout.on("resize", resize);
+      resize();
+      stdin.setEncoding("utf8").on("data", (keys: string) => {
+        const [data, ...after] = keys.split(DETACH_KEY);
+        send({ type: "input", data });
+        if (after.length === 0) return;
+        outcome = "Detached. It keeps running.";
+        socket.close();
+      });
+    });
+  }).finally(() => {
+    stdin.setRawMode?.(false);
+    stdin.destroy();
+    if (stdout.isTTY) stdout.write(RESTORE);
+  });
+}

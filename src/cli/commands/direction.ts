@@ -1,0 +1,72 @@
+import type { Command } from "commander";
+import * as OPERATIONS from "../../operations/catalog.js";
+import { Directions } from "../../swarm/directions.js";
+import { subcommand } from "../help.js";
+import { perform, show, withBus } from "../perform.js";
+import { renderDiff, renderDirections } from "../render/swarm.js";
+import { folder, joined } from "../render/words.js";
+
+function direct<Result>(
+  command: Command,
+  work: (directions: Directions) => Promise<Result>,
+  render: (result: Result) => string,
+): Promise<void> {
+  return withBus(command, async (call, { runtime }) => {
+    await call(OPERATIONS.authorize, {});
+    show(command, await work(new Directions(runtime)), render);
+  });
+}
+
+export function addDirectionCommands(program: Command): void {
+  const direction = subcommand(
+    program,
+    "direction",
+    "Keep a line of work in a worktree of its own",
+    "postbook direction create cards",
+  );
+  subcommand(
+    direction,
+    "create <name>",
+    "Make a worktree and a branch from this checkout",
+    "postbook direction create cards",
+  ).action((name, _options, command) =>
+    direct(
+      command,
+      (directions) => directions.create(name, process.cwd()),
+      ({ direction: made }) => `${made.name} is in ${folder(made.worktree)}, on ${made.branch}.`,
+    ),
+  );
+  subcommand(direction, "list", "Show them", "postbook direction list").action((_options, command) =>
+    perform(command, OPERATIONS.listDirections, {}, renderDirections),
+  );
+  subcommand(direction, "diff <name>", "Show its changes, committed or not", "postbook direction diff cards").action(
+    (name, _options, command) => direct(command, (directions) => directions.diff(name), renderDiff),
+  );
+  subcommand(
+    direction,
+    "merge <name>",
+    "Merge it into the branch that it came from",
+    "postbook direction merge cards --commit",
+  )
+    .option("--commit", "commit its uncommitted work first")
+    .action((name, { commit = false }, command) =>
+      direct(
+        command,
+        (directions) => directions.merge(name, commit),
+        ({ merged, into }) => `Merged ${merged} into ${into}.`,
+      ),
+    );
+  subcommand(
+    direction,
+    "remove <name>",
+    "Remove its worktree; unmerged commits keep their branch",
+    "postbook direction remove cards",
+  ).action((name, _options, command) =>
+    direct(
+      command,
+      (directions) => directions.remove(name),
+      ({ removed, kept_branch }) =>
+        joined(" ", `Removed ${removed}.`, kept_branch && `Its unmerged commits are on ${kept_branch}.`),
+    ),
+  );
+}

@@ -1,0 +1,96 @@
+import type { Command } from "commander";
+import type { Dispatcher } from "../bus/dispatcher.js";
+import { PostbookError } from "../errors.js";
+import { ENGINES } from "../events/catalog.js";
+import { tidyName } from "../operations/agents/names.js";
+import * as OPERATIONS from "../operations/catalog.js";
+import type { Operation } from "../operations/operation.js";
+import type { LaunchView } from "../operations/swarm/launch-view.js";
+import { Directions } from "../swarm/directions.js";
+import { confirm } from "./confirm.js";
+import { print } from "./output.js";
+import { type Call, show, withBus } from "./perform.js";
+import { harmlessResult } from "./render/harmless.js";
+import { renderLaunched, renderTeamPlan } from "./render/swarm.js";
+import { ensureServer } from "./server-process.js";
+
+const TICK_MILLISECONDS = 500;
+
+/** Waits until these launches all pass a test. If the server dies meanwhile, they end as lost. */
+async function until(
+  call: Call,
+  { runtime }: Dispatcher,
+  isOurs: (launch: LaunchView) => boolean,
+  test: (launch: LaunchView) => boolean,
+): Promise<LaunchView[]> {
+  for (;;) {
+    const position = await runtime.store.read(() => runtime.store.log.head().seq);
+    const ours = (await call(OPERATIONS.listLaunches, { all: true })).launches.filter(isOurs);
+    if (ours.every(test)) return ours;
+    await runtime.store.feed.next(position, TICK_MILLISECONDS);
+    if (ours.some(({ state }) => state === "waiting")) await ensureServer(runtime.home.path);
+  }
+}
+
+/** Asks for a launch, and stays until the server has started it or said why not. */
+export function launchWith<Input>(
+  operation: Operation<Input, { launch: LaunchView }>,
+  input: { direction?: string; cwd?: string } & Record<string, unknown>,
+  command: Command,
+): Promise<void> {
+  return withBus(command, async (call, dispatcher) => {
+    const { runtime } = dispatcher;
+    await call(OPERATIONS.authorize, {});
+    const { direction, cwd = process.cwd() } = input;
+    const isNew =
+      direction !== undefined &&
+      !(await call(OPERATIONS.listDirections, {})).directions.some(({ name }) => name === tidyName(direction));
+    if (isNew) await new Directions(runtime).create(direction, cwd);
+    const { id } = (await call(operation, input)).launch;
+    await ensureServer(runtime.home.path);
+    const [launch] = (await until(
+      call,
+      dispatcher,
+      (each) => each.id === id,
+      ({ state }) => state !== "waiting",
+    )) as [LaunchView];
+    if (launch.exit?.cause !== "failed") return show(command, { launch }, renderLaunched);
+    const why = (await call(OPERATIONS.log, { type: "launch.exited", agent: launch.agent, limit: 1 })).events[0]
+      ?.content?.reason;
+    const hint = `The server keeps the path that it was started with; \`postbook serve --stop\` renews it. The engines are ${ENGINES.join(", ")}.`;
+    throw new PostbookError("not_found", `${launch.agent} could not be started: ${why}.`, hint);
+  });
+}
+
+export function stop(name: string, _options: object, command: Command): Promise<void> {
+  return withBus(command, async (call, dispatcher) => {
+    const { stopping: stopped } = await call(OPERATIONS.stopWorker, { name });
+    await until(
+      call,
+      dispatcher,
+      ({ agent }) => stopped.includes(agent),
+      ({ state }) => state === "exited",
+    );
+    show(command, { stopped }, () => (stopped.length > 0 ? `Stopped ${stopped.join(", ")}.` : "It was not running."));
+  });
+}
+
+export function launchTeam(
+  team: string,
+  { yes, dryRun, skipPermissions }: { yes?: boolean; dryRun?: boolean; skipPermissions?: boolean },
+  command: Command,
+): Promise<void> {
+  return withBus(command, async (call, { runtime }) => {
+    const input = { team, skip_permissions: skipPermissions };
+    const plan = await call(OPERATIONS.launchTeam, { ...input, dry_run: true });
+    if (dryRun || plan.slots.every(({ action }) => action !== "launch")) return show(command, plan, renderTeamPlan);
+    if (!command.optsWithGlobals().json) print(renderTeamPlan(harmlessResult(plan)));
+    await confirm("Launch them?", yes);
+    await ensureServer(runtime.home.path);
+    show(
+      command,
+      await call(OPERATIONS.launchTeam, input),
+      () => "Launched. `postbook swarm list` shows how each is doing.",
+    );
+  });
+}

@@ -1,0 +1,78 @@
+import type { DirectionView } from "../../operations/swarm/directions.js";
+import type { PlannedSlot } from "../../operations/swarm/launch-team.js";
+import type { LaunchView } from "../../operations/swarm/launch-view.js";
+import type { DirectionDiff } from "../../swarm/directions.js";
+import type { RecordingFile } from "../../swarm/recordings.js";
+import { accent, bold, dim, good, warning } from "./style.js";
+import { clipped, table } from "./table.js";
+import { ago, folder, joined } from "./words.js";
+
+function stateOf({ state, activity, exit, result }: LaunchView): string {
+  if (exit) return result === "written" ? good("done") : result === "failed" ? warning("failed") : dim(exit.cause);
+  return activity === "asking"
+    ? warning("waiting for a person")
+    : state === "running"
+      ? good(activity ?? state)
+      : state;
+}
+
+export function renderLaunched({ launch: { agent, cwd } }: { launch: LaunchView }): string {
+  return `Launched ${bold(agent)} in ${folder(cwd)}.\nWatch it with ${accent(`postbook attach ${agent}`)}, or in the dashboard (${accent("postbook serve")}).`;
+}
+
+export function renderLaunches({ launches }: { launches: LaunchView[] }): string {
+  if (launches.length === 0) return 'Nothing is running. `postbook swarm start "TASK"` starts an orchestrator.';
+  const rows = launches.map((launch) => [
+    `${launch.parent ? "  " : ""}${bold(launch.agent)}`,
+    launch.engine ?? "command",
+    stateOf(launch),
+    launch.state === "waiting" && launch.depends_on.length > 0
+      ? dim(`after ${launch.depends_on.join(", ")}`)
+      : (launch.task ?? ""),
+  ]);
+  return table(["AGENT", "ENGINE", "STATE", "TASK"], rows)
+    .map((row) => clipped(row))
+    .join("\n");
+}
+
+export function renderTeamPlan({ slots }: { slots: PlannedSlot[] }): string {
+  const rows = slots.map(({ name, engine, folder: path, action }) => [
+    bold(name),
+    engine ?? "-",
+    path ? folder(path) : "-",
+    action.startsWith("lacks") ? warning(action) : action,
+  ]);
+  return table(["SLOT", "ENGINE", "FOLDER", "PLAN"], rows).join("\n");
+}
+
+export function renderDirections({ directions }: { directions: DirectionView[] }): string {
+  if (directions.length === 0) return "No directions. `postbook direction create NAME` makes one.";
+  const rows = directions.map(({ name, repo, base, merged, worktree }) => [
+    bold(name),
+    repo ?? "-",
+    joined(", ", base, merged && good("merged")),
+    folder(worktree),
+  ]);
+  return table(["NAME", "REPO", "INTO", "WORKTREE"], rows).join("\n");
+}
+
+export function renderDiff({ patch, uncommitted, truncated }: DirectionDiff): string {
+  const lines = patch
+    .trimEnd()
+    .split("\n")
+    .map((line) => (line.startsWith("+") ? good(line) : line.startsWith("-") ? warning(line) : line));
+  return joined(
+    "\n",
+    patch ? lines.join("\n") : "No changes.",
+    truncated && dim("It goes on; use git in its worktree."),
+    uncommitted.length > 0 && dim(`Not committed: ${uncommitted.join(", ")}`),
+  );
+}
+
+export function renderRecordings({ recordings }: { recordings: RecordingFile[] }): string {
+  if (recordings.length === 0) return "No recordings. Each launched agent's terminal leaves one.";
+  return table(
+    ["AGENT", "STARTED", "FILE"],
+    recordings.map(({ agent, started_at, path }) => [bold(agent), ago(started_at), folder(path)]),
+  ).join("\n");
+}

@@ -1,0 +1,76 @@
+import { PostbookError, quoted } from "../../errors.js";
+import type { EventData } from "../../events/catalog.js";
+import type { Draft } from "../../events/event.js";
+import * as directions from "../../projections/directions.js";
+import * as repositories from "../../projections/repositories.js";
+import { suggest, tidyName } from "../agents/names.js";
+import { ensureRepository } from "../agents/placement.js";
+import type { Context, Place } from "../context.js";
+import { internal, query } from "../operation.js";
+
+export interface DirectionView extends Pick<directions.Direction, "id" | "name" | "worktree" | "branch" | "base"> {
+  repo: string | null;
+  /** Whether it has ever been merged. `direction diff` shows what has come since. */
+  merged: boolean;
+}
+
+export function requireDirection(raw: string, { tables }: Pick<Context, "tables">): directions.Direction {
+  const all = directions.all(tables);
+  const direction = all.find(({ name }) => name === tidyName(raw));
+  if (direction) return direction;
+  const names = all.map(({ name }) => name);
+  throw new PostbookError(
+    "not_found",
+    `No direction is named ${quoted(raw)}.`,
+    suggest(tidyName(raw), names, "`postbook direction create NAME` makes one."),
+  );
+}
+
+export function placeOfDirection({ worktree, branch, repository }: directions.Direction, { tables }: Context): Place {
+  return {
+    cwd: worktree,
+    worktree,
+    branch,
+    head: null,
+    repositoryName: "",
+    aliases: repositories.aliasesOf(tables, repository),
+  };
+}
+
+export function directionView(
+  { id, name, repository, worktree, branch, base, merged_commit }: directions.Direction,
+  { tables }: Pick<Context, "tables">,
+): DirectionView {
+  return {
+    id,
+    name,
+    repo: repositories.nameOf(tables, repository),
+    worktree,
+    branch,
+    base,
+    merged: merged_commit !== null,
+  };
+}
+
+export const listDirections = query({
+  name: "list_directions",
+  description: "The lines of work that have a worktree, a branch and a board scope of their own.",
+  access: "anyone",
+  fields: {},
+  run: (_input, context): { directions: DirectionView[] } => ({
+    directions: directions.all(context.tables).map((each) => directionView(each, context)),
+  }),
+});
+
+export const recordDirection = internal(
+  "record_direction",
+  (made: Omit<EventData["direction.created"], "repository">, context): Draft[] => {
+    const { id: repository, drafts } = ensureRepository(context.place as Place, context);
+    return [...drafts, { type: "direction.created", data: { ...made, repository } }];
+  },
+);
+
+export const recordDirectionEnd = internal(
+  "record_direction_end",
+  (draft: Draft<"direction.merged" | "direction.removed">): Draft[] => [draft],
+);

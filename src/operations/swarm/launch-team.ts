@@ -1,0 +1,106 @@
+import { PostbookError } from "../../errors.js";
+import { ENGINES, type EngineName } from "../../events/catalog.js";
+import { type Draft, ofType } from "../../events/event.js";
+import * as launches from "../../projections/launches.js";
+import * as repositories from "../../projections/repositories.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import * as teams from "../../projections/teams.js";
+import { requireAgent } from "../agents/names.js";
+import type { Context, Place } from "../context.js";
+import { FLAG, TEXT } from "../input/fields.js";
+import { command } from "../operation.js";
+import { requireTeam } from "../teams/team.js";
+import { requestLaunch } from "./request-launch.js";
+
+export interface PlannedSlot {
+  name: string;
+  engine: EngineName | null;
+  folder: string | null;
+  action: "launch" | "running" | "lacks an engine" | "lacks a folder";
+}
+
+export function placeOfSlot({ agent, repository, folder }: teams.Slot, { tables }: Context): Place {
+  const [worktree, branch] = [folder as string, roster.byId(tables, agent)?.branch ?? null];
+  return {
+    cwd: worktree,
+    worktree,
+    branch,
+    head: null,
+    repositoryName: "",
+    aliases: repositories.aliasesOf(tables, repository),
+  };
+}
+
+function planFor(slot: teams.Slot, { tables }: Context, launched: string[] = []): PlannedSlot {
+  const engine = ENGINES.find((known) => known === slot.harness) ?? null;
+  const isRunning =
+    !launched.includes(slot.agent) &&
+    (launches.liveOf(tables, slot.agent) || sessions.openOf(tables, slot.agent).length > 0);
+  const action = isRunning ? "running" : !engine ? "lacks an engine" : slot.folder ? "launch" : "lacks a folder";
+  return { name: roster.nameOf(tables, slot.agent), engine, folder: slot.folder, action };
+}
+
+export const launchTeam = command({
+  name: "launch_team",
+  description: "Launch each of a team's slots that is not running. dry_run gives the plan alone.",
+  access: "anyone",
+  fields: { team: TEXT, dry_run: FLAG, skip_permissions: FLAG },
+  required: ["team"],
+  settles: true,
+
+  decide({ dry_run, skip_permissions = false, ...input }, context): Draft[] {
+    const { tables, actor } = context;
+    const team = requireTeam(input.team, tables);
+    if (actor.kind !== "director" && (skip_permissions || !teams.mayLaunch(tables, team.id, actor.id))) {
+      throw new PostbookError(
+        "forbidden",
+        `The director has not allowed you to launch ${team.name}${skip_permissions ? " like that" : ""}.`,
+        `Ask for \`postbook team allow ${team.name} NAME\`.`,
+      );
+    }
+    return teams.slotsOf(tables, team.id).flatMap((slot) => {
+      const { engine, action } = planFor(slot, context);
+      const isDue = action === "launch" && !dry_run;
+      return isDue
+        ? requestLaunch(
+            { agent: slot.agent, engine, place: placeOfSlot(slot, context), skips_permissions: skip_permissions },
+            context,
+          )
+        : [];
+    });
+  },
+
+  result(events, { team, dry_run = false }, context): { dry_run: boolean; slots: PlannedSlot[] } {
+    const launched = ofType(events, "launch.requested").map(({ data }) => data.agent);
+    return {
+      dry_run,
+      slots: teams
+        .slotsOf(context.tables, requireTeam(team, context.tables).id)
+        .map((slot) => planFor(slot, context, launched)),
+    };
+  },
+});
+
+export const allowLaunch = command({
+  name: "allow_launch",
+  description: "Let an external actor launch a team, or no longer. It gets no say in what is run.",
+  access: "director",
+  fields: { team: TEXT, actor: TEXT, allowed: FLAG },
+  required: ["team", "actor"],
+
+  decide({ allowed = true, ...input }, { tables }): Draft[] {
+    const [team, actor] = [requireTeam(input.team, tables), requireAgent(tables, input.actor)];
+    if (!actor.is_external)
+      throw new PostbookError(
+        "invalid_input",
+        `${actor.name} is no external actor.`,
+        "`postbook actor create` makes one.",
+      );
+    return allowed === teams.mayLaunch(tables, team.id, actor.id)
+      ? []
+      : [{ type: "team.launcher_set", data: { team: team.id, agent: actor.id, is_allowed: allowed } }];
+  },
+
+  result: (_events, { allowed = true }): { allowed: boolean } => ({ allowed }),
+});

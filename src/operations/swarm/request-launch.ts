@@ -1,0 +1,71 @@
+import { PostbookError, quoted } from "../../errors.js";
+import { ENGINES, type LaunchRequested } from "../../events/catalog.js";
+import type { Draft } from "../../events/event.js";
+import * as directions from "../../projections/directions.js";
+import * as launches from "../../projections/launches.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import { refuseRetired } from "../agents/names.js";
+import { ensureRepository } from "../agents/placement.js";
+import type { DecisionContext, Place } from "../context.js";
+import { post } from "../mail/post.js";
+
+export const ENGINE = { type: "string", enum: ENGINES } as const;
+
+export type LaunchOrder = Omit<LaunchRequested, "cwd" | "scope" | "has_task" | "depth"> & {
+  depth?: number;
+  scope?: string;
+  place: Place;
+  command?: string[] | undefined;
+  task?: string | undefined;
+};
+
+export function requireFolder(cwd: string | undefined, { place, survey }: DecisionContext): Place {
+  const found = cwd === undefined ? place : survey?.folders.get(cwd);
+  if (found) return found;
+  throw new PostbookError(
+    "not_found",
+    `${quoted(cwd ?? "")} is not a folder.`,
+    "Give one that exists on the server's machine.",
+  );
+}
+
+export function isRunning(agent: string, { tables }: DecisionContext): boolean {
+  return launches.liveOf(tables, agent) !== undefined || sessions.openOf(tables, agent).length > 0;
+}
+
+/** The log is how anyone asks the server for a process. The task follows the request as mail, so it is never lost or typed. */
+export function requestLaunch(
+  { place, command, task, ...order }: LaunchOrder,
+  context: DecisionContext,
+  decided: Draft[] = [],
+): Draft[] {
+  const { tables } = context;
+  const agent = roster.byId(tables, order.agent);
+  refuseRetired(agent);
+  if (agent?.is_external || isRunning(order.agent, context)) {
+    throw new PostbookError(
+      "name_taken",
+      `${agent?.name} is running already.`,
+      `Choose another name, or run \`postbook stop ${agent?.name}\` first.`,
+    );
+  }
+  const { id: repository, drafts } = ensureRepository(place, context, decided);
+  const direction = directions.inWorktree(tables, place.worktree);
+  const scope = direction ? `direction:${direction.id}` : `repo:${repository}`;
+  return [
+    ...drafts,
+    { type: "agent.moved", data: { agent: order.agent, repository, worktree: place.worktree, branch: place.branch } },
+    {
+      type: "launch.requested",
+      data: { depth: 0, scope, ...order, cwd: place.cwd, has_task: Boolean(task) },
+      ...(command?.length && { content: { command } }),
+    },
+    ...(task
+      ? post(
+          { to: { recipients: [order.agent] }, type: "note", content: { subject: "Your task", body: task } },
+          context,
+        )
+      : []),
+  ];
+}

@@ -1,0 +1,90 @@
+import backend from "../../../roles/backend.md?raw";
+import docsWriter from "../../../roles/docs-writer.md?raw";
+import fixer from "../../../roles/fixer.md?raw";
+import frontend from "../../../roles/frontend.md?raw";
+import orchestrator from "../../../roles/orchestrator.md?raw";
+import researcher from "../../../roles/researcher.md?raw";
+import reviewer from "../../../roles/reviewer.md?raw";
+import testRunner from "../../../roles/test-runner.md?raw";
+import { PostbookError, quoted } from "../../errors.js";
+import { ENGINES, type EngineName } from "../../events/catalog.js";
+import { suggest } from "../agents/names.js";
+import type { Context } from "../context.js";
+import { query } from "../operation.js";
+
+export const ORCHESTRATOR = "orchestrator";
+
+const BUILT_IN: Record<string, string> = {
+  orchestrator,
+  backend,
+  frontend,
+  reviewer,
+  "test-runner": testRunner,
+  fixer,
+  researcher,
+  "docs-writer": docsWriter,
+};
+
+export interface Role {
+  name: string;
+  responsibility: string;
+  engine: EngineName;
+  prompt: string;
+}
+
+/** `name: value` lines between two lines of dashes, and then the prompt. What a file leaves out comes from the role that it overrides. */
+function parseRole(name: string, file: string, base?: Role): Role {
+  const text = file
+    .replace(/^\ufeff/, "")
+    .replaceAll("\r\n", "\n")
+    .trimStart();
+  const [, head = "", prompt = text] = /^---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms.exec(text) ?? [];
+  const field = (key: string): string | undefined =>
+    new RegExp(`^${key}\\s*:[ \\t]*["']?(.*?)["']?(\\s+#.*)?[ \\t]*$`, "im").exec(head)?.[1] || undefined;
+  const named = field("engine")?.toLowerCase() ?? base?.engine ?? ENGINES[0];
+  const engine = ENGINES.find((known) => known === named);
+  const role = engine && {
+    name,
+    responsibility: field("responsibility") ?? base?.responsibility ?? "",
+    engine,
+    prompt: prompt.trim() || (base?.prompt ?? ""),
+  };
+  if (role?.prompt) return role;
+  throw new PostbookError(
+    "invalid_input",
+    `.postbook/roles/${name}.md ${engine ? "has no prompt" : `names an unknown engine, ${quoted(named)}`}.`,
+    `Write the prompt below the header, and as its engine one of: ${ENGINES.join(", ")}.`,
+  );
+}
+
+function roleNames({ survey }: Context): string[] {
+  return [...new Set([...Object.keys(BUILT_IN), ...(survey?.roles.keys() ?? [])])];
+}
+
+export function requireRole(raw: string, context: Context): Role {
+  const name = raw.trim().toLowerCase().replace(/[ _]/g, "-");
+  const base = Object.hasOwn(BUILT_IN, name) ? parseRole(name, BUILT_IN[name] as string) : undefined;
+  const own = context.survey?.roles.get(name) ?? context.survey?.roles.get(raw);
+  const role = own === undefined ? base : parseRole(name, own, base);
+  if (role) return role;
+  throw new PostbookError(
+    "not_found",
+    `There is no role named ${quoted(raw)}.`,
+    suggest(name, roleNames(context), "`postbook roles` (list_roles) shows them."),
+  );
+}
+
+export const listRoles = query({
+  name: "list_roles",
+  description: "The roles that you can dispatch, each with its responsibility and usual engine.",
+  access: "anyone",
+  fields: {},
+  usesPlace: () => "any",
+  surveys: () => ({ roles: true }),
+  run: (_input, context): { roles: Omit<Role, "prompt">[] } => ({
+    roles: roleNames(context).map((name) => {
+      const { prompt: _, ...role } = requireRole(name, context);
+      return role;
+    }),
+  }),
+});

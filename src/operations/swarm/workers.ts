@@ -1,0 +1,75 @@
+import { PostbookError } from "../../errors.js";
+import { type Draft, ofType } from "../../events/event.js";
+import { LIMITS } from "../../limits.js";
+import * as launches from "../../projections/launches.js";
+import * as roster from "../../projections/roster.js";
+import { requireAgent } from "../agents/names.js";
+import type { Context } from "../context.js";
+import { FLAG, TEXT } from "../input/fields.js";
+import { command, query } from "../operation.js";
+import { type LaunchView, launchView } from "./launch-view.js";
+
+/** By agent and not by launch, so that an orchestrator which has been resumed still has its workers. */
+export function isUnder(launch: launches.Launch, agent: string, context: Context): boolean {
+  const parent = launches.byId(context.tables, launch.parent);
+  return parent !== undefined && (parent.agent === agent || isUnder(parent, agent, context));
+}
+
+export function stopWithWorkers(launch: launches.Launch, context: Context): Draft[] {
+  return launches
+    .live(context.tables)
+    .filter((each) => !each.is_stopping && (each.id === launch.id || isUnder(each, launch.agent, context)))
+    .map(({ id, agent }) => ({ type: "launch.stop_requested", data: { launch: id, agent } }));
+}
+
+export const listLaunches = query({
+  name: "list_launches",
+  description: "What the server is running or is about to run. With all, also what has exited.",
+  access: "anyone",
+  fields: { all: FLAG },
+  settles: true,
+  isPassive: true,
+  run: ({ all }, context): { launches: LaunchView[] } => ({
+    launches: (all ? launches.recent(context.tables, LIMITS.pageItems) : launches.live(context.tables)).map((launch) =>
+      launchView(launch, context),
+    ),
+  }),
+});
+
+export const listWorkers = query({
+  name: "list_workers",
+  description: "Your workers, the newest first: their state and whether each result is written.",
+  access: "named",
+  fields: {},
+  settles: true,
+  run: (_input, context): { workers: LaunchView[] } => ({
+    workers: launches
+      .recent(context.tables, LIMITS.pageItems)
+      .filter((launch) => isUnder(launch, context.actor.id, context))
+      .reverse()
+      .map((launch) => launchView(launch, context)),
+  }),
+});
+
+export const stopWorker = command({
+  name: "stop_worker",
+  description: "Stop one of your workers, and those under it.",
+  access: "anyone",
+  fields: { name: TEXT },
+  required: ["name"],
+  settles: true,
+
+  decide({ name }, context): Draft[] {
+    const { tables, actor } = context;
+    const agent = requireAgent(tables, name);
+    const launch = launches.latestOf(tables, agent.id);
+    if (!launch)
+      throw new PostbookError("not_found", `Postbook did not launch ${agent.name}.`, "End it in its own terminal.");
+    if (actor.kind === "director" || isUnder(launch, actor.id, context)) return stopWithWorkers(launch, context);
+    throw new PostbookError("forbidden", `${agent.name} is not one of your workers.`, "Ask `director` by mail.");
+  },
+
+  result: (events, _input, { tables }): { stopping: string[] } => ({
+    stopping: ofType(events, "launch.stop_requested").map(({ data }) => roster.nameOf(tables, data.agent)),
+  }),
+});

@@ -1,0 +1,104 @@
+import { rmSync } from "node:fs";
+import type { Dispatcher } from "../bus/dispatcher.js";
+import {
+  type LocalProcess,
+  localProcess,
+  type ProcessInfo,
+  processInfo,
+  processKey,
+  thisProcess,
+} from "../bus/processes.js";
+import { SYSTEM_ACTOR } from "../bus/runtime.js";
+import type { LaunchEnd } from "../events/catalog.js";
+import { TERMINAL } from "../operations/sessions/seat.js";
+import { recordExit, recordStart } from "../operations/swarm/supervision.js";
+import type { Launch } from "../projections/launches.js";
+import * as roster from "../projections/roster.js";
+import { drive } from "./drive.js";
+import { endProcesses, familiesOf } from "./process-tree.js";
+import { Recording } from "./recordings.js";
+import { spawnLaunch } from "./spawn-launch.js";
+import { START_SIZE, Terminal } from "./terminal.js";
+
+/** One launch, from its start until its last process has gone and its end is in the log. */
+export class Child {
+  terminal: Terminal | undefined;
+  process: LocalProcess | undefined;
+  /** What was last seen to descend from it. Once it has died, its orphans could no longer be told from strangers. */
+  family: LocalProcess[] = [];
+  /** False while an engine that is driven over HTTP has yet to answer. */
+  isUp = false;
+  readonly done: Promise<void>;
+  private ending: { cause: LaunchEnd; why: string } | undefined;
+
+  constructor(
+    private readonly launch: Launch,
+    private readonly dispatcher: Dispatcher,
+  ) {
+    this.done = this.live();
+  }
+
+  private async live(): Promise<void> {
+    const ending = await this.run().catch((error: Error) => ({
+      cause: "failed" as const,
+      status: null,
+      why: error.message,
+    }));
+    await this.endFamily();
+    if (ending)
+      await this.dispatcher.runtime.apply(recordExit, { id: this.launch.id, ...ending }, { actor: SYSTEM_ACTOR });
+  }
+
+  /** Undefined if the launch turns out to be no longer this server's to run. */
+  private async run(): Promise<{ cause: LaunchEnd; status: number; why: string } | undefined> {
+    const { runtime } = this.dispatcher;
+    const { store, home } = runtime;
+    const { id, seq, agent } = this.launch;
+    const [name, words] = await store.read(
+      () => [roster.nameOf(store.tables, agent), store.log.content(seq)?.command ?? []] as const,
+    );
+    const spawned = await spawnLaunch(this.launch, name, words, home.path);
+    const { pty, engine, spec } = spawned;
+    const stopper = new AbortController();
+    try {
+      const own = localProcess(processInfo(pty.pid) as ProcessInfo);
+      this.process = own;
+      const key = `${TERMINAL}:${processKey(own)}`;
+      const { machine } = home;
+      const start = {
+        id,
+        process: { machine, ...own },
+        server: { machine, ...thisProcess() },
+        sessionKey: !engine || engine.connect ? key : undefined,
+      };
+      if ((await runtime.apply(recordStart, start, { actor: SYSTEM_ACTOR })).length === 0) return undefined;
+
+      const terminal = new Terminal(pty, new Recording(home.path, id, name, START_SIZE), !engine?.connect);
+      this.terminal = terminal;
+      this.isUp = !engine?.connect;
+      pty.write("\n");
+      if (this.ending) await this.endFamily();
+      const caller = { surface: "hook", session: { harness: TERMINAL, key }, cwd: spec.cwd } as const;
+      drive(spawned, terminal, caller, this.dispatcher, stopper.signal, () =>
+        Object.assign(this, { isUp: true }),
+      ).catch((error: Error) => stopper.signal.aborted || this.stop("failed", error.message));
+      const status = await terminal.exited;
+      return { status, ...(this.ending ?? { cause: "exited", why: `it exited with status ${status}` }) };
+    } finally {
+      stopper.abort();
+      rmSync(spec.folder, { recursive: true, force: true });
+    }
+  }
+
+  stop(cause: LaunchEnd, why: string): void {
+    if (this.ending) return;
+    this.ending = { cause, why };
+    if (this.terminal) void this.endFamily();
+  }
+
+  private async endFamily(): Promise<void> {
+    if (!this.process) return;
+    const [family = []] = await familiesOf([this.process]).catch(() => []);
+    await endProcesses([this.process, ...family, ...this.family]);
+  }
+}

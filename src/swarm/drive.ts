@@ -1,0 +1,39 @@
+import type { Caller } from "../bus/caller.js";
+import type { Dispatcher } from "../bus/dispatcher.js";
+import type { ActivityState } from "../operations/context.js";
+import { checkIn } from "../operations/wake/check-in.js";
+import { Waker } from "../wake/waker.js";
+import type { Spawned } from "./spawn-launch.js";
+import type { Terminal } from "./terminal.js";
+
+/** Stands in for the hooks and the waker of an engine that is driven over HTTP. It runs until the signal aborts. */
+export async function drive(
+  { engine, spec }: Spawned,
+  terminal: Terminal,
+  caller: Caller,
+  dispatcher: Dispatcher,
+  signal: AbortSignal,
+  onReady: () => void,
+): Promise<void> {
+  let reported: Promise<unknown> = Promise.resolve();
+  const report = (state: ActivityState): void => {
+    const input = { moment: "aside", wakes: true, budget: 0 };
+    reported = reported
+      .then(() => (signal.aborted ? undefined : dispatcher.call(checkIn, input, { ...caller, activity: { state } })))
+      .catch(() => {});
+  };
+  const show = (line: string): void =>
+    terminal.show(`${line.replace(/[^\P{Cc}\n]/gu, " ").replaceAll("\n", "\r\n")}\r\n`);
+  const driver = await engine?.connect?.(spec, { signal, show, report });
+  if (!driver) return;
+  report("idle");
+  await reported;
+  onReady();
+  let opening = spec.prompt;
+  const deliver = async (notice: string): Promise<"delivered"> => {
+    await driver.submit(opening ?? notice);
+    opening = undefined;
+    return "delivered";
+  };
+  await new Waker({ dispatcher, caller, courier: { path: "http", deliver }, host: "plugin", signal }).run();
+}

@@ -1,0 +1,65 @@
+import { once } from "node:events";
+import { existsSync, mkdirSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { delimiter, dirname, join, resolve } from "node:path";
+import type { IPty } from "@lydell/node-pty";
+import { isOnPath } from "../harnesses/setup/catalog.js";
+import { writeLauncher } from "../harnesses/setup/launcher.js";
+import { ORCHESTRATOR } from "../operations/swarm/roles.js";
+import { LAUNCH_PROMPT } from "../operations/wake/words.js";
+import type { Launch } from "../projections/launches.js";
+import { loadSettings } from "../settings.js";
+import { ENGINE_CATALOG } from "./engines/catalog.js";
+import type { Engine, LaunchSpec } from "./engines/engine.js";
+import { childEnvironment } from "./environment.js";
+import { START_SIZE } from "./terminal.js";
+
+/** The program waits for a line, so that it runs only once the log says whose process this is. */
+const GATE = 'read -r _ && exec "$@"';
+
+export interface Spawned {
+  pty: IPty;
+  engine: Engine | undefined;
+  spec: LaunchSpec;
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Throws with the reason if it cannot be started. */
+export async function spawnLaunch(launch: Launch, name: string, words: string[], home: string): Promise<Spawned> {
+  const { id, cwd, role, has_task, skips_permissions } = launch;
+  const engine = launch.engine ? ENGINE_CATALOG[launch.engine] : undefined;
+  const [program = "", ...rest] = engine ? [engine.command, ...words] : words;
+  if (!existsSync(cwd)) throw new Error(`the folder ${cwd} is gone`);
+  if (program.includes("/") ? !existsSync(resolve(cwd, program)) : !program || !isOnPath(program)) {
+    throw new Error(`${program || "its command"} is not on the server's path`);
+  }
+  const launcher = writeLauncher(home);
+  const spec: LaunchSpec = {
+    cwd,
+    home,
+    folder: join(home, "launches", id),
+    tools: ["mail", "files", "board", ...(role === ORCHESTRATOR ? ["swarm"] : [])],
+    prompt: has_task ? LAUNCH_PROMPT : undefined,
+    skipsPermissions: skips_permissions,
+    port: engine?.connect ? await freePort() : 0,
+  };
+  mkdirSync(spec.folder, { recursive: true, mode: 0o700 });
+  const { args = [], env: own = {} } = engine?.prepare(spec) ?? {};
+  const common = childEnvironment(engine?.variables ?? [], loadSettings(home).settings);
+  const PATH = [common.PATH, dirname(launcher)].join(delimiter);
+  const env = { ...common, PATH, ...own, POSTBOOK_HOME: home, POSTBOOK_AGENT: name, POSTBOOK_LAUNCH: id };
+  // It is native, and a server that launches nothing does without it.
+  const { spawn } = await import("@lydell/node-pty");
+  return {
+    pty: spawn("/bin/sh", ["-c", GATE, "postbook-launch", program, ...args, ...rest], { ...START_SIZE, cwd, env }),
+    engine,
+    spec,
+  };
+}

@@ -1,0 +1,87 @@
+import type { IPty } from "@lydell/node-pty";
+import mitt from "mitt";
+import { monotonicNow } from "../events/clock.js";
+import type { Recording } from "./recordings.js";
+
+export const START_SIZE = { cols: 120, rows: 32 };
+
+const SCROLLBACK_CHARACTERS = 256 * 1024;
+/** A program that prints more than this is made to wait, so that it cannot take the server from the others. */
+const WINDOW = { characters: 200_000, milliseconds: 100 };
+const GATHER_MILLISECONDS = 8;
+
+/** One pseudo-terminal, with its recent output for whoever attaches. */
+export class Terminal {
+  readonly events = mitt<{ output: string; size: typeof START_SIZE; exit: undefined }>();
+  /** A signal counts as 128 and its number, as in a shell. */
+  readonly exited: Promise<number>;
+  size = START_SIZE;
+  private hasExited = false;
+  private readonly scrollback: string[] = [];
+  private kept = 0;
+  private gathered = "";
+  private window = { start: 0, characters: 0 };
+
+  /** An engine without a terminal shows its event stream too, and takes no keys. */
+  constructor(
+    private readonly pty: IPty,
+    private readonly recording: Recording,
+    private readonly takesInput: boolean,
+  ) {
+    pty.onData((text) => {
+      this.throttle(text.length);
+      this.show(text);
+    });
+    this.exited = new Promise((resolve) => {
+      pty.onExit(({ exitCode, signal }) => {
+        this.hasExited = true;
+        this.flush();
+        recording.close();
+        this.events.emit("exit");
+        resolve(signal ? 128 + signal : exitCode);
+      });
+    });
+  }
+
+  private throttle(characters: number): void {
+    const now = monotonicNow();
+    if (now - this.window.start > WINDOW.milliseconds) this.window = { start: now, characters: 0 };
+    this.window.characters += characters;
+    if (this.window.characters < WINDOW.characters) return;
+    this.pty.pause();
+    setTimeout(() => this.pty.resume(), this.window.start + WINDOW.milliseconds - now + 1);
+  }
+
+  show(text: string): void {
+    if (this.gathered === "") setTimeout(() => this.flush(), GATHER_MILLISECONDS);
+    this.gathered += text;
+  }
+
+  private flush(): void {
+    const text = this.gathered;
+    if (text === "") return;
+    this.gathered = "";
+    this.scrollback.push(text);
+    this.kept += text.length;
+    while (this.kept > SCROLLBACK_CHARACTERS && this.scrollback.length > 1)
+      this.kept -= this.scrollback.shift()?.length ?? 0;
+    this.recording.add("o", text);
+    this.events.emit("output", text);
+  }
+
+  recent(): string {
+    return this.scrollback.join("");
+  }
+
+  type(text: string): void {
+    if (this.takesInput && !this.hasExited) this.pty.write(text);
+  }
+
+  resize(cols: number, rows: number): void {
+    if (this.hasExited || (cols === this.size.cols && rows === this.size.rows)) return;
+    this.size = { cols, rows };
+    this.pty.resize(cols, rows);
+    this.recording.add("r", `${cols}x${rows}`);
+    this.events.emit("size", this.size);
+  }
+}
