@@ -3,7 +3,7 @@ import { cpus } from "node:os";
 import { createScratch } from "../scripts/scratch.mjs";
 import { cleanUp } from "./measure.mjs";
 
-const PARTS = ["send", "reserve", "start-up", "scale", "server", "log"];
+const PARTS = ["send", "reserve", "start-up", "scale", "server", "terminals", "log"];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 if (!chosen.every((part) => PARTS.includes(part))) {

@@ -1,8 +1,9 @@
 // Bundles each entry on its own, since start-up time is mostly the code that Node has to read.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { buildWeb } from "./build-web.mjs";
 import { inlineDriver } from "./inline-driver.mjs";
 import { lazyBuiltins } from "./lazy-builtins.mjs";
 import { precompiledValidators } from "./precompile-validators.mjs";
@@ -76,5 +77,5 @@ await build({
   format: "esm",
   external: ["@github/copilot-sdk"],
 });
-if (existsSync("scripts/build-web.mjs")) await (await import("./build-web.mjs")).buildWeb();
+await buildWeb();
 execFileSync("node_modules/.bin/tsc", ["--noEmit", "false", "--noCheck"], { stdio: "inherit" });

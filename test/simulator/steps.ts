@@ -1,3 +1,5 @@
+import { recordDirection, recordDirectionEnd } from "../../src/operations/swarm/directions.js";
+import { recordExit, recordReady, recordStart, resumeOrchestrators } from "../../src/operations/swarm/supervision.js";
 import { AGENTS } from "./world.js";
 
 const GLOBS = ["src", "src/*.ts", "src/a*", "**/*.md", "{src,docs}/b.*", "docs/[ab].md"];
@@ -35,6 +37,26 @@ async function hook(world, who) {
     world.pick(["busy", "idle", "interrupted"]),
   );
   if (answer?.wake) await world.call(who, "reportWake", { upto_seq: answer.wake.upto_seq, outcome: "delivered" });
+}
+
+/** What a server does to one launch, without the process. */
+async function supervise(world) {
+  const id = world.pick((await world.call("director", "listLaunches"))?.launches ?? [])?.id ?? "";
+  const process = { machine: "m", boot: "b", namespace: "n", pid: -1 - Math.floor(world.serial / 40), started: "0" };
+  await world.apply(recordStart, { id, process, server: process, sessionKey: `terminal:${id}` });
+  await world.apply(recordReady, id);
+  if (world.chance(0.3)) await world.apply(recordExit, { id, cause: "exited", status: 1, why: "Simulated" });
+  if (world.chance(0.1)) world.dead.add(process.pid);
+  await world.apply(resumeOrchestrators);
+}
+
+/** What git's side of a direction logs. */
+async function direct(world) {
+  const [made] = (await world.call("director", "listDirections")).directions;
+  const folders = { worktree: "/simulated-d", branch: "direction/d", base: "main", origin: "/simulated" };
+  if (!made) return world.apply(recordDirection, { name: "d", ...folders });
+  const type = world.pick(["direction.merged", "direction.removed"]);
+  return world.apply(recordDirectionEnd, { type, data: { direction: made.id, commit: "c0ffee" } });
 }
 
 /** Each step, with how often it comes. */
@@ -105,6 +127,21 @@ export const STEPS = [
   [1, byDirector("setWaking", (w) => ({ agent: w.pick(AGENTS), enabled: w.chance(0.5) }))],
   [1, byDirector("pauseWaking", (w) => ({ paused: w.chance(0.4) }))],
   [0.5, byDirector("wakeNow", (w) => ({ agent: w.pick(AGENTS) }))],
+  [0.5, byDirector("startSwarm", () => ({ task: "Build it" }))],
+  [0.5, byDirector("stopWorker", (w) => ({ name: w.pick(["orchestrator", "fixer"]) }))],
+  [0.5, byDirector("allowLaunch", (w) => ({ team: "t", actor: "tool", allowed: w.chance(0.7) }))],
+  [
+    1,
+    (w) =>
+      w.callSurely("director", "dispatch", {
+        as: "orchestrator",
+        role: "fixer",
+        task: `task${w.serial}`,
+        depends_on: w.pick([[], ["fixer"], ["plan"]]),
+      }),
+  ],
+  [1.5, supervise],
+  [1, direct],
   [0.5, byDirector("overview", () => ({}))],
   [0.3, (world) => world.call("director", "redact", { id: recent(world), reason: "Simulated" })],
   [

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Dispatcher } from "../../src/bus/dispatcher.js";
+import { SYSTEM_ACTOR } from "../../src/bus/runtime.js";
 import * as OPERATIONS from "../../src/operations/catalog.js";
 
 export const AGENTS = ["ann", "ben", "cy", "dee", "eve"];
@@ -80,6 +81,12 @@ export class World {
       if (/^(internal|store_)/.test(error.code)) throw error.cause ?? error;
       return undefined;
     }
+  }
+
+  /** A step that Postbook takes by itself. */
+  async apply(operation, input) {
+    const { runtime } = this.dispatcher;
+    return runtime.apply(operation, input, { actor: SYSTEM_ACTOR, place: await runtime.locate("/simulated") });
   }
 
   /** The process may die at any statement, before or after its commit. It then starts again, and retries under the same key. */

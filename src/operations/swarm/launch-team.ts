@@ -77,7 +77,8 @@ export const launchTeam = command({
       dry_run,
       slots: teams
         .slotsOf(context.tables, requireTeam(team, context.tables).id)
-        .map((slot) => planFor(slot, context, launched)),
+        .map((slot) => planFor(slot, context, launched))
+        .sort((left, right) => left.name.localeCompare(right.name)),
     };
   },
 });
