@@ -7,6 +7,8 @@ export async function buildWeb() {
     entryPoints: { app: "src/web/main.tsx", style: "src/web/styles/index.css" },
     outdir: "dist/web",
     bundle: true,
+    // The terminal is a chunk of its own, loaded when one is first shown.
+    splitting: true,
     minify: true,
     format: "esm",
     target: "es2022",

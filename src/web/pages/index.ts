@@ -6,6 +6,7 @@ import { HomePage } from "./home/home-page.js";
 import { InstallPage } from "./install/install-page.js";
 import { MailPage } from "./mail/mail-page.js";
 import { ReservationsPage } from "./reservations/reservations-page.js";
+import { SwarmPage } from "./swarm/swarm-page.js";
 import { TeamPage } from "./team/team-page.js";
 import { TimelinePage } from "./timeline/timeline-page.js";
 
@@ -22,6 +23,7 @@ export interface PageEntry {
 export const PAGES: PageEntry[] = [
   { path: "", title: "Home", icon: "home", key: "h", View: HomePage },
   { path: "team", title: "Team", icon: "team", key: "t", View: TeamPage },
+  { path: "swarm", title: "Swarm", icon: "terminal", key: "s", View: SwarmPage },
   { path: "mail", title: "Mail", icon: "mail", key: "m", View: MailPage },
   { path: "reservations", title: "Reservations", icon: "lock", key: "r", View: ReservationsPage },
   { path: "board", title: "Board", icon: "board", key: "b", View: BoardPage },

@@ -13,6 +13,7 @@ const SHORTCUTS = [
   ["r", "Reply"],
   ["Ctrl Enter", "Send"],
   ["Esc", "Close, or leave a field"],
+  ["Shift Esc", "Leave a terminal"],
   ["?", "This help"],
 ] as [string, string][];
 

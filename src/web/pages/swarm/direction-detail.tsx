@@ -1,0 +1,82 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { DirectionView } from "../../../operations/swarm/directions.js";
+import type { DirectionDiff } from "../../../swarm/directions.js";
+import { json } from "../../data/client.js";
+import { go, link } from "../../data/route.js";
+import { useLoad } from "../../data/use-query.js";
+import { Confirm } from "../../ui/dialog.js";
+import { Loaded } from "../../ui/loaded.js";
+import { count } from "../../ui/words.js";
+import { SwarmDialog } from "./launch-dialogs.js";
+import { Patch } from "./patch.js";
+
+export function DirectionDetail({ direction: { name, branch, base, worktree } }: { direction: DirectionView }): VNode {
+  const path = `directions/${encodeURIComponent(name)}`;
+  const diff = useLoad(path, (signal) => json<DirectionDiff>(`${path}/diff`, { signal }));
+  const [dialog, setDialog] = useState<"swarm" | "merge" | "remove">();
+  const [commit, setCommit] = useState(false);
+  const uncommitted = diff.data?.uncommitted.length ?? 0;
+  const close = (): void => {
+    setDialog(undefined);
+    setCommit(false);
+  };
+
+  const merge = async (): Promise<string> => {
+    await json(`${path}/merge`, { body: { commit } });
+    return `Merged ${name} into ${base}`;
+  };
+  const remove = async (): Promise<string> => {
+    const { kept_branch } = await json<{ kept_branch: string | null }>(`${path}/remove`, { body: {} });
+    go(link("swarm", undefined, { view: "directions" }));
+    return kept_branch ? `Removed ${name}, and kept the unmerged branch ${kept_branch}` : `Removed ${name}`;
+  };
+  return (
+    <>
+      <header class="cluster">
+        <div class="grow heading">
+          <h2 class="subject">{name}</h2>
+          <p class="muted clip" title={worktree}>
+            {branch} · {worktree}
+          </p>
+        </div>
+        <button type="button" onClick={() => setDialog("swarm")}>
+          Start a swarm here
+        </button>
+        <button type="button" onClick={() => setDialog("remove")}>
+          Remove
+        </button>
+        <button type="button" disabled={!diff.data?.files.length} onClick={() => setDialog("merge")}>
+          Merge
+        </button>
+      </header>
+      <Loaded from={diff}>{(changes) => <Patch {...changes} base={base} />}</Loaded>
+      {dialog === "swarm" && <SwarmDialog direction={name} onClose={close} />}
+      {dialog === "merge" && (
+        <Confirm
+          title={`Merge ${name} into ${base}?`}
+          verb="Merge"
+          isDisabled={uncommitted > 0 && !commit}
+          onConfirm={merge}
+          onClose={close}
+        >
+          <p>If there is a conflict, nothing is merged and you are told which files.</p>
+          {uncommitted > 0 && (
+            <label class="check">
+              <input type="checkbox" checked={commit} onChange={() => setCommit(!commit)} />
+              Commit {count(uncommitted, "uncommitted file")} first
+            </label>
+          )}
+        </Confirm>
+      )}
+      {dialog === "remove" && (
+        <Confirm title={`Remove ${name}?`} verb="Remove" onConfirm={remove} onClose={close}>
+          <p>
+            This deletes <code>{worktree}</code>, unless it has uncommitted work. The branch stays if any of it is
+            unmerged.
+          </p>
+        </Confirm>
+      )}
+    </>
+  );
+}
