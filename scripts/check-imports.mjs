@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 
 const LAYERS = [
-  ["events", "globs"],
+  ["events", "globs", "sealed"],
   ["projections"],
   ["operations"],
   ["bus"],

@@ -1,0 +1,1 @@
+export { type Envelope, type Opened, openEnvelope } from "./envelope.js";
