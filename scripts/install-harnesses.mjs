@@ -15,6 +15,7 @@ const VERSIONS = {
   "@google/gemini-cli": "0.72.0",
   "@openai/codex": "0.177.3",
   "opencode-ai": "1.19.5",
+  reasonix: "1.38.11",
 };
 
 // No install script runs, so native programs are taken straight from their platform's package.
@@ -26,6 +27,7 @@ const COMMANDS = {
   gemini: ".bin/gemini",
   opencode: `opencode-${PLATFORM}/bin/opencode`,
   pi: ".bin/pi",
+  reasonix: ".bin/reasonix",
 };
 
 function isInstalled([name, version]) {

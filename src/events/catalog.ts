@@ -87,7 +87,7 @@ export interface GuardVerdict {
   files: { path: string; reservation: string }[];
 }
 
-export const WAKE_PATHS = ["turn_end", "socket", "rewake", "queue", "plugin", "tmux", "http"] as const;
+export const WAKE_PATHS = ["turn_end", "socket", "rewake", "queue", "plugin", "tmux", "http", "keys"] as const;
 export const DEFERRALS = ["budget", "paused", "disabled", "interrupted", "harness_refuses", "input_not_empty"] as const;
 
 export type WakePath = (typeof WAKE_PATHS)[number];

@@ -14,7 +14,7 @@ import { TERMINAL } from "../operations/sessions/seat.js";
 import { recordExit, recordStart } from "../operations/swarm/supervision.js";
 import type { Launch } from "../projections/launches.js";
 import * as roster from "../projections/roster.js";
-import { drive } from "./drive.js";
+import { drive, wakeByKeys } from "./drive.js";
 import { endProcesses, familiesOf } from "./process-tree.js";
 import { Recording } from "./recordings.js";
 import { spawnLaunch } from "./spawn-launch.js";
@@ -79,9 +79,10 @@ export class Child {
       pty.write("\n");
       if (this.ending) await this.endFamily();
       const caller = { surface: "hook", session: { harness: TERMINAL, key }, cwd: spec.cwd } as const;
-      drive(spawned, terminal, caller, this.dispatcher, stopper.signal, () =>
-        Object.assign(this, { isUp: true }),
-      ).catch((error: Error) => stopper.signal.aborted || this.stop("failed", error.message));
+      const driving = engine?.isWokenByKeys
+        ? wakeByKeys(agent, terminal, this.dispatcher, stopper.signal)
+        : drive(spawned, terminal, caller, this.dispatcher, stopper.signal, () => Object.assign(this, { isUp: true }));
+      driving.catch((error: Error) => stopper.signal.aborted || this.stop("failed", error.message));
       const status = await terminal.exited;
       return { status, ...(this.ending ?? { cause: "exited", why: `it exited with status ${status}` }) };
     } finally {

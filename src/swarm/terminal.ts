@@ -12,7 +12,7 @@ const GATHER_MILLISECONDS = 8;
 
 /** One pseudo-terminal, with its recent output for whoever attaches. */
 export class Terminal {
-  readonly events = mitt<{ output: string; size: typeof START_SIZE; exit: undefined }>();
+  readonly events = mitt<{ input: string; output: string; size: typeof START_SIZE; exit: undefined }>();
   /** A signal counts as 128 and its number, as in a shell. */
   readonly exited: Promise<number>;
   size = START_SIZE;
@@ -74,7 +74,9 @@ export class Terminal {
   }
 
   type(text: string): void {
-    if (this.takesInput && !this.hasExited) this.pty.write(text);
+    if (!this.takesInput || this.hasExited) return;
+    this.events.emit("input", text);
+    this.pty.write(text);
   }
 
   resize(cols: number, rows: number): void {

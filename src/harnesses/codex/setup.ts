@@ -26,7 +26,7 @@ const EVENTS = [
 const SERVER = ["mcp_servers", "postbook"];
 const SANDBOX = ["sandbox_workspace_write"];
 /** Codex gives a server no other variables than those that it lists. Desktop notifications need the last. */
-const FORWARDED = ["POSTBOOK_AGENT", "POSTBOOK_DISABLE", "DBUS_SESSION_BUS_ADDRESS"];
+export const FORWARDED = ["POSTBOOK_AGENT", "POSTBOOK_DISABLE", "DBUS_SESSION_BUS_ADDRESS"];
 
 export function codexFolder({ project }: Pick<Target, "project"> = {}): string {
   return project ? join(project, ".codex") : process.env.CODEX_HOME || join(homedir(), ".codex");

@@ -16,6 +16,8 @@ export interface Target {
   writableRoot?: boolean | undefined;
   /** That of the plugin that was written for it, if it has one. */
   plugin?: string | undefined;
+  /** It is for one launch, and takes the place of an installed plugin. */
+  isLaunch?: boolean;
 }
 
 /** A file that Postbook has a part in. Both changes are idempotent, and the empty text stands for no file. */
@@ -82,6 +84,7 @@ export function pluginFile(path: string, name: string, target: Target, home: str
     launcher: launcherPath(home),
     mcpArguments: mcpArguments(target),
     version: VERSION,
+    isLaunch: target.isLaunch,
   });
   const header = `// Written by \`postbook install\`, which also replaces it.\nconst POSTBOOK = ${settings};\n`;
   return ownFile(path, () => header + readFileSync(join(__dirname, "plugins", `${name}.js`), "utf8"));

@@ -4,7 +4,7 @@ import type { HookAnswer } from "../../harnesses/harness.js";
 import type { PluginPayload } from "../../harnesses/plugin-dialect.js";
 
 /** The installer writes this line above the built plugin. Plugins run under other runtimes, so they load no SQLite. */
-declare const POSTBOOK: { launcher: string; mcpArguments: string[]; version: string };
+declare const POSTBOOK: { launcher: string; mcpArguments: string[]; version: string; isLaunch?: boolean };
 
 const HOOK_MILLISECONDS = 10_000;
 const RESTART_MILLISECONDS = 1000;
@@ -14,6 +14,11 @@ export type Whereabouts = Pick<PluginPayload, "session_id" | "cwd" | "pid" | "he
 
 function encode(payload: object): string {
   return JSON.stringify({ ...payload, version: POSTBOOK.version });
+}
+
+/** A launch brings its own copy of the plugin, and then an installed one stands down. */
+export function isSuperseded(harness: string): boolean {
+  return process.env.POSTBOOK_LAUNCH_PLUGIN === harness && !POSTBOOK.isLaunch;
 }
 
 export function mcpCommand(): [string, ...string[]] {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { HookAnswer, Payload } from "../../harnesses/harness.js";
 import type { PluginPayload } from "../../harnesses/plugin-dialect.js";
-import { askHook, mcpCommand, startWaker, type Whereabouts } from "./bridge.js";
+import { askHook, isSuperseded, mcpCommand, startWaker, type Whereabouts } from "./bridge.js";
 
 interface Conversation {
   /** A woken turn must keep these, or a session in Plan mode would go on in Build. */
@@ -15,6 +15,7 @@ type Hooks = Record<string, (input: Payload, output: Payload) => Promise<void>>;
 
 /** OpenCode drops a plugin that exports anything but functions. */
 export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
+  if (isSuperseded("opencode")) return {};
   const headless = process.argv.slice(1).includes("run");
   const conversations = new Map<string, Conversation>();
   const parents = new Map<string, string>();

@@ -1,6 +1,6 @@
 import type { HookAnswer, Payload } from "../../harnesses/harness.js";
 import type { PluginPayload } from "../../harnesses/plugin-dialect.js";
-import { askHook, askHookNow, startWaker, type Whereabouts } from "./bridge.js";
+import { askHook, askHookNow, isSuperseded, startWaker, type Whereabouts } from "./bridge.js";
 import { connectMcp, type McpPipe } from "./mcp-pipe.js";
 
 /** Older versions of Pi have no MCP client, so the extension offers the server's tools itself. */
@@ -21,6 +21,7 @@ async function offerTools(pi: Payload, server: McpPipe): Promise<void> {
 }
 
 export default function postbook(pi: Payload): void {
+  if (isSuperseded("pi")) return;
   let stops: (() => void)[] = [];
   const warnings = new Map<string, string>();
   const note = (content: string): object => ({ customType: "postbook", content, display: true });
@@ -45,12 +46,14 @@ export default function postbook(pi: Payload): void {
   on("session_start", async (_event, context) => {
     process.env.POSTBOOK_PI_HEADLESS = context.hasUI ? "0" : "1";
     await brief(context, "idle");
-    if (context.hasUI) stops.push(startWaker("pi", where(context), startTurn));
     // Without a working Postbook there are no tools, and Pi carries on.
     const server = await connectMcp("pi", context.cwd).catch(() => undefined);
-    if (!server) return;
-    stops.push(server.close);
-    await offerTools(pi, server).catch(() => {});
+    if (server) {
+      stops.push(server.close);
+      await offerTools(pi, server).catch(() => {});
+    }
+    // A turn that was woken any sooner would lack the tools.
+    if (context.hasUI) stops.push(startWaker("pi", where(context), startTurn));
   });
   on("session_compact", (_event, context) => brief(context));
   on("session_shutdown", async ({ reason }, context) => {

@@ -34,6 +34,8 @@ export interface DriverOutlet {
 export interface Driver {
   /** Starts a turn, and resolves once the engine has taken it. */
   submit(text: string): Promise<void>;
+  /** Resolves if its event stream ends, after which nothing would say when a turn is over. */
+  lost?: Promise<void>;
 }
 
 /** One program that Postbook can launch. */
@@ -41,6 +43,8 @@ export interface Engine {
   command: string;
   /** The variables that it gets besides the common ones. They say where its own files are, and hold no credential. */
   variables: string[];
+  /** It has no way of its own to be woken, so a notice is typed into its terminal. */
+  isWokenByKeys?: boolean;
   /** Writes its configuration into `spec.folder`. The first prompt must not reach the model before Postbook's tools do. */
   prepare(spec: LaunchSpec): Invocation;
   /** For an engine without a terminal. It resolves once the engine answers; the first prompt then comes as a wake. */

@@ -1,0 +1,58 @@
+import { stripVTControlCharacters } from "node:util";
+import { sleep } from "../../events/clock.js";
+import type { Courier } from "../../wake/courier.js";
+import type { Terminal } from "../terminal.js";
+
+/** It has no digit, which would choose from a menu, and is too short to wrap. */
+const TEXT = "Postbook: check your inbox.";
+/** Gemini CLI takes an Enter that follows sooner as part of the text. */
+const TYPING_MILLISECONDS = 500;
+const LOOKS = 10;
+/** What a viewer's terminal sends by itself: focus, the mouse, and answers to the program's queries. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are escape sequences.
+const REPORTS = /\x1b(\[[?>]?[\d;$]*[IORcnty]|\[\?\d*u|\[<[\d;]+[Mm]|[\]P].*?(\x07|\x1b\\))/g;
+const ENDS_DRAFT = ["\r", "\x03", "\x15"];
+
+/** Types a notice into a terminal that Postbook owns. It never types after a person's keys, or presses Enter blind. */
+export function keyCourier(terminal: Terminal): Courier {
+  let mayHoldDraft = false;
+  terminal.events.on("input", (text) => {
+    const last = text.replace(REPORTS, "").at(-1);
+    if (last) mayHoldDraft = !ENDS_DRAFT.includes(last);
+  });
+
+  return {
+    path: "keys",
+    obstacle: async ({ activity }) => (activity === "idle" && !mayHoldDraft ? undefined : "input_not_empty"),
+
+    async deliver() {
+      let [echo, hasPersonTyped] = ["", false];
+      const hear = (text: string): void => {
+        echo += text;
+      };
+      const notice = (text: string): void => {
+        hasPersonTyped ||= text.replace(REPORTS, "") !== "";
+      };
+      terminal.type(TEXT);
+      terminal.events.on("output", hear);
+      terminal.events.on("input", notice);
+      try {
+        for (let look = 0; look < LOOKS; look++) {
+          await sleep(TYPING_MILLISECONDS);
+          if (hasPersonTyped || !isEchoed(echo)) continue;
+          terminal.type("\r");
+          return "stored";
+        }
+      } finally {
+        terminal.events.off("output", hear);
+        terminal.events.off("input", notice);
+      }
+      throw new Error("the notice did not show alone in the input box, so Enter was not pressed");
+    },
+  };
+}
+
+/** A dialog swallows text. A program may draw a space by moving the cursor. */
+function isEchoed(output: string): boolean {
+  return stripVTControlCharacters(output).replace(/\s/g, "").includes(TEXT.replace(/\s/g, ""));
+}
