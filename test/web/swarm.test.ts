@@ -189,6 +189,29 @@ describeInBrowser("the Swarm page", () => {
     expect(faults).toEqual([]);
   });
 
+  test("launches a team after showing its plan, and marks an agent that is at a prompt", async () => {
+    const { page, box, director, cwd, dialog, faults, open, press, see, row, shows } = await swarm();
+    const hook = (event) =>
+      `echo '${JSON.stringify({ session_id: "s", hook_event_name: event, cwd })}' | postbook hook claude-code ${event}`;
+    const script = ["#!/bin/sh", hook("SessionStart"), hook("PermissionRequest"), "echo Allow?", "read -r answer"];
+    writeFileSync(join(box.root, "bin/claude"), script.join("\n"), { mode: 0o755 });
+    const slots = [
+      { name: "payer", repo: cwd, harness: "claude-code" },
+      { name: "idler", repo: cwd },
+    ];
+    await director.defineTeam({ name: "checkout", slots });
+    await open("swarm");
+    await press("Launch a team");
+    await see("lacks an engine");
+    expect((await director.listLaunches()).launches).toEqual([]);
+    await press("Launch", dialog);
+    await see("Launched 1 agent");
+    await shows("Allow?");
+    await page.reload();
+    await row("payer").getByText("waiting for a person").waitFor();
+    expect(faults).toEqual([]);
+  });
+
   test("creates a direction, shows its diff, reports a conflict, merges it and removes it", async () => {
     const { page, box, cwd, dialog, open, press, see } = await swarm();
     const commit = (file, text) => {

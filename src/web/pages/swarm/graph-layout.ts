@@ -1,7 +1,7 @@
 import type { LaunchView } from "../../../operations/swarm/launch-view.js";
 
-export const NODE = { width: 196, height: 58 };
-const GAP = { across: 48, down: 14 };
+export const NODE = { width: 188, height: 58 };
+const GAP = { across: 44, down: 14 };
 
 /** A board key, with the worker that is to write it if there is one. */
 export interface GraphNode {

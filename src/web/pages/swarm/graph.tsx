@@ -4,11 +4,15 @@ import { link } from "../../data/route.js";
 import { layOut, NODE } from "./graph-layout.js";
 import { LaunchState } from "./launch-state.js";
 
+function inPixels(lengths: Record<string, number>): Record<string, string> {
+  return Object.fromEntries(Object.entries(lengths).map(([name, length]) => [name, `${length}px`]));
+}
+
 export function Graph({ workers, scope, current }: { workers: LaunchView[]; scope: string; current: string }): VNode {
   const { nodes, edges, width, height } = layOut(workers);
   return (
     <div class="card padded graph">
-      <div style={{ width, height }}>
+      <div style={inPixels({ width, height })}>
         <svg width={width} height={height} role="img" aria-label="Dependencies">
           {edges.map(({ from, to, path }) => (
             <path key={`${from.key} ${to.key}`} d={path} class={from.worker?.result ?? undefined}>
@@ -20,7 +24,7 @@ export function Graph({ workers, scope, current }: { workers: LaunchView[]; scop
           <a
             key={key}
             class={worker ? "node" : "node key"}
-            style={{ left, top, ...NODE }}
+            style={inPixels({ left, top, ...NODE })}
             href={worker ? link("swarm", worker.id) : link("board", key, { scope })}
             title={worker?.task ?? key}
             aria-current={worker?.agent === current}

@@ -1,12 +1,14 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { link, type Route } from "../../data/route.js";
+import { useQuery } from "../../data/use-query.js";
 import { Page } from "../../ui/page.js";
 import { Tabs } from "../../ui/tabs.js";
 import { Directions } from "./directions.js";
 import { LaunchDialog, SwarmDialog } from "./launch-dialogs.js";
 import { Launches } from "./launches.js";
 import { Recordings } from "./recordings.js";
+import { TeamDialog } from "./team-dialog.js";
 
 const VIEWS = [
   { view: undefined, title: "Agents", View: Launches },
@@ -15,7 +17,8 @@ const VIEWS = [
 ] as const;
 
 export function SwarmPage(route: Route): VNode {
-  const [dialog, setDialog] = useState<"launch" | "swarm">();
+  const [dialog, setDialog] = useState<"launch" | "team" | "swarm">();
+  const teams = useQuery("listTeams", {}).data?.teams.map(({ name }) => name) ?? [];
   const current = VIEWS.find(({ view }) => view === route.params.view) ?? VIEWS[0];
   const tabs = VIEWS.map(({ view, title }) => ({
     title,
@@ -28,6 +31,11 @@ export function SwarmPage(route: Route): VNode {
       <button type="button" onClick={() => setDialog("launch")}>
         Launch an agent
       </button>
+      {teams.length > 0 && (
+        <button type="button" onClick={() => setDialog("team")}>
+          Launch a team
+        </button>
+      )}
       <button type="button" class="primary" onClick={() => setDialog("swarm")}>
         Start a swarm
       </button>
@@ -37,6 +45,7 @@ export function SwarmPage(route: Route): VNode {
     <Page title="Swarm" note="The agents that Postbook runs for you" actions={actions}>
       <current.View {...route} />
       {dialog === "launch" && <LaunchDialog onClose={() => setDialog(undefined)} />}
+      {dialog === "team" && <TeamDialog teams={teams} onClose={() => setDialog(undefined)} />}
       {dialog === "swarm" && <SwarmDialog onClose={() => setDialog(undefined)} />}
     </Page>
   );
