@@ -37,7 +37,7 @@ export interface Setup {
   nextSteps?(target: Target, home: string): string[];
 }
 
-export function mcpArguments({ tools }: Target): string[] {
+export function mcpArguments({ tools }: Pick<Target, "tools">): string[] {
   return tools ? ["mcp", "--tools", tools.join(",")] : ["mcp"];
 }
 

@@ -6,7 +6,7 @@ const RETRY_MILLISECONDS = 200;
 
 /** The HTTP side of an engine that listens on loopback. */
 export class EngineClient {
-  readonly origin: string;
+  private readonly origin: string;
 
   constructor(
     port: number,

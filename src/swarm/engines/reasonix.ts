@@ -2,11 +2,17 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { APPROVED_TOOLS } from "../../harnesses/approved-tools.js";
 import { launcherPath } from "../../harnesses/setup/launcher.js";
 import { readConfig } from "../../harnesses/setup/plan.js";
+import { mcpArguments } from "../../harnesses/setup/setup.js";
+import { TomlFile } from "../../harnesses/setup/toml-file.js";
 import type { DriverOutlet, Engine, LaunchSpec } from "./engine.js";
 import { EngineClient, readEvents } from "./engine-client.js";
 import { linkTheRest, writeOwn } from "./own-files.js";
+
+/** It shows the model no MCP tool until it is asked for one. */
+const WHERE_TOOLS_ARE = "Postbook's tools are reached with use_capability, such as mcp-tool:postbook/inbox.";
 
 interface ReasonixEvent {
   kind: string;
@@ -16,18 +22,23 @@ interface ReasonixEvent {
   approval?: { tool: string; subject?: string };
 }
 
-function serverTable({ home, tools }: LaunchSpec): string {
-  const args = JSON.stringify(["mcp", "--tools", tools.join(",")]);
-  return `\n[[plugins]]\nname = "postbook"\ncommand = ${JSON.stringify(launcherPath(home))}\nargs = ${args}\n`;
+function configOf(users: string, spec: LaunchSpec): string {
+  const file = new TomlFile(readConfig(users), users);
+  const rules = APPROVED_TOOLS.map((tool) => `mcp__postbook__${tool}`);
+  file.set(["permissions"], "allow", [...(file.get<string[]>(["permissions", "allow"]) ?? []), ...rules]);
+  const [command, args] = [launcherPath(spec.home), mcpArguments(spec)].map((value) => JSON.stringify(value));
+  return `${file.text}\n[[plugins]]\nname = "postbook"\ncommand = ${command}\nargs = ${args}\n`;
 }
 
-function relay({ kind, text, err, tool, approval }: ReasonixEvent, { show, report }: DriverOutlet, page: string): void {
+function relay({ kind, text, err, tool, approval }: ReasonixEvent, { show, report }: DriverOutlet): void {
   if (kind === "turn_started" || kind === "tool_result") report("busy");
   if ((kind === "message" || kind === "notice") && text) show(text);
   if (kind === "tool_dispatch" && !tool?.partial) show(`→ ${tool?.name}`);
   if (kind === "approval_request" || kind === "ask_request") {
     report("asking");
-    show(`It asks ${approval ? `to use ${approval.tool} ${approval.subject ?? ""}` : "a question"}. Answer at ${page}`);
+    show(
+      `It asks ${approval ? `to use ${approval.tool} ${approval.subject ?? ""}` : "a question"}. Answer at the link above.`,
+    );
   }
   if (kind === "turn_done") {
     report("idle");
@@ -42,8 +53,7 @@ export const reasonix: Engine = {
 
   prepare(spec) {
     const users = process.env.REASONIX_HOME || join(homedir(), ".reasonix");
-    const config = readConfig(join(users, "config.toml")) + serverTable(spec);
-    const own = dirname(writeOwn(spec, "home/config.toml", config));
+    const own = dirname(writeOwn(spec, "home/config.toml", configOf(join(users, "config.toml"), spec)));
     linkTheRest(users, own);
     // Without a token, anyone on this machine could give it orders.
     const token = writeOwn(spec, "token", randomBytes(32).toString("hex"));
@@ -59,12 +69,11 @@ export const reasonix: Engine = {
       cookie: `reasonix_token=${readFileSync(token, "utf8")}`,
     });
     await client.untilAnswering("/status");
-    if (spec.skipsPermissions) await client.request("/tool-approval-mode", { mode: "yolo" });
-    const page = `${client.origin}/?token=TOKEN, with the token in ${token}`;
+    if (spec.skipsPermissions) await client.request("/tool-approval-mode", { mode: "danger-full-access" });
     const events = await client.request("/events");
     return {
-      lost: readEvents<ReasonixEvent>(events, (event) => relay(event, outlet, page)),
-      submit: async (input) => void (await client.request("/submit", { input })),
+      lost: readEvents<ReasonixEvent>(events, (event) => relay(event, outlet)),
+      submit: async (input) => void (await client.request("/submit", { input: `${input} ${WHERE_TOOLS_ARE}` })),
     };
   },
 };

@@ -1,4 +1,5 @@
 import { launcherPath } from "../../harnesses/setup/launcher.js";
+import { mcpArguments } from "../../harnesses/setup/setup.js";
 import { loadSettings } from "../../settings.js";
 import { childEnvironment } from "../environment.js";
 import type { Engine } from "./engine.js";
@@ -29,7 +30,7 @@ export const zulu: Engine = {
   variables: [],
 
   prepare(spec) {
-    const postbook = { command: launcherPath(spec.home), args: ["mcp", "--tools", spec.tools.join(",")] };
+    const postbook = { command: launcherPath(spec.home), args: mcpArguments(spec) };
     writeOwn(spec, ".comate/mcp.json", JSON.stringify({ mcpServers: { postbook } }));
     // There is one server for each HOME.
     return { args: ["serve", "--port", String(spec.port)], env: { HOME: spec.folder } };

@@ -1,4 +1,5 @@
 // What differs between harnesses. `prepare` writes one instance's config, and says how to start it.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { HARNESSES } from "../../../scripts/install-harnesses.mjs";
 import { anthropicMessages, geminiContent, openaiChat, openaiResponses } from "./apis.js";
@@ -33,6 +34,11 @@ const claudeCode = {
       },
       headless: (prompt, args) => ["-p", prompt, ...manual, "--allowedTools", "Write,Edit,Bash", ...args],
       interactive: (args) => [...manual, ...args],
+      makeDefault: () =>
+        mergeJson(join(home, ".claude/settings.json"), {
+          permissions: { defaultMode: "default" },
+          skipDangerousModePermissionPrompt: true,
+        }),
     };
   },
 };
@@ -154,6 +160,7 @@ const pi = {
       env: { PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" },
       headless: (prompt, args) => [...model, ...args, "-p", prompt],
       interactive: (args) => [...model, ...args],
+      makeDefault: () => mergeJson(join(home, ".pi/agent/settings.json"), { defaultProvider: id, defaultModel: "m1" }),
     };
   },
 };
@@ -181,8 +188,28 @@ const gemini = {
       env: { GEMINI_API_KEY: "dummy", GEMINI_CLI_TRUST_WORKSPACE: "true", GOOGLE_GEMINI_BASE_URL: url },
       headless: (prompt, args) => [...model, ...allowed, ...args, "-p", prompt],
       interactive: (args) => [...model, ...args],
+      makeDefault: () => mergeJson(join(home, ".gemini/settings.json"), { model: { name: model[1] } }),
     };
   },
 };
 
-export const HARNESS = { "claude-code": claudeCode, codex, opencode, copilot, pi, gemini };
+const reasonix = {
+  command: "reasonix",
+  api: openaiChat,
+  calls: {
+    tool: (name, input) => ({
+      name: "use_capability",
+      input: { action: "call", capability_id: `mcp-tool:postbook/${name}`, arguments: input },
+    }),
+    write: (path, content) => ({ name: "write_file", input: { path, content } }),
+    shell: (command) => ({ name: "bash", input: { command } }),
+  },
+  prepare({ home, url, id }) {
+    const provider = { name: id, kind: "openai", base_url: `${url}/v1`, model: "m1", api_key_env: "SCRIPTED_KEY" };
+    mergeToml(join(home, ".reasonix/config.toml"), { default_model: id }, { "[providers]": provider });
+    writeFileSync(join(home, ".reasonix/.env"), "SCRIPTED_KEY=dummy\n");
+    return { env: { REASONIX_TELEMETRY: "off" } };
+  },
+};
+
+export const HARNESS = { "claude-code": claudeCode, codex, opencode, copilot, pi, gemini, reasonix };

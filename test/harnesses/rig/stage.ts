@@ -20,6 +20,7 @@ export async function stageFor(box) {
 
   return {
     env,
+    enter,
     /** Runs any command inside the namespace. */
     run,
 
@@ -33,6 +34,11 @@ export async function stageFor(box) {
       return {
         /** The body of each request so far, without those for titles and the like. */
         requests,
+        /** Puts what its arguments would say into its files, and returns the variables that it needs besides. */
+        asDefault() {
+          launch.makeDefault?.();
+          return launch.env ?? {};
+        },
         /**
          * Adds replies: `{text}`, `{tool, input}` for a tool of Postbook's, `{write, content}`, `{shell}`,
          * `{call: {name, input}}` for any other tool, or a function from the request's body to one of these.
