@@ -150,9 +150,12 @@ describeHarness("codex", "the real Codex, launched twice", () => {
 describeHarness("copilot", "a launch that is woken by keys", () => {
   test("is not typed into while a person has a draft there", async () => {
     const stage = await served();
-    const { requests } = stage.harness("copilot");
+    const { requests, script } = stage.harness("copilot");
+    // A task left unread would start a second turn, and that would take the mail.
+    script({ tool: "inbox" });
     await stage.serve();
     const { screen, press } = await launched(stage, "copilot");
+    await expect.poll(() => requests, SLOW).toHaveLength(2);
     await stage.reaches("worker", { activity: "idle" });
     press("-l", "half typed");
     await expect.poll(screen).toContain("half typed");
