@@ -19,7 +19,18 @@ const shared = {
   mainFields: ["module", "main"],
 };
 
-const RARELY_USED = ["child_process", "crypto", "net", "os", "readline", "timers/promises", "tty"];
+const RARELY_USED = [
+  "child_process",
+  "crypto",
+  "dns",
+  "http",
+  "https",
+  "net",
+  "os",
+  "readline",
+  "timers/promises",
+  "tty",
+];
 
 /** Builds a program as CommonJS, which starts faster than a module, and returns its code. */
 async function program(entry, outfile, { define, external = [] } = {}) {
@@ -63,8 +74,8 @@ chmodSync("dist/postbook.cjs", 0o755);
 
 await build({
   ...shared,
-  entryPoints: ["src/bus/index.ts"],
-  outfile: "dist/index.js",
+  entryPoints: { index: "src/bus/index.ts", sealed: "src/sealed/index.ts" },
+  outdir: "dist",
   format: "esm",
   external: ["better-sqlite3"],
   plugins: [validators()],

@@ -12,6 +12,8 @@ export const SETTINGS = {
   "launch.env": { default: "", about: "More variables that launched agents get, separated by commas" },
   "swarm.workers": { default: 8, about: "Workers that may be running or waiting at once" },
   "swarm.depth": { default: 2, about: "How many levels of workers may stand under an orchestrator" },
+  "sealed.relay": { default: "", about: "The relay where agents claim sealed addresses; POSTBOOK_RELAY overrides it" },
+  "sealed.poll": { default: 20, about: "Seconds between pick-ups of sealed mail; 0 leaves it to `sealed check`" },
 };
 
 export type SettingName = keyof typeof SETTINGS;
@@ -66,4 +68,8 @@ export function loadSettings(home: string): { settings: Settings; faults: Postbo
     }
   });
   return { settings: settings as Settings, faults };
+}
+
+export function configuredRelay(home: string): string | undefined {
+  return process.env.POSTBOOK_RELAY?.trim() || loadSettings(home).settings["sealed.relay"].trim() || undefined;
 }

@@ -12,7 +12,7 @@ import * as inbox from "../projections/inbox.js";
 import { admit } from "./admit.js";
 import type { Caller } from "./caller.js";
 import { fingerprintOf, type Retry } from "./retries.js";
-import { Runtime, type RuntimeOptions, type Scope } from "./runtime.js";
+import { Runtime, type RuntimeOptions, type Scope, SYSTEM_ACTOR } from "./runtime.js";
 import { scrub } from "./scrub.js";
 import { waitUntil } from "./waiting.js";
 
@@ -60,10 +60,11 @@ export class Dispatcher {
     const { as, retry_key, at, ...input } = parseInput(asked, raw);
     const leavesNoTrace = at !== undefined || options.isLookOnly === true;
     const operation: AnyOperation = (asked.kind === "query" && !leavesNoTrace && asked.delegate?.(input)) || asked;
-    const { connection, log } = runtime.store;
+    const { connection } = runtime.store;
+    const { onProgress } = options;
     if (operation.kind === "action" && operation.access === "store") {
       await connection.read(() => checkFormat(connection));
-      return operation.run(input, { connection, log, onProgress: options.onProgress });
+      return operation.run(input, { ...runtime.actionContext({ actor: SYSTEM_ACTOR }), onProgress });
     }
 
     if (!leavesNoTrace && (operation.settles || operation.settlesFor?.(input))) await runtime.settle();
@@ -92,7 +93,7 @@ export class Dispatcher {
           ? this.runWait(operation, input, scope, options.signal)
           : this.runQuery(leavesNoTrace ? { ...operation, delivers: () => [] } : operation, input, scope);
       case "action":
-        return operation.run(input, { connection, log, onProgress: options.onProgress });
+        return operation.run(input, { ...runtime.actionContext(scope), onProgress });
     }
   }
 
@@ -117,8 +118,9 @@ export class Dispatcher {
           decide,
         });
     if (command.erases) await scrub(runtime.store.connection);
-    // The command is stored, so a failure here must not look like its own; the next call settles again.
+    // The command is stored, so a failure here must not look like its own; a later call makes it up.
     if (mayUnblock(events)) await runtime.settle().catch(() => {});
+    await command.afterCommit?.(events, runtime.actionContext(scope))?.catch(() => {});
     const result = await runtime.query(scope, (context) => command.result(events, input, context));
     return duplicate ? { ...result, duplicate } : result;
   }

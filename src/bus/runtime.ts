@@ -3,8 +3,8 @@ import { type LoggedEvent, ofType } from "../events/event.js";
 import { newId } from "../events/random.js";
 import type { Actor, DecisionContext, Place, QueryContext, SessionDescription, Survey } from "../operations/context.js";
 import { summaryOf } from "../operations/mail/message-view.js";
-import type { Internal } from "../operations/operation.js";
-import { settle } from "../operations/settle.js";
+import type { ActionContext, Internal } from "../operations/operation.js";
+import { mayUnblock, settle } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
 import { loadSettings } from "../settings.js";
 import { alertDirector } from "./alert.js";
@@ -118,6 +118,21 @@ export class Runtime {
     const decideAt = (now: number): ReturnType<typeof decide> => decide(input, this.decisionContext(scope, now));
     if ((await this.store.read(() => decideAt(this.clock()))).length === 0) return [];
     return (await this.commit({ actor: scope.actor.id, session: scope.actor.session, decide: decideAt })).events;
+  }
+
+  actionContext(scope: Scope): ActionContext {
+    const { connection, log } = this.store;
+    return {
+      connection,
+      log,
+      home: this.home.path,
+      query: (work) => this.query(scope, work),
+      apply: async (decision, input) => {
+        const events = await this.apply(decision, input, scope);
+        if (mayUnblock(events)) await this.settle();
+        return events;
+      },
+    };
   }
 
   async commit(commit: Commit): Promise<Committed> {

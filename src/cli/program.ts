@@ -10,6 +10,7 @@ import { addHarnessCommands } from "./commands/harnesses.js";
 import { addLogCommands } from "./commands/log.js";
 import { addMcpCommand } from "./commands/mcp.js";
 import { addReadingCommands } from "./commands/reading.js";
+import { addSealedCommands } from "./commands/sealed.js";
 import { addSendingCommands } from "./commands/sending.js";
 import { addServerCommands } from "./commands/server.js";
 import { addSwarmCommands } from "./commands/swarm.js";
@@ -34,6 +35,7 @@ export function buildProgram(): Command {
   addMcpCommand(program);
   addSwarmCommands(program.commandsGroup("Swarms:"));
   addDirectionCommands(program);
+  addSealedCommands(program.commandsGroup("Mail with other people:"));
   addServerCommands(program.commandsGroup("The server:"));
   return program;
 }

@@ -1,3 +1,5 @@
+import type { PublicKeys } from "../sealed/keys.js";
+
 /** The two actors that exist without being registered. */
 export const DIRECTOR = "director";
 export const SYSTEM = "system";
@@ -34,6 +36,7 @@ export interface Checkout {
 export interface MessageSent {
   type: MessageType;
   sender_kind: SenderKind;
+  /** Agents' ids, and sealed addresses. */
   recipients: string[];
   priority: number;
   /** `repo:` or `team:` followed by an id, `work:` by a work item, or `all`. */
@@ -55,10 +58,31 @@ export interface MessageSent {
   reservations?: { id: string; path: string }[];
   /** Why Postbook itself wrote. */
   notice?: Notice;
+  /**
+   * It leaves from, or came to, this address of our own. `links` are digests of its id and thread on the
+   * wire, by which an answer finds it.
+   */
+  sealed?: { address: string; links: string[]; received_seq?: number };
 }
 
+export const TRUST_LEVELS = ["unknown", "known", "mine", "blocked"] as const;
+
+export type Trust = (typeof TRUST_LEVELS)[number];
+export type PostFailure =
+  "unreachable" | "busy" | "unknown_address" | "keys_changed" | "blocked" | "private_host" | "refused" | "erased";
+
 export type Notice =
-  "granted" | "lapsed" | "revoked" | "board" | "slot" | "wake" | "crash" | "reassigned" | "retired" | "task";
+  | "granted"
+  | "lapsed"
+  | "revoked"
+  | "board"
+  | "slot"
+  | "wake"
+  | "crash"
+  | "reassigned"
+  | "retired"
+  | "task"
+  | "undelivered";
 
 /** A path or glob, relative to the repository's root. */
 export interface Pattern {
@@ -212,6 +236,16 @@ export interface EventData {
   };
   "direction.merged": { direction: string; commit: string };
   "direction.removed": { direction: string };
+  "sealed.claimed": PublicKeys & { agent: string; address: string };
+  "sealed.endpoint_registered": { address: string; endpoint: string };
+  "sealed.pinned": PublicKeys & { address: string; trust: Trust };
+  /** The contact's relay now gives these keys, or with null the pinned ones again. */
+  "sealed.keys_offered": { address: string; keys: PublicKeys | null };
+  "sealed.trust_set": { address: string; trust: Trust };
+  /** It becomes a message once `from` is trusted and has `signer` as its key. That is null if the signature failed. */
+  "sealed.received": { to: string; from: string; signer: string | null; digest: string };
+  "sealed.posted": { message_seq: number; to: string };
+  "sealed.post_failed": { message_seq: number; to: string; cause: PostFailure; is_final: boolean };
   "wake.paused": Record<string, never>;
   "wake.resumed": Record<string, never>;
 }
@@ -281,4 +315,12 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "agent.retired": 1,
   "agent.restored": 1,
   "message.reassigned": 1,
+  "sealed.claimed": 1,
+  "sealed.endpoint_registered": 1,
+  "sealed.pinned": 1,
+  "sealed.keys_offered": 1,
+  "sealed.trust_set": 1,
+  "sealed.received": 1,
+  "sealed.posted": 1,
+  "sealed.post_failed": 1,
 };

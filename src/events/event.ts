@@ -29,10 +29,10 @@ export type LoggedEvent<Type extends EventType = EventType> = {
 
 /**
  * An event that a command has decided on. It has an id already only if another draft refers to it.
- * `bySystem` marks what Postbook itself adds to a caller's command, such as a notice.
+ * `by` is its actor where that is not the caller, as for a notice from Postbook itself.
  */
 export type Draft<Type extends EventType = EventType> = {
-  [T in Type]: { type: T; data: EventData[T]; content?: Content; id?: string; bySystem?: true };
+  [T in Type]: { type: T; data: EventData[T]; content?: Content; id?: string; by?: string };
 }[Type];
 
 export function ofType<Type extends EventType>(events: LoggedEvent[], type: Type): LoggedEvent<Type>[] {

@@ -1,4 +1,4 @@
-import { EVENT_VERSIONS, SYSTEM } from "./catalog.js";
+import { EVENT_VERSIONS } from "./catalog.js";
 import { isoTime } from "./clock.js";
 import type { Connection } from "./connection.js";
 import type { Content } from "./content.js";
@@ -63,8 +63,8 @@ export class Log {
         type: draft.type,
         version: EVENT_VERSIONS[draft.type],
         time: isoTime(stamp.now),
-        actor: draft.bySystem ? SYSTEM : stamp.actor,
-        session: draft.bySystem ? null : stamp.session,
+        actor: draft.by ?? stamp.actor,
+        session: draft.by ? null : stamp.session,
         retry_key: index === 0 ? (stamp.retryKey ?? null) : null,
         data: JSON.stringify(draft.data),
         content_digest: content ? digestContent(content.salt, content.bytes) : null,

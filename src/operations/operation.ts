@@ -54,6 +54,8 @@ export interface Command<Input, Result> extends Definition<Input> {
   decide(input: Input, context: DecisionContext): Draft[];
   /** Built after the commit, and again for a retry from the same events. */
   result(events: LoggedEvent[], input: Input, context: QueryContext): Result;
+  /** I/O that follows the commit, and whose outcome the result may show. */
+  afterCommit?(events: LoggedEvent[], context: ActionContext): Promise<void> | undefined;
   /** Once it has been committed, the store's files are scrubbed. */
   erases?: boolean;
   /** Its result gets a new `token`, once, and its decision gets that token's hash. */
@@ -81,6 +83,10 @@ export interface Query<Input, Result> extends Definition<Input> {
 export interface ActionContext {
   connection: Connection;
   log: LogReader;
+  home: string;
+  query<Result>(work: (context: QueryContext) => Result): Promise<Result>;
+  /** Commits a decision as the caller, and then whatever that makes due. */
+  apply<Input>(decision: Internal<Input>, input: Input): Promise<LoggedEvent[]>;
   onProgress?: ((done: number, total: number) => void) | undefined;
 }
 

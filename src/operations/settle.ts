@@ -2,6 +2,7 @@ import type { Draft } from "../events/event.js";
 import * as sessions from "../projections/sessions.js";
 import { grantNext, lapse } from "./files/lapse.js";
 import { internal } from "./operation.js";
+import { deliverNext } from "./sealed/deliver.js";
 import { bury } from "./sessions/death.js";
 import { endDoomed } from "./swarm/results.js";
 
@@ -12,7 +13,7 @@ import { endDoomed } from "./swarm/results.js";
 export const settle = internal("settle", (deadSessions: ReadonlySet<string>, context): Draft[] => {
   const died = sessions.allOpen(context.tables).filter(({ id }) => deadSessions.has(id));
   if (died.length > 0) return bury(died, context);
-  for (const step of [lapse, grantNext, endDoomed]) {
+  for (const step of [lapse, grantNext, endDoomed, deliverNext]) {
     const drafts = step(context);
     if (drafts.length > 0) return drafts;
   }
@@ -21,7 +22,5 @@ export const settle = internal("settle", (deadSessions: ReadonlySet<string>, con
 
 /** Whether these events may have made something due, such as a turn in the queue. */
 export function mayUnblock(events: Pick<Draft, "type">[]): boolean {
-  return events.some(
-    ({ type }) => type.startsWith("reservation.") || type === "session.ended" || type === "launch.stop_requested",
-  );
+  return events.some(({ type }) => /^(reservation\.|sealed\.|session\.ended|launch\.stop_requested)/.test(type));
 }

@@ -1,7 +1,10 @@
+import { projection as arrivals } from "./arrivals.js";
 import { projection as board } from "./board.js";
+import { projection as contacts } from "./contacts.js";
 import { projection as directions } from "./directions.js";
 import { projection as inbox } from "./inbox.js";
 import { projection as launches } from "./launches.js";
+import { projection as outbox } from "./outbox.js";
 import { projection as repositories } from "./repositories.js";
 import { projection as reservations } from "./reservations.js";
 import { projection as roster } from "./roster.js";
@@ -25,6 +28,9 @@ export const PROJECTIONS = [
   wakes,
   launches,
   directions,
+  contacts,
+  arrivals,
+  outbox,
   search,
 ] as const;
 

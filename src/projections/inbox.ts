@@ -1,4 +1,5 @@
 import type { LoggedEvent } from "../events/event.js";
+import { isSealed } from "../sealed/address.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 
@@ -36,9 +37,8 @@ export const projection: Projection<"inbox"> = {
   apply: {
     "message.sent"(message, tables) {
       const { seq, data } = message;
-      for (const agent of data.recipients) {
-        addReceipt(tables, agent, seq, -data.priority, dueOf(message, agent));
-      }
+      for (const agent of data.recipients)
+        if (!isSealed(agent)) addReceipt(tables, agent, seq, -data.priority, dueOf(message, agent));
     },
     "message.reassigned"({ data }, tables) {
       for (const seq of data.message_seqs) moveReceipt(tables, data.from, data.agent, seq);

@@ -2,7 +2,7 @@ import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/
 import type { RequestHandler } from "express";
 import type { Dispatcher } from "../../bus/dispatcher.js";
 import { createServer } from "../mcp/server.js";
-import { DEFAULT_GROUPS, toolsOf } from "../mcp/tools.js";
+import { defaultGroups, toolsOf } from "../mcp/tools.js";
 import { principalIn } from "./guards.js";
 import { requireRole, rolesFor } from "./permissions.js";
 
@@ -14,7 +14,9 @@ export function mcpRoute(dispatcher: Dispatcher): RequestHandler {
     requireRole(principal, ["session", "actor"]);
     if (request.method !== "POST") return void response.status(405).set("Allow", "POST").end();
     const server = createServer({
-      tools: toolsOf(DEFAULT_GROUPS).filter(({ operation }) => rolesFor(operation).includes(principal.role)),
+      tools: toolsOf(defaultGroups(dispatcher.runtime.home.path)).filter(({ operation }) =>
+        rolesFor(operation).includes(principal.role),
+      ),
       dispatcher: async () => dispatcher,
       caller: () => ({ surface: "mcp", proven: principal.actor }),
     });

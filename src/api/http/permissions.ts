@@ -22,10 +22,10 @@ const FOR_ACTORS = [
   "revoke_token",
   "launch_team",
 ];
-/** Over HTTP an agent neither edits itself, nor starts or stops a process on this machine. */
-const FOR_THE_DIRECTOR = ["rename", "profile", "dispatch", "stop_worker", "launch_team"];
-const NOT_FOR_READERS = ["list_tokens"];
-const ONLY_FROM_LOOPBACK = ["create_actor", "backup", "launch", "launch_team", "start_swarm"];
+/** Over HTTP an agent neither edits itself, nor starts or stops a process, nor names a key file or a relay on this machine. */
+const FOR_THE_DIRECTOR = ["rename", "profile", "dispatch", "stop_worker", "launch_team", "claim_address"];
+const NOT_FOR_READERS = ["list_tokens", "read_sealed"];
+const ONLY_FROM_LOOPBACK = ["create_actor", "backup", "launch", "launch_team", "start_swarm", "claim_address"];
 
 export function rolesFor({ name, kind, access }: AnyOperation): Role[] {
   const isDirectors = access === "director" || access === "store" || FOR_THE_DIRECTOR.includes(name);

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import writeFileAtomic from "write-file-atomic";
 import type { Dispatcher } from "../../bus/dispatcher.js";
+import { runPostman } from "../../bus/postman.js";
 import { thisProcess } from "../../bus/processes.js";
 import { type ServerNote, serverNotePath } from "../../bus/server-note.js";
 import { PostbookError } from "../../errors.js";
@@ -43,11 +44,14 @@ export async function startServer(dispatcher: Dispatcher, port: number): Promise
   // It also logs what comes due, which no GET does.
   const supervisor = new Supervisor(dispatcher);
   const dropViewers = serveTerminals(server, supervisor, runtime);
+  const stopper = new AbortController();
+  void runPostman(runtime.home.path, async () => runtime, stopper.signal);
 
   return {
     origin: note.origin,
     async stop() {
       server.close();
+      stopper.abort();
       await supervisor.stop();
       dropViewers();
       await dispatcher.drain();

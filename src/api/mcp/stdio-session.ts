@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller } from "../../bus/caller.js";
 import { Dispatcher } from "../../bus/dispatcher.js";
 import { recordFault } from "../../bus/faults.js";
+import { homePath } from "../../bus/home-path.js";
+import { runPostman } from "../../bus/postman.js";
 import { errorCode } from "../../events/store-errors.js";
 import { type CallStamp, mcpCallers } from "../../harnesses/callers.js";
 import { CLEAR_MILLISECONDS } from "../../harnesses/copilot/clear.js";
@@ -45,6 +47,8 @@ export class StdioSession {
     const { CLAUDE_CODE_MESSAGING_SOCKET: socket, CLAUDE_CODE_MESSAGING_TOKEN: token } = process.env;
     // The session's own server may post to its socket in any permission mode, and the token is never stored.
     if (harness === "claude-code" && socket && !isHeadless) void this.keepWaking(caller, socketCourier(socket, token));
+
+    void runPostman(homePath(), async () => (await this.dispatcher()).runtime, this.stopper.signal);
 
     // An agent can be written to before its model has called anything.
     const join = async (): Promise<unknown> => (await this.dispatcher()).call(unread, {}, caller);

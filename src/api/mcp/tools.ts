@@ -2,13 +2,14 @@ import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { PostbookError, quoted } from "../../errors.js";
 import * as OPERATIONS from "../../operations/catalog.js";
 import type { AnyOperation, Field } from "../../operations/operation.js";
+import { configuredRelay } from "../../settings.js";
 
 export interface ToolEntry {
   operation: AnyOperation;
   /** Fields that are accepted but not worth every model's attention. */
   unlisted?: string[];
   /** Reading mail counts as read-only: it changes nothing but the reader's own receipt. */
-  effect: "reads" | "sets" | "sends" | "runs";
+  effect: "reads" | "sets" | "sends" | "runs" | "calls";
 }
 
 export const TOOL_GROUPS = {
@@ -42,11 +43,19 @@ export const TOOL_GROUPS = {
     { operation: OPERATIONS.listWorkers, effect: "reads" },
     { operation: OPERATIONS.stopWorker, effect: "sets" },
   ],
+  sealed: [
+    { operation: OPERATIONS.claimAddress, effect: "calls", unlisted: ["keys", "relay"] },
+    { operation: OPERATIONS.lookup, effect: "calls" },
+    { operation: OPERATIONS.registerSelfhost, effect: "calls" },
+    { operation: OPERATIONS.heartbeat, effect: "calls" },
+  ],
 } satisfies Record<string, ToolEntry[]>;
 
 export type ToolGroup = keyof typeof TOOL_GROUPS;
 
-export const DEFAULT_GROUPS: ToolGroup[] = ["mail", "files", "board"];
+export function defaultGroups(home: string): ToolGroup[] {
+  return ["mail", "files", "board", ...(configuredRelay(home) ? (["sealed"] as const) : [])];
+}
 
 export function toolsOf(groups: string[]): ToolEntry[] {
   return [...new Set(groups)].flatMap((group) => {
@@ -85,6 +94,8 @@ export function describeTool({ operation, effect, unlisted = [] }: ToolEntry): T
     },
     // Codex asks for approval unless a tool is read-only, or says that it is neither destructive nor open.
     annotations:
-      effect === "reads" ? { readOnlyHint: true } : { destructiveHint: false, openWorldHint: effect === "runs" },
+      effect === "reads"
+        ? { readOnlyHint: true }
+        : { destructiveHint: false, openWorldHint: effect === "runs" || effect === "calls" },
   };
 }

@@ -10,7 +10,7 @@ import { stopWriting } from "../output.js";
 import { perform, show, withBus } from "../perform.js";
 import { harmless } from "../render/harmless.js";
 import { renderRedaction, renderVerification } from "../render/log.js";
-import { count, folder } from "../render/words.js";
+import { count, folder, joined } from "../render/words.js";
 
 export function withFilters(command: Command): Command {
   return command
@@ -85,11 +85,13 @@ export function addAuditCommands(program: Command): void {
     "Copy the store while it is in use",
     "postbook backup ~/postbook-monday.db",
   ).action((file, _options, command) =>
-    perform(
-      command,
-      OPERATIONS.backup,
-      { file },
-      (made) => `Wrote ${folder(made.file)}.\nTo restore it, copy it into an empty home as postbook.db.`,
+    perform(command, OPERATIONS.backup, { file }, (made) =>
+      joined(
+        "\n",
+        `Wrote ${folder(made.file)}.`,
+        "To restore it, copy it into an empty home as postbook.db.",
+        made.note,
+      ),
     ),
   );
 }

@@ -12,6 +12,7 @@ export function headerLine(message: MessageHeader & Partial<MessageView & Pick<P
   return `${id(message.id)}  ${joined(
     dim(DOT),
     joined(" → ", bold(from), to?.join(", ")),
+    message.from_kind === "external" && warning("from outside"),
     joined(": ", type, isWork ? status : outcome),
     stale && warning("stale"),
     priority !== 0 && warning(`priority ${priority}`),
@@ -37,7 +38,8 @@ export function renderMessage(message: MessageView & Partial<Progress>, showsSub
   );
 }
 
-function receiptRow({ name, notified_at, read_at, acked_at, status }: ReceiptView): string[] {
+function receiptRow({ name, notified_at, read_at, acked_at, status, delivery, problem }: ReceiptView): string[] {
+  if (delivery) return [`${name}:`, joined(", ", delivery, problem, status !== delivery && status)];
   const hasWorkStatus = status !== "unread" && status !== "read" && status !== "acknowledged";
   const facts = [
     notified_at && `notified ${clockTime(notified_at)}`,

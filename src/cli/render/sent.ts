@@ -3,11 +3,11 @@ import { dim, warning } from "./style.js";
 import { ago, count, id, joined } from "./words.js";
 
 export function renderSent({ id: sentId, duplicate, recipients, work, unread_in_thread }: Sent): string {
-  const names = recipients.map(({ name, delivery, last_seen }) =>
-    delivery === "offline"
-      ? `${name} ${dim(`(offline, seen ${ago(last_seen)})`)}`
-      : joined(" ", name, delivery === "waking" && dim("(waking)")),
-  );
+  const names = recipients.map(({ name, delivery, last_seen, problem }) => {
+    const seen = delivery === "offline" && last_seen && `, seen ${ago(last_seen)}`;
+    const state = joined("", delivery, seen, problem && `: ${problem}`);
+    return delivery === "waiting" ? name : `${name} ${(problem ? warning : dim)(`(${state})`)}`;
+  });
   return joined(
     "\n",
     `${duplicate ? "Already sent" : "Sent"} ${id(sentId)} to ${names.join(", ")}.`,

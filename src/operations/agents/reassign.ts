@@ -3,6 +3,7 @@ import { type Draft, ofType } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as threads from "../../projections/threads.js";
+import { isSealed } from "../../sealed/address.js";
 import { queuedWishes } from "../files/conflicts.js";
 import { moveLeases } from "../files/handover.js";
 import { dequeue } from "../files/leases.js";
@@ -53,7 +54,7 @@ export const reassign = command({
 
     const moved = `${count(message_seqs.length + sent_seqs.length, "message")} and ${count(leases.length, "reservation")}`;
     const others = [...new Set(work.flatMap(({ sender, recipient }) => [sender, recipient]))].filter(
-      (agent) => ![former.id, heir.id, context.actor.id].includes(agent),
+      (agent) => ![former.id, heir.id, context.actor.id].includes(agent) && !isSealed(agent),
     );
     const subject = `${heir.name} takes over from ${former.name}`;
     return [

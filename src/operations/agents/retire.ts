@@ -7,6 +7,7 @@ import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
 import * as threads from "../../projections/threads.js";
+import { isSealed } from "../../sealed/address.js";
 import type { Context, Presence } from "../context.js";
 import { queuedWishes } from "../files/conflicts.js";
 import { dequeue, endLeases } from "../files/leases.js";
@@ -109,7 +110,7 @@ function close(work: threads.Work, retiring: string[], context: Context): Draft[
   const [status, gone, other] = retiring.includes(work.recipient)
     ? (["declined", work.recipient, work.sender] as const)
     : (["cancelled", work.sender, work.recipient] as const);
-  if (retiring.includes(other)) return [advance(work, status)];
+  if (retiring.includes(other) || isSealed(other)) return [advance(work, status)];
   const name = roster.nameOf(context.tables, gone);
   return [
     advance(work, status),

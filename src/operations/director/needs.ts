@@ -5,11 +5,13 @@ import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
 import * as wakes from "../../projections/wakes.js";
+import { isSealed } from "../../sealed/address.js";
 import type { QueryContext } from "../context.js";
 import { messageAt } from "../mail/message.js";
 import { summaryOf } from "../mail/message-view.js";
 import { count } from "../mail/notice.js";
 import { pendingView } from "../mail/pending-view.js";
+import { sealedNeeds } from "../sealed/needs.js";
 import { isOrphaned } from "../sessions/death.js";
 import { type SessionView, sessionView } from "../wake/session-view.js";
 
@@ -18,7 +20,17 @@ const START_MILLISECONDS = 30_000;
 
 /** Something that waits for the human, with the command that deals with it. */
 export interface Need {
-  kind: "question" | "mail" | "asking" | "orphaned" | "stale" | "wake_failed" | "budget" | "paused" | "restart";
+  kind:
+    | "question"
+    | "mail"
+    | "asking"
+    | "orphaned"
+    | "stale"
+    | "wake_failed"
+    | "budget"
+    | "paused"
+    | "restart"
+    | "sealed";
   agent: string | null;
   text: string;
   /** An agent's own words. */
@@ -45,12 +57,13 @@ export function needsOf(context: QueryContext): Need[] {
     ...live.flatMap((session) => (session.activity === "asking" ? atPrompt(session, context) : [])),
     ...launches.live(tables).flatMap((launch) => stuckAtStart(launch, context)),
     ...stuckWork(
-      work.filter(({ recipient }) => recipient !== DIRECTOR),
+      work.filter(({ recipient }) => recipient !== DIRECTOR && !isSealed(recipient)),
       live,
       context,
     ),
     ...live.flatMap(wakeTrouble),
     ...(wakes.isPaused(tables) ? [paused] : []),
+    ...sealedNeeds(context),
     ...unreadMail(context),
   ];
 }

@@ -1,5 +1,6 @@
 import libqp from "libqp";
 import * as roster from "../../projections/roster.js";
+import { isSealed } from "../../sealed/address.js";
 import type { Context } from "../context.js";
 import { type Message, messageAt, threadSeqOf } from "../mail/message.js";
 import { summaryOf, viewOf } from "../mail/message-view.js";
@@ -18,6 +19,7 @@ function headerText(text: string): string {
 }
 
 function address(name: string): string {
+  if (isSealed(name)) return `"${name}" <${name.replace(/\.(?=\.)/g, "_").replace(":", ".")}>`;
   // A name may end in a dot, or hold two, which an unquoted address may not.
   return `"${name}" <${name.replace(/\.(?=\.|$)/g, "_")}@${DOMAIN}>`;
 }
@@ -50,5 +52,5 @@ export function asMbox(message: Message, context: Context): string {
     .map((line) => libqp.wrap(libqp.encode(line).replaceAll("\r", "=0D"), LINE_CHARACTERS).replaceAll("\r", ""))
     .join("\n")
     .replace(/^From /gm, "=46rom ");
-  return `From ${from}@${DOMAIN} ${weekday} ${month} ${day} ${clock} ${year}\n${lines.join("\n")}\n\n${text}${body.endsWith("\n") ? "" : "=\n"}\n`;
+  return `From ${isSealed(from) ? from : `${from}@${DOMAIN}`} ${weekday} ${month} ${day} ${clock} ${year}\n${lines.join("\n")}\n\n${text}${body.endsWith("\n") ? "" : "=\n"}\n`;
 }

@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { PostbookError } from "../../errors.js";
+import { BACK_UP_KEYS, keysFolder } from "../../sealed/key-file.js";
 import { TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
 
@@ -11,7 +12,7 @@ export const backup = action({
   fields: { file: TEXT },
   required: ["file"],
 
-  async run({ file }, { connection }): Promise<{ file: string; bytes: number }> {
+  async run({ file }, { connection, home }): Promise<{ file: string; bytes: number; note?: string }> {
     const path = resolve(file);
     if (existsSync(path))
       throw new PostbookError("invalid_input", `${path} exists already.`, "Choose a new file name.");
@@ -31,6 +32,7 @@ export const backup = action({
         { cause },
       );
     }
-    return { file: path, bytes: statSync(path).size };
+    const note = existsSync(keysFolder(home)) && `${BACK_UP_KEYS}: ${keysFolder(home)}`;
+    return { file: path, bytes: statSync(path).size, ...(note && { note }) };
   },
 });

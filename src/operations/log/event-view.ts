@@ -18,7 +18,7 @@ export type EventView = LoggedEvent & {
 /** The messages that an event is about. */
 export function messageSeqsOf(event: LoggedEvent): number[] {
   if (event.type === "message.sent") return [event.seq];
-  if (event.type === "work.advanced") return [event.data.message_seq];
+  if ("message_seq" in event.data) return [event.data.message_seq];
   if (event.type === "content.redacted") return event.data.seqs;
   return "message_seqs" in event.data ? event.data.message_seqs : [];
 }
@@ -33,6 +33,8 @@ export function concerns(event: LoggedEvent, agent: string): boolean {
 /** Mail and its receipts are for the members of its thread. The rest of the log is open to every agent, but to no outside tool. */
 export function maySee(event: LoggedEvent, context: Context): boolean {
   if (context.actor.kind === "director" || event.actor === context.actor.id) return true;
+  // A stranger's words reach no model unasked.
+  if (event.type === "sealed.received") return false;
   const seqs = event.type === "content.redacted" ? [] : messageSeqsOf(event);
   return seqs.length === 0
     ? context.actor.kind !== "external"

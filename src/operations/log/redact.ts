@@ -1,6 +1,7 @@
 import { PostbookError } from "../../errors.js";
 import type { Draft, LoggedEvent } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
+import * as arrivals from "../../projections/arrivals.js";
 import type { Context } from "../context.js";
 import { LINE, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
@@ -39,9 +40,8 @@ export const redact = command({
       );
     }
     if (!context.log.content(event.seq)) return [];
-    return [
-      { type: "content.redacted", data: { seqs: [...fingerprintFor(event, context), event.seq] }, content: { reason } },
-    ];
+    const seqs = [...fingerprintFor(event, context), ...sealedTwinOf(event, context), event.seq];
+    return [{ type: "content.redacted", data: { seqs }, content: { reason } }];
   },
 
   result(events, { id }, context): Redaction {
@@ -55,4 +55,11 @@ function fingerprintFor({ seq, data }: LoggedEvent, { log }: Context): number[] 
   const first = data.command ? undefined : log.before(seq, LIMITS.pageItems).find((earlier) => earlier.data.command);
   const isSameCommand = first !== undefined && first.seq + (first.data.command?.events ?? 0) > seq;
   return isSameCommand && Object.keys(log.content(first.seq) ?? {}).join() === "fingerprint" ? [first.seq] : [];
+}
+
+/** Sealed mail is logged as it arrives, and again as it enters an inbox. */
+function sealedTwinOf(event: LoggedEvent, { tables }: Context): number[] {
+  const twin =
+    event.type === "message.sent" ? event.data.sealed?.received_seq : arrivals.messageSeqOf(tables, event.seq);
+  return twin ? [twin] : [];
 }

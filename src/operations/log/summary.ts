@@ -106,6 +106,15 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "launch.stop_requested": ({ data }, context) => name(data.agent, context),
   "launch.exited": ({ data }, context) =>
     `${name(data.agent, context)}: ${data.cause}${data.status === null ? "" : ` (${data.status})`}`,
+  "sealed.claimed": ({ data }, context) => `${name(data.agent, context)} is ${data.address}`,
+  "sealed.endpoint_registered": ({ data }) => `${data.address} at ${data.endpoint}`,
+  "sealed.pinned": ({ data }) => data.address,
+  "sealed.keys_offered": ({ data }) => `${data.address} has ${data.keys ? "other keys" : "its pinned keys again"}`,
+  "sealed.trust_set": ({ data }) => `${data.address} is ${data.trust}`,
+  "sealed.received": ({ data }) => `from ${data.from} to ${data.to}`,
+  "sealed.posted": ({ data }, context) => `${messageIds([data.message_seq], context)} to ${data.to}`,
+  "sealed.post_failed": ({ data }, context) =>
+    `${messageIds([data.message_seq], context)} to ${data.to}: ${data.cause}; ${data.is_final ? "given up" : "to be retried"}`,
   "direction.created": ({ data }) => `${data.name} on ${data.branch}`,
   "direction.merged": ({ data }, { tables }) =>
     `${directions.nameOf(tables, data.direction)} as ${data.commit.slice(0, 8)}`,

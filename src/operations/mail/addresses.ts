@@ -4,10 +4,12 @@ import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import type { Tables } from "../../projections/runner/tables.js";
 import * as teams from "../../projections/teams.js";
+import { isSealed } from "../../sealed/address.js";
 import { isForgotten } from "../agents/agent-view.js";
 import { requireAgent, tidyName } from "../agents/names.js";
 import { requireRepository } from "../agents/placement.js";
 import type { Context, DecisionContext } from "../context.js";
+import { requireAddress } from "../sealed/own-address.js";
 import { requireTeam } from "../teams/team.js";
 
 export interface Addressees {
@@ -36,7 +38,7 @@ export function resolveAddresses(to: readonly string[], context: DecisionContext
   for (const address of to) {
     const audience = audienceOf(address.trim().replace(/^@/, ""), context, isGlobal);
     if (!audience) {
-      named.add(requireAgent(context.tables, address).id);
+      named.add(requireParty(address, context));
       continue;
     }
     const others = audience.members.filter((agent) => agent !== context.actor.id);
@@ -56,6 +58,11 @@ export function resolveAddresses(to: readonly string[], context: DecisionContext
     audiences: [...audiences],
     ...(named.size > 0 && { named: [...named] }),
   };
+}
+
+/** An agent's id, or a sealed address. */
+export function requireParty(raw: string, { tables }: Context): string {
+  return isSealed(raw.trim()) ? requireAddress(raw) : requireAgent(tables, raw).id;
 }
 
 function audienceOf(address: string, context: DecisionContext, isGlobal: boolean): Audience | undefined {

@@ -1,4 +1,4 @@
-import type { Notice } from "../../events/catalog.js";
+import { type Notice, SYSTEM } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 
 const LISTED = 10;
@@ -7,7 +7,7 @@ const LISTED = 10;
 export function notice(kind: Notice, recipients: string[], subject: string, body: string): Draft {
   return {
     type: "message.sent",
-    bySystem: true,
+    by: SYSTEM,
     data: { type: "note", sender_kind: "system", recipients, priority: 0, notice: kind },
     content: { subject, body },
   };

@@ -7,6 +7,7 @@ import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
 import { refuseRetired } from "../agents/names.js";
 import type { DecisionContext } from "../context.js";
+import { type Sealing, sealingOf } from "../sealed/sealing.js";
 import type { Addressees } from "./addresses.js";
 import { effectsOf } from "./answering.js";
 import { bodyOf } from "./body.js";
@@ -20,6 +21,8 @@ export interface Letter {
   parent?: Message | undefined;
   outcome?: Outcome | undefined;
   reservations?: MessageSent["reservations"] | undefined;
+  /** For mail that has come from outside. */
+  sealing?: Sealing;
 }
 
 export function requireText(field: string, text: string): string {
@@ -47,6 +50,7 @@ export function post(letter: Letter, context: DecisionContext): Draft[] {
     parent && effectsOf({ id, parent, recipients: to.recipients, outcome, cancels: type === "cancel" }, context);
   const workItem =
     roster.byId(tables, actor.id)?.work_item ?? teams.teamOf(tables, actor.id)?.work_item ?? parent?.data.work_item;
+  const sealing = letter.sealing ?? sealingOf(id, letter, context);
   const data: MessageSent = {
     type,
     sender_kind: actor.kind as SenderKind,
@@ -59,8 +63,12 @@ export function post(letter: Letter, context: DecisionContext): Draft[] {
     ...(workItem && { work_item: workItem }),
     ...(type === "handoff" &&
       place && { checkout: { worktree: place.worktree, branch: place.branch, head: place.head } }),
+    ...(sealing && { sealed: sealing.sealed }),
   };
-  return [{ type: "message.sent", id, data, content }, ...(effects?.drafts ?? [])];
+  return [
+    { type: "message.sent", id, data, content: sealing ? { ...content, wire: sealing.wire } : content },
+    ...(effects?.drafts ?? []),
+  ];
 }
 
 function threading(parent: Message, parties: string[], context: DecisionContext): Partial<MessageSent> {

@@ -1,13 +1,16 @@
 import type { WorkStatus } from "../../events/catalog.js";
 import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
+import type { PostState } from "../../projections/outbox.js";
 import * as roster from "../../projections/roster.js";
 import * as wakes from "../../projections/wakes.js";
+import { isSealed } from "../../sealed/address.js";
 import type { Context } from "../context.js";
+import { sealedDelivery } from "../sealed/delivery.js";
 import { type Message, recipientsOf } from "./message.js";
 import { workStatusFor } from "./message-view.js";
 
-export type ReceiptStatus = WorkStatus | "unread" | "read";
+export type ReceiptStatus = WorkStatus | PostState | "unread" | "read";
 
 export interface ReceiptView {
   name: string;
@@ -17,6 +20,9 @@ export interface ReceiptView {
   notified_at?: string;
   read_at: string | null;
   acked_at: string | null;
+  /** For a sealed address, which sends no receipts: how far it has come, and what is in its way. */
+  delivery?: PostState;
+  problem?: string;
 }
 
 export interface Progress {
@@ -27,7 +33,10 @@ export interface Progress {
 }
 
 const LEAST_FAR_FIRST: ReceiptStatus[] = [
+  "failed",
+  "queued",
   "unread",
+  "posted",
   "read",
   "pending",
   "accepted",
@@ -43,6 +52,11 @@ export function isStale(status: ReceiptStatus, sentAt: string, now: number): boo
 }
 
 export function receiptOf(message: Message, agent: string, context: Context): ReceiptView {
+  if (isSealed(agent)) {
+    const sealed = sealedDelivery(message, agent, context);
+    const status = (sealed.delivery === "posted" && workStatusFor(message, agent, context)) || sealed.delivery;
+    return { name: agent, status, read_at: null, acked_at: null, ...sealed };
+  }
   const { read_at, acked_at } = inbox.receipt(context.tables, agent, message.seq) as inbox.Receipt;
   const status = workStatusFor(message, agent, context) ?? (acked_at ? "acknowledged" : read_at ? "read" : "unread");
   const notified_at = wakes.notifiedAt(context.tables, agent, message.seq);

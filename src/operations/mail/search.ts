@@ -10,7 +10,6 @@ import * as index from "../../projections/search/index.js";
 import { phrasesOf } from "../../projections/search/query.js";
 import { snippetOf } from "../../projections/search/snippet.js";
 import * as threads from "../../projections/threads.js";
-import { requireAgent } from "../agents/names.js";
 import { repositoryHere } from "../agents/placement.js";
 import { type EntryView, entryView } from "../board/entry-view.js";
 import { ownScopes } from "../board/scope.js";
@@ -18,7 +17,7 @@ import type { Context } from "../context.js";
 import { PAGE_SIZE, TEXT } from "../input/fields.js";
 import { parseMoment } from "../input/time.js";
 import { query } from "../operation.js";
-import { audienceLabel } from "./addresses.js";
+import { audienceLabel, requireParty } from "./addresses.js";
 import { headerOf, type MessageHeader } from "./message-view.js";
 
 const DEFAULT_LIMIT = 20;
@@ -63,7 +62,7 @@ export const search = query({
     const phrases = phrasesOf(words);
     const tags = [
       ...(actor.kind === "director" ? [] : [visibleTo(context)]),
-      ...(from === undefined ? [] : [[tag.sender(requireAgent(tables, from).id)]]),
+      ...(from === undefined ? [] : [[tag.sender(requireParty(from, context))]]),
       ...(type === undefined ? [] : [[tag.type(type)]]),
       ...(work_item === undefined ? [] : [[tag.workItem(work_item.trim())]]),
     ];

@@ -14,7 +14,7 @@ export const send = command({
   description:
     "Send mail. Write to director to ask the human. To withdraw your request or handoff: type cancel with reply_to.",
   fields: {
-    to: { ...ADDRESSES, description: "Names, director, team:NAME, repo:NAME, repo:. or work:ITEM" },
+    to: { ...ADDRESSES, description: "Names, director, name@relay, team:NAME, repo:NAME, repo:. or work:ITEM" },
     body: TEXT,
     subject: { ...TEXT, maxLength: LIMITS.subjectCharacters },
     type: { type: "string", enum: MESSAGE_TYPES },

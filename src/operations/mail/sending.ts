@@ -1,12 +1,16 @@
 import type { WorkStatus } from "../../events/catalog.js";
 import { type LoggedEvent, ofType } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
+import * as outbox from "../../projections/outbox.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
 import * as wakes from "../../projections/wakes.js";
+import { isSealed } from "../../sealed/address.js";
 import { presenceOf } from "../agents/agent-view.js";
 import type { Context, QueryContext } from "../context.js";
+import { refuseUndelivered, sealedDelivery } from "../sealed/delivery.js";
+import { postAtOnce } from "../sealed/posting.js";
 import { canBeWoken } from "../wake/session-view.js";
 import { type Message, messageAt, threadSeqOf } from "./message.js";
 import { workStatusFor } from "./message-view.js";
@@ -15,15 +19,15 @@ import { unreadAmong } from "./receipts.js";
 /** How far back in a thread a send looks for mail that it has crossed. */
 const CROSSING_MESSAGES = 50;
 
-/** Each of them means that the message is stored. */
-export type Delivery = "waking" | "waiting" | "offline";
+/** Each of them means that the message is stored. The last three are for sealed addresses. */
+export type Delivery = "waking" | "waiting" | "offline" | outbox.PostState;
 
 export interface Sent {
   id: string;
   seq: number;
   thread: string;
   duplicate: boolean;
-  recipients: { name: string; delivery: Delivery; last_seen: string }[];
+  recipients: { name: string; delivery: Delivery; last_seen?: string; problem?: string }[];
   /** The request or handoff that this message follows, as it stands now. */
   work?: { id: string; status: WorkStatus };
   /** Mail in this thread that the sender has not read: the two may have crossed. */
@@ -34,10 +38,12 @@ export interface Sent {
 /** What every command that sends mail has in common. */
 export const SENDING = {
   access: "named",
+  afterCommit: postAtOnce,
 
   result(events: LoggedEvent[], _input: unknown, context: QueryContext): Sent {
     const { tables, actor } = context;
     const message = events[0] as Message;
+    refuseUndelivered(message, context);
     const threadSeq = threadSeqOf(message);
     const earlier = threadSeq === message.seq ? [] : threads.seqsOfThread(tables, threadSeq).slice(-CROSSING_MESSAGES);
     const crossed = unreadAmong(earlier, context).length;
@@ -48,6 +54,7 @@ export const SENDING = {
       thread: threadSeq === message.seq ? message.id : messageAt(threadSeq, context).id,
       duplicate: false,
       recipients: message.data.recipients.map((id) => {
+        if (isSealed(id)) return { name: id, ...sealedDelivery(message, id, context) };
         const agent = roster.byId(tables, id) as roster.Agent;
         const { online, last_seen } = presenceOf(agent, context);
         return { name: agent.name, delivery: online ? onlineDelivery(message, id, context) : "offline", last_seen };
@@ -62,7 +69,11 @@ export const SENDING = {
   isRepeatOf([first]: LoggedEvent[], { tables }: Context): boolean {
     const { seq, data } = first as Message;
     const wasCancelled = threads.workOf(tables, seq).some(({ status }) => status === "cancelled");
-    return !wasCancelled && data.recipients.some((agent) => inbox.receipt(tables, agent, seq)?.read_at === null);
+    const isUnread = (party: string): boolean =>
+      isSealed(party)
+        ? outbox.posting(tables, seq, party)?.state !== "failed"
+        : inbox.receipt(tables, party, seq)?.read_at === null;
+    return !wasCancelled && data.recipients.some(isUnread);
   },
 } as const;
 

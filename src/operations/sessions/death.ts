@@ -3,6 +3,7 @@ import type { Draft } from "../../events/event.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
+import { isSealed } from "../../sealed/address.js";
 import type { Context } from "../context.js";
 import { notice, someOf } from "../mail/notice.js";
 import { describeWork } from "../mail/pending-view.js";
@@ -33,7 +34,7 @@ function tellDependants(agent: string, context: Context): Draft[] {
       `The session of ${name} has died. Still open: ${someOf(work.map((item) => describeWork(item, context)))}. ${advice}`,
     );
   const senders = [...new Set(owed.map(({ sender }) => sender))].filter(
-    (sender) => sender !== DIRECTOR && sender !== agent,
+    (sender) => sender !== DIRECTOR && sender !== agent && !isSealed(sender),
   );
   return [
     ...senders.map((sender) =>

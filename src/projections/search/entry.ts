@@ -1,6 +1,7 @@
 import type { Content } from "../../events/content.js";
 import type { LoggedEvent } from "../../events/event.js";
 import { sha256 } from "../../events/hash.js";
+import { isSealed } from "../../sealed/address.js";
 import type { PastEvents } from "../runner/projection.js";
 import { indexedText } from "./terms.js";
 
@@ -9,13 +10,18 @@ import { indexedText } from "./terms.js";
  * query they cost little, where a join would look at every hit. The closing digit stops stemming.
  */
 export const tag = {
-  member: (agent: string): string => `m${agent}0`,
+  member: (agent: string): string => `m${wordFor(agent)}0`,
   scope: (scope: string): string => `b${scope.replace(":", "")}0`,
   thread: (threadSeq: number): string => `t${threadSeq}`,
-  sender: (agent: string): string => `s${agent}0`,
+  sender: (agent: string): string => `s${wordFor(agent)}0`,
   type: (type: string): string => `y${type}0`,
   workItem: (workItem: string): string => `w${sha256(workItem.toLowerCase()).slice(0, 16)}0`,
 };
+
+/** An address would fall apart into several words, of an outsider's choosing. */
+function wordFor(party: string): string {
+  return isSealed(party) ? sha256(party).slice(0, 16) : party;
+}
 
 export interface Entry {
   seq: number;
@@ -48,7 +54,7 @@ function messageTags({ seq, actor, data }: LoggedEvent<"message.sent">): string[
 }
 
 /** Everything that the author wrote, and nothing that Postbook adds. */
-export function proseOf({ fingerprint: _, ...prose }: Content): string {
+export function proseOf({ fingerprint: _, wire: __, ...prose }: Content): string {
   const texts = (value: unknown): string[] =>
     typeof value === "string" ? [value] : Object.values(value as object).flatMap(texts);
   return texts(prose).join("\n");

@@ -5,6 +5,7 @@ import { Badge, type Tone } from "../../ui/badge.js";
 import { Time } from "../../ui/time.js";
 
 const LABELS: Record<Need["kind"], [string, Tone]> = {
+  sealed: ["Sealed mail", "warn"],
   question: ["question", "warn"],
   mail: ["mail", "info"],
   asking: ["prompt", "bad"],
@@ -23,7 +24,13 @@ export function Needs({ needs }: { needs: Need[] }): VNode {
         <a
           key={`${kind} ${agent} ${id}`}
           class="row"
-          href={kind === "question" ? link("mail", id) : link("team", agent ?? undefined)}
+          href={
+            kind === "question"
+              ? link("mail", id)
+              : kind === "sealed"
+                ? link("sealed")
+                : link("team", agent ?? undefined)
+          }
         >
           <Badge tone={LABELS[kind][1]}>{LABELS[kind][0]}</Badge>
           <span class="grow">
