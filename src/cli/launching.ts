@@ -55,10 +55,8 @@ export function launchWith<Input>(
       ({ state }) => state !== "waiting",
     )) as [LaunchView];
     if (launch.exit?.cause !== "failed") return show(command, { launch }, renderLaunched);
-    const why = (await call(OPERATIONS.log, { type: "launch.exited", agent: launch.agent, limit: 1 })).events[0]
-      ?.content?.reason;
     const hint = `The server keeps the path that it was started with; \`postbook serve --stop\` renews it. The engines are ${ENGINES.join(", ")}.`;
-    throw new PostbookError("not_found", `${launch.agent} could not be started: ${why}.`, hint);
+    throw new PostbookError("not_found", `${launch.agent} could not be started: ${launch.exit.reason}.`, hint);
   });
 }
 

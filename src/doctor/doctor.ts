@@ -2,9 +2,11 @@ import type { Caller } from "../bus/caller.js";
 import { Dispatcher } from "../bus/dispatcher.js";
 import { homePath } from "../bus/home-path.js";
 import { backlog } from "../operations/mail/backlog.js";
+import { sealedStatus } from "../operations/sealed/status.js";
 import { listSessions } from "../operations/wake/list-sessions.js";
 import { checking, type Finding } from "./finding.js";
 import { checkGuards, checkHarnesses } from "./harnesses.js";
+import { checkSealedMail } from "./sealed.js";
 import { checkBacklog, checkSessions } from "./sessions.js";
 import { checkFaults, checkServer, checkSettings, checkStore } from "./store.js";
 
@@ -25,6 +27,7 @@ export async function diagnose(): Promise<Diagnosis> {
       live = [
         ...checkSessions(await dispatcher.call(listSessions, {}, caller)),
         ...checkBacklog((await dispatcher.call(backlog, {}, caller)).mailboxes),
+        ...checkSealedMail(await dispatcher.call(sealedStatus, {}, caller)),
       ];
       return found;
     } finally {

@@ -10,7 +10,7 @@ export interface Launch extends LaunchRequested {
   server?: ProcessIdentity;
   is_ready?: true;
   is_stopping?: true;
-  exit?: { cause: LaunchEnd; status: number | null; at: string };
+  exit?: { cause: LaunchEnd; status: number | null; at: string; seq: number };
 }
 
 export const projection: Projection<"launches"> = {
@@ -30,13 +30,13 @@ export const projection: Projection<"launches"> = {
         seq,
         id,
         data.agent,
-        JSON.stringify({ ...data, id, seq, requested_at: time }),
+        JSON.stringify({ ...data, id, seq, requested_at: time, seq }),
       );
     },
     "launch.started": ({ data }, tables) => change(tables, data.launch, { process: data.process, server: data.server }),
     "launch.ready": ({ data }, tables) => change(tables, data.launch, { is_ready: true }),
     "launch.stop_requested": ({ data }, tables) => change(tables, data.launch, { is_stopping: true }),
-    "launch.exited": ({ time, data }, tables) =>
+    "launch.exited": ({ seq, time, data }, tables) =>
       change(tables, data.launch, { exit: { cause: data.cause, status: data.status, at: time } }),
   },
 };

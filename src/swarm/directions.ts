@@ -30,19 +30,26 @@ export interface DirectionDiff {
   truncated: boolean;
 }
 
+/** A look must not take the index's lock from an agent who is committing. */
+const WITHOUT_LOCKS = ["--no-optional-locks", "-c", "diff.autoRefreshIndex=false"];
+
 /** For a change, whose failure has to be passed on in git's own words. */
 function git(cwd: string, ...args: string[]): Promise<string> {
   return new Promise((resolve, reject) => {
-    execFile("git", ["-C", cwd, ...args], { maxBuffer: Number.POSITIVE_INFINITY }, (error, stdout, stderr) =>
-      error
-        ? reject(
-            new PostbookError(
-              "unmerged",
-              `git ${args[0]} failed in ${cwd}: ${(stderr || stdout).trim()}`,
-              "Mend that, and try again. Nothing was discarded.",
-            ),
-          )
-        : resolve(stdout),
+    execFile(
+      "git",
+      [...WITHOUT_LOCKS, "-C", cwd, ...args],
+      { maxBuffer: Number.POSITIVE_INFINITY },
+      (error, stdout, stderr) =>
+        error
+          ? reject(
+              new PostbookError(
+                "unmerged",
+                `git ${args[0]} failed in ${cwd}: ${(stderr || stdout).trim()}`,
+                "Mend that, and try again. Nothing was discarded.",
+              ),
+            )
+          : resolve(stdout),
     );
   });
 }
@@ -104,8 +111,9 @@ export class Directions {
     const { worktree, base } = await this.find(name);
     const fork = (await git(worktree, "merge-base", `refs/heads/${base}`, "HEAD")).trim();
     const options = ["--no-renames", "--no-color", "--no-ext-diff"];
-    const [listed, tracked, uncommitted] = await Promise.all([
+    const [listed, counted, tracked, uncommitted] = await Promise.all([
       git(worktree, "diff", ...options, "--name-status", "-z", fork),
+      git(worktree, "diff", ...options, "--numstat", "-z", fork),
       git(worktree, "diff", ...options, fork),
       uncommittedIn(worktree),
     ]);
@@ -113,7 +121,10 @@ export class Directions {
     let patch = tracked;
     for (const path of untracked.slice(0, LIMITS.reservedPaths))
       if (patch.length < LIMITS.diffCharacters) patch += await newFilePatch(worktree, path);
-    const files = [...listed.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, status = "", path = ""]) => ({ path, status }));
+    // A file that was only touched is listed too, but not counted.
+    const files = [...listed.matchAll(/(\w)\0([^\0]+)\0/g)]
+      .map(([, status = "", path = ""]) => ({ path, status }))
+      .filter(({ path }) => counted.includes(`\t${path}\0`));
     return {
       files: [...files, ...untracked.map((path) => ({ path, status: "A" }))],
       uncommitted: uncommitted.map(({ path }) => path),

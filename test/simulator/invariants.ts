@@ -43,7 +43,9 @@ export function checkMail(world) {
       `${text} was lost or doubled`,
     );
   }
-  const owners = new Map(messages.map(({ seq, data }) => [seq, new Set(data.recipients)]));
+  const owners = new Map(
+    messages.map(({ seq, data }) => [seq, new Set(data.recipients.filter((to) => !to.includes("@")))]),
+  );
   for (const { data } of events.filter(({ type }) => type === "message.reassigned")) {
     for (const seq of data.message_seqs) owners.get(seq).delete(data.from) && owners.get(seq).add(data.agent);
   }

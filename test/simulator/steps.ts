@@ -1,5 +1,11 @@
+import { recordClaim } from "../../src/operations/sealed/claim-address.js";
+import { recordArrivals } from "../../src/operations/sealed/pick-up.js";
+import { noteKeys } from "../../src/operations/sealed/pinning.js";
+import { recordAttempt } from "../../src/operations/sealed/posting.js";
+import { recordEndpoint } from "../../src/operations/sealed/selfhost.js";
 import { recordDirection, recordDirectionEnd } from "../../src/operations/swarm/directions.js";
 import { recordExit, recordReady, recordStart, resumeOrchestrators } from "../../src/operations/swarm/supervision.js";
+import { queued } from "../../src/projections/outbox.js";
 import { AGENTS } from "./world.js";
 
 const GLOBS = ["src", "src/*.ts", "src/a*", "**/*.md", "{src,docs}/b.*", "docs/[ab].md"];
@@ -57,6 +63,34 @@ async function direct(world) {
   if (!made) return world.apply(recordDirection, { name: "d", ...folders });
   const type = world.pick(["direction.merged", "direction.removed"]);
   return world.apply(recordDirectionEnd, { type, data: { direction: made.id, commit: "c0ffee" } });
+}
+
+const OUTSIDER = "sam@post.example.com";
+const keysOf = (key) => ({ sign_pub: key, box_pub: key });
+
+/** What the exchange with a relay logs, with keys that change, posts that fail and envelopes that come twice. */
+async function exchange(world, who) {
+  const { id } = (await world.call(who, "whoami"))?.agent ?? { id: "director" };
+  const address = `${id.toLowerCase()}@post.example.com`;
+  await world.apply(recordClaim, { address, ...keysOf("own") }, id);
+  await world.apply(recordEndpoint, { address, endpoint: "https://example.com" });
+  await world.apply(noteKeys, {
+    address: OUTSIDER,
+    keys: keysOf(world.pick(["a", "a", "a", "b"])),
+    firstTrust: "known",
+  });
+  await world.callSurely(who, "request", { to: OUTSIDER, topic: "Outward" });
+  for (const posting of queued(world.dispatcher.runtime.store.tables))
+    await world.apply(recordAttempt, { ...posting, cause: world.pick([undefined, "unreachable", "unknown_address"]) });
+  const wire = { id: "i", thread: "t", kind: world.pick(["message", "task_request", "reply"]), in_reply_to: null };
+  const data = {
+    to: address,
+    from: OUTSIDER,
+    signer: world.pick(["a", "a", "b", null]),
+    digest: `d${world.serial % 7}`,
+  };
+  await world.apply(recordArrivals, [{ type: "sealed.received", data, content: { body: "Inward", wire } }]);
+  await world.dispatcher.runtime.settle();
 }
 
 /** Each step, with how often it comes. */
@@ -142,6 +176,8 @@ export const STEPS = [
   ],
   [1.5, supervise],
   [1, direct],
+  [2, exchange],
+  [0.5, byDirector("setTrust", (w) => ({ address: OUTSIDER, trust: w.pick(["known", "unknown", "blocked"]) }))],
   [0.5, byDirector("overview", () => ({}))],
   [0.3, (world) => world.call("director", "redact", { id: recent(world), reason: "Simulated" })],
   [

@@ -84,9 +84,12 @@ export class World {
   }
 
   /** A step that Postbook takes by itself. */
-  async apply(operation, input) {
+  async apply(operation, input, id = SYSTEM_ACTOR.id) {
     const { runtime } = this.dispatcher;
-    return runtime.apply(operation, input, { actor: SYSTEM_ACTOR, place: await runtime.locate("/simulated") });
+    return runtime.apply(operation, input, {
+      actor: { ...SYSTEM_ACTOR, id },
+      place: await runtime.locate("/simulated"),
+    });
   }
 
   /** The process may die at any statement, before or after its commit. It then starts again, and retries under the same key. */

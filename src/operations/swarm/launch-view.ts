@@ -32,7 +32,7 @@ export interface LaunchView {
   depends_on: string[];
   pid: number | null;
   requested_at: string;
-  exit: { cause: string; status: number | null; at: string } | null;
+  exit: { cause: string; status: number | null; at: string; reason: string | null } | null;
 }
 
 export function launchView(launch: launches.Launch, context: QueryContext): LaunchView {
@@ -62,7 +62,9 @@ export function launchView(launch: launches.Launch, context: QueryContext): Laun
     depends_on: launch.depends_on ?? [],
     pid: process?.pid ?? null,
     requested_at,
-    exit: exit ?? null,
+    exit: exit
+      ? { cause: exit.cause, status: exit.status, at: exit.at, reason: log.content(exit.seq)?.reason ?? null }
+      : null,
   };
 }
 

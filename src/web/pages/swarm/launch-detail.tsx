@@ -77,7 +77,7 @@ function Output({ launch }: { launch: LaunchView }): VNode {
       <Result launch={launch} />
       <Empty icon="terminal" title={exit ? "It never started" : "It has not started yet"}>
         {!exit && depends_on.length > 0 && `It starts once the board has ${depends_on.join(" and ")}.`}
-        {exit?.cause === "failed" && !launch.result_key && "Check that its folder exists and its program is installed."}
+        {exit?.cause === "failed" && !launch.result_key && `The reason: ${exit.reason}.`}
       </Empty>
     </>
   );

@@ -1,0 +1,37 @@
+import { readFileSync } from "node:fs";
+import { sealEnvelope } from "../../src/sealed/envelope.js";
+import { identityOf } from "../../src/sealed/key-file.js";
+import { relayOf } from "../../src/sealed/relay-client.js";
+import { sandbox } from "../support/sandbox.js";
+
+/** A home of its own, whose one agent has claimed its name on this relay. */
+export async function person(name, { domain }) {
+  const box = sandbox();
+  const bus = await box.bus({ agents: [name] });
+  const [agent, director] = [bus.as(name), bus.as("director")];
+  const claimed = await agent.claimAddress({ name, relay: domain });
+  const identity = identityOf(box.home, claimed.address);
+  return {
+    ...agent,
+    ...claimed,
+    box,
+    bus,
+    director,
+    identity,
+    keyText: readFileSync(claimed.key_file, "utf8"),
+    /** Picks up, and gives the bodies that are new in the inbox. */
+    async bodies() {
+      await agent.checkSealed();
+      return (await agent.inbox()).messages.map(({ body }) => body);
+    },
+    folder: async (folder) => (await director.listSealed({ folder })).messages,
+  };
+}
+
+/** Posts as any client could, with whatever fields and keys. Returns the envelope. */
+export async function postAs(identity, to, fields) {
+  const relay = relayOf(to.address);
+  const envelope = sealEnvelope(fields, identity, { address: to.address, ...(await relay.keysOf(to.address)) });
+  await relay.post(to.address, envelope);
+  return envelope;
+}
