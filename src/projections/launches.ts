@@ -30,14 +30,14 @@ export const projection: Projection<"launches"> = {
         seq,
         id,
         data.agent,
-        JSON.stringify({ ...data, id, seq, requested_at: time, seq }),
+        JSON.stringify({ ...data, id, seq, requested_at: time }),
       );
     },
     "launch.started": ({ data }, tables) => change(tables, data.launch, { process: data.process, server: data.server }),
     "launch.ready": ({ data }, tables) => change(tables, data.launch, { is_ready: true }),
     "launch.stop_requested": ({ data }, tables) => change(tables, data.launch, { is_stopping: true }),
     "launch.exited": ({ seq, time, data }, tables) =>
-      change(tables, data.launch, { exit: { cause: data.cause, status: data.status, at: time } }),
+      change(tables, data.launch, { exit: { cause: data.cause, status: data.status, at: time, seq } }),
   },
 };
 

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
+import Database from "better-sqlite3";
 import { sealEnvelope } from "../../src/sealed/envelope.js";
 import { identityOf } from "../../src/sealed/key-file.js";
+import { newKey, publicKeysOf } from "../../src/sealed/keys.js";
 import { relayOf } from "../../src/sealed/relay-client.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -35,3 +37,14 @@ export async function postAs(identity, to, fields) {
   await relay.post(to.address, envelope);
   return envelope;
 }
+
+/** What a relay's operator can do: hand out other keys for a name. */
+export function swapKeys({ db }, name, identity) {
+  const database = new Database(db);
+  database
+    .prepare("UPDATE names SET sign_pub = :sign_pub, box_pub = :box_pub WHERE name = :name")
+    .run({ name, ...publicKeysOf(identity) });
+  database.close();
+}
+
+export const freshKeys = (address) => ({ address, sign_priv: newKey(), box_priv: newKey() });

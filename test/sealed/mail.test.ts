@@ -2,14 +2,13 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
-import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { newKey, publicKeysOf } from "../../src/sealed/keys.js";
 import { RelayClient, relayOf } from "../../src/sealed/relay-client.js";
 import { HANDOFF, refusal, sandbox } from "../support/sandbox.js";
 import { serve } from "../support/server.js";
 import { claudeStandIn } from "../support/stand-ins.js";
-import { person, postAs } from "./homes.js";
+import { freshKeys, person, postAs, swapKeys } from "./homes.js";
 import { relay } from "./relay-process.js";
 
 /** kim and sam, who have already written to each other unless they are to be strangers. */
@@ -25,17 +24,6 @@ async function pair({ areStrangers, relays = 1 } = {}) {
   }
   return { box, first, second, kim, sam, restart: ({ port, db }) => relay(box, { port, db }) };
 }
-
-/** What a relay's operator can do: hand out other keys for a name. */
-function swapKeys({ db }, name, identity) {
-  const database = new Database(db);
-  database
-    .prepare("UPDATE names SET sign_pub = :sign_pub, box_pub = :box_pub WHERE name = :name")
-    .run({ name, ...publicKeysOf(identity) });
-  database.close();
-}
-
-const freshKeys = (address) => ({ address, sign_priv: newKey(), box_priv: newKey() });
 
 test.each([1, 2])("two homes ask and answer in one thread, through %i relay(s)", async (relays) => {
   const { kim, sam, first, second } = await pair({ relays });

@@ -6,6 +6,7 @@ import { HomePage } from "./home/home-page.js";
 import { InstallPage } from "./install/install-page.js";
 import { MailPage } from "./mail/mail-page.js";
 import { ReservationsPage } from "./reservations/reservations-page.js";
+import { SealedPage } from "./sealed/sealed-page.js";
 import { SwarmPage } from "./swarm/swarm-page.js";
 import { TeamPage } from "./team/team-page.js";
 import { TimelinePage } from "./timeline/timeline-page.js";
@@ -25,6 +26,7 @@ export const PAGES: PageEntry[] = [
   { path: "team", title: "Team", icon: "team", key: "t", View: TeamPage },
   { path: "swarm", title: "Swarm", icon: "terminal", key: "s", View: SwarmPage },
   { path: "mail", title: "Mail", icon: "mail", key: "m", View: MailPage },
+  { path: "sealed", title: "Sealed", icon: "seal", key: "e", View: SealedPage },
   { path: "reservations", title: "Reservations", icon: "lock", key: "r", View: ReservationsPage },
   { path: "board", title: "Board", icon: "board", key: "b", View: BoardPage },
   { path: "timeline", title: "Timeline", icon: "timeline", key: "l", View: TimelinePage },

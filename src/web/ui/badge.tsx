@@ -10,6 +10,8 @@ const TONES: Record<string, Tone> = {
   unread: "info",
   pending: "warn",
   waiting: "warn",
+  queued: "warn",
+  failed: "bad",
   stale: "bad",
   declined: "bad",
 };
