@@ -54,7 +54,9 @@ const bundles = await Promise.all([
   program("src/hooks/waker.ts", "dist/waker.cjs"),
   program("src/cli/everyday.ts", "dist/cli.cjs"),
   program("src/cli/mcp-only.ts", "dist/mcp.cjs"),
-  program("src/cli/main.ts", "dist/full.cjs", { external: ["../api/http/server.js", "../../api/mcp/stdio.js"] }),
+  program("src/cli/main.ts", "dist/full.cjs", {
+    external: ["../api/http/server.js", "../../api/mcp/stdio.js", "../../api/relay/server.js"],
+  }),
   program("src/cli/main.ts", "dist/serve.cjs"),
 ]);
 const buildId = createHash("sha256").update(bundles.join("")).digest("hex").slice(0, 12);

@@ -14,6 +14,7 @@ function bundleFor(words: string[]): string {
     !words.some((word) => /^(-h|--help|--install|--uninstall)$/.test(word));
   if (isForHarness) return command === "waker" || words[2] === "rewake" ? "waker.cjs" : "hook.cjs";
   if (command === "mcp" || command === "serve") return `${command}.cjs`;
+  if (command === "relay") return "serve.cjs";
   return EVERYDAY.test(command) ? "cli.cjs" : "full.cjs";
 }
 

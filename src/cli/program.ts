@@ -10,6 +10,7 @@ import { addHarnessCommands } from "./commands/harnesses.js";
 import { addLogCommands } from "./commands/log.js";
 import { addMcpCommand } from "./commands/mcp.js";
 import { addReadingCommands } from "./commands/reading.js";
+import { addRelayCommand } from "./commands/relay.js";
 import { addSendingCommands } from "./commands/sending.js";
 import { addServerCommands } from "./commands/server.js";
 import { addSwarmCommands } from "./commands/swarm.js";
@@ -35,5 +36,6 @@ export function buildProgram(): Command {
   addSwarmCommands(program.commandsGroup("Swarms:"));
   addDirectionCommands(program);
   addServerCommands(program.commandsGroup("The server:"));
+  addRelayCommand(program);
   return program;
 }

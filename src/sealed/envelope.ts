@@ -15,7 +15,7 @@ import {
 } from "./keys.js";
 
 export const NONCE_BYTES = 12;
-const TAG_BYTES = 16;
+export const TAG_BYTES = 16;
 const CIPHER = "chacha20-poly1305";
 
 export interface Envelope {
