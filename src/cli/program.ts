@@ -11,6 +11,7 @@ import { addLogCommands } from "./commands/log.js";
 import { addMcpCommand } from "./commands/mcp.js";
 import { addReadingCommands } from "./commands/reading.js";
 import { addSealedCommands } from "./commands/sealed.js";
+import { addRelayCommand } from "./commands/relay.js";
 import { addSendingCommands } from "./commands/sending.js";
 import { addServerCommands } from "./commands/server.js";
 import { addSwarmCommands } from "./commands/swarm.js";
@@ -37,5 +38,6 @@ export function buildProgram(): Command {
   addDirectionCommands(program);
   addSealedCommands(program.commandsGroup("Mail with other people:"));
   addServerCommands(program.commandsGroup("The server:"));
+  addRelayCommand(program);
   return program;
 }
