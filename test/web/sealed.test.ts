@@ -7,7 +7,10 @@ describeInBrowser("sealed mail in the dashboard", () => {
   test("the director trusts a stranger, and accepts changed keys", async () => {
     const { box, page, faults, api, open, see, press } = await dashboard();
     const running = await relay(box);
-    const [own, kim] = [await api.claimAddress({ name: "api", relay: running.domain }), await person("kim", running)];
+    const [own, kim] = [
+      await api.claimAddress({ name: "backend", relay: running.domain }),
+      await person("kim", running),
+    ];
     const bodies = async () => (await api.inbox()).messages.map(({ body }) => body);
     await kim.send({ to: own.address, body: "<img src=x onerror=alert(1)> Hello" });
     await open("sealed");
@@ -22,7 +25,7 @@ describeInBrowser("sealed mail in the dashboard", () => {
     await postAs(swapped, own, { text: "New laptop" });
     await press("Check now");
     await page.getByLabel("Held").getByText("keys have changed").waitFor();
-    await page.screenshot({ path: "/tmp/s/sealed.png" });
+    await page.screenshot({ path: "/tmp/w9-sealed.png" });
     await press("Compare");
     await see(kim.safety_number);
     await press("Accept them");

@@ -5,7 +5,7 @@ import { PostbookError } from "../../errors.js";
 import { openSqlite, requireSafeSqlite } from "../../events/sqlite.js";
 import { errorCode } from "../../events/store-errors.js";
 import { RELAY_LIMITS } from "./limits.js";
-import SCHEMA from "./schema.sql" with { type: "text" };
+import SCHEMA from "./schema.sql?raw";
 
 /** "PBRL", which tells a relay's file from any other, such as the log beside it. */
 const APPLICATION_ID = 0x5042524c;

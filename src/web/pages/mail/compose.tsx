@@ -16,6 +16,9 @@ const DELIVERIES = {
   waking: "who is being woken",
   waiting: "who sees it at its next check",
   offline: "who is offline",
+  queued: "whose relay does not have it yet",
+  posted: "whose relay has it",
+  failed: "who will not get it",
 };
 
 /** Set it to open the dialog. */
