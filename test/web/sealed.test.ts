@@ -25,7 +25,6 @@ describeInBrowser("sealed mail in the dashboard", () => {
     await postAs(swapped, own, { text: "New laptop" });
     await press("Check now");
     await page.getByLabel("Held").getByText("keys have changed").waitFor();
-    await page.screenshot({ path: "/tmp/w9-sealed.png" });
     await press("Compare");
     await see(kim.safety_number);
     await press("Accept them");

@@ -32,9 +32,10 @@ export function concerns(event: LoggedEvent, agent: string): boolean {
 
 /** Mail and its receipts are for the members of its thread. The rest of the log is open to every agent, but to no outside tool. */
 export function maySee(event: LoggedEvent, context: Context): boolean {
-  if (context.actor.kind === "director" || event.actor === context.actor.id) return true;
-  // A stranger's words reach no model unasked.
+  if (context.actor.kind === "director") return true;
+  // A stranger's words reach no model unasked, not even the one that picked them up.
   if (event.type === "sealed.received") return false;
+  if (event.actor === context.actor.id) return true;
   const seqs = event.type === "content.redacted" ? [] : messageSeqsOf(event);
   return seqs.length === 0
     ? context.actor.kind !== "external"

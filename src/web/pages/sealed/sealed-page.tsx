@@ -9,13 +9,14 @@ import { Empty } from "../../ui/empty.js";
 import { Loaded, Problem } from "../../ui/loaded.js";
 import { Page, Section } from "../../ui/page.js";
 import { Time } from "../../ui/time.js";
+import { count } from "../../ui/words.js";
 import { Contacts } from "./contacts.js";
 import { WaitingMail } from "./waiting-mail.js";
 
 export function SealedPage(): VNode {
   const status = useQuery("sealedStatus", {});
   const { run, isBusy, error } = useAction();
-  const check = async (): Promise<string> => `Picked up ${(await call("checkSealed", {})).received}`;
+  const check = async (): Promise<string> => `Picked up ${count((await call("checkSealed", {})).received, "message")}`;
   const actions = !!status.data?.addresses.length && (
     <button type="button" disabled={isBusy} onClick={() => run(check)}>
       Check now
@@ -32,7 +33,11 @@ export function SealedPage(): VNode {
             </Empty>
           ) : (
             <>
-              <WaitingMail folder="requests" title="Requests" note="From strangers. No agent is shown them." />
+              <WaitingMail
+                folder="requests"
+                title="Requests"
+                note="From strangers. They reach no inbox until you trust the sender."
+              />
               <WaitingMail folder="held" title="Held" note="The sender is in doubt." />
               <Contacts />
               <Addresses {...data} />
@@ -46,7 +51,7 @@ export function SealedPage(): VNode {
 
 function Addresses({ addresses, outbox }: SealedStatus): VNode {
   return (
-    <Section title="Our addresses">
+    <Section title="Our addresses" note="With the safety numbers that others should see.">
       <ul class="card">
         {addresses.map(({ address, agent, safety_number, last_check, last_error }) => (
           <li key={address} class="row wraps">
