@@ -24,17 +24,17 @@ const DELIBERATE = {
   },
 };
 
-/** The arguments of our command for theirs. The director's are those without `--as`. */
+/** The arguments of our command for theirs. */
 const COMMANDS = {
-  claim: ([name], agent) => ["claim", name, ...agent],
-  lookup: ([address], agent) => ["lookup", address, ...agent],
-  "selfhost-lookup": ([address], agent) => ["lookup", address, ...agent],
-  send: ([to, body], agent) => ["send", to.replaceAll(";", ","), body, ...agent],
-  check: (_args, agent) => ["check", ...agent],
+  claim: ([name]) => ["claim", name],
+  lookup: ([address]) => ["lookup", address],
+  "selfhost-lookup": ([address]) => ["lookup", address],
+  send: ([to, body]) => ["send", to.replaceAll(";", ","), body],
+  check: () => ["check"],
   trust: (args) => ["trust", ...args],
   "accept-keys": ([address]) => ["accept-keys", address, "--yes"],
-  "register-selfhost": ([url], agent) => ["register-selfhost", url, ...agent],
-  heartbeat: (_args, agent) => ["heartbeat", ...agent],
+  "register-selfhost": ([url]) => ["register-selfhost", url],
+  heartbeat: () => ["heartbeat"],
 };
 
 /** Each client looks keys up when it sees fit, so lookups count only where they are the command. */
@@ -64,7 +64,8 @@ export async function compareClient({ relay_domain: domain, identities, client_s
   });
 
   const postbook = (who, ...args) => {
-    const env = { ...scratch.env, POSTBOOK_HOME: join(scratch.root, who), POSTBOOK_RELAY: domain };
+    const POSTBOOK_AGENT = ["trust", "accept-keys"].includes(args[1]) ? "director" : "agent";
+    const env = { ...scratch.env, POSTBOOK_AGENT, POSTBOOK_HOME: join(scratch.root, who), POSTBOOK_RELAY: domain };
     return new Promise((done) => execFile(process.execPath, [POSTBOOK, ...args], { env, cwd: scratch.root }, done));
   };
 
@@ -77,7 +78,6 @@ export async function compareClient({ relay_domain: domain, identities, client_s
 
   try {
     await once(proxy.listen(Number(domain.split(":")[1]), "127.0.0.1"), "listening");
-    for (const who of new Set(client_session.flatMap(({ who }) => who ?? []))) await postbook(who, "register", "agent");
     for (const { who, argv, note, http } of client_session) {
       if (!argv) for (const { request } of http) await sendByHand(request);
       const [command, ...args] = (argv?.[0] === "--relay" ? argv.slice(2) : argv) ?? [];
@@ -86,12 +86,7 @@ export async function compareClient({ relay_domain: domain, identities, client_s
       if (keys)
         writeFileSync(join(scratch.root, "keys.json"), JSON.stringify({ sign: keys.sign_priv, box: keys.box_priv }));
       seen = [];
-      await postbook(
-        who,
-        "sealed",
-        ...COMMANDS[command](args, ["--as", "agent"]),
-        ...(keys ? ["--keys", "keys.json"] : []),
-      );
+      await postbook(who, "sealed", ...COMMANDS[command](args), ...(keys ? ["--keys", "keys.json"] : []));
       const [theirs, ours] = [http, seen].map((exchanges) => outline(exchanges, command));
       report({ name: `${who}: ${argv.join(" ")}`, theirs, ours, deliberate: DELIBERATE[note] });
     }

@@ -4,6 +4,7 @@ import { refuseRetired, requireAgent, tidyName } from "../operations/agents/name
 import type { Actor, Presence } from "../operations/context.js";
 import type { Access } from "../operations/operation.js";
 import { describeHolder, openSession, otherHolders } from "../operations/sessions/binding.js";
+import { wasLaunchedAs } from "../operations/sessions/launched.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
 import { refuseTakeover } from "../operations/teams/team.js";
 import * as roster from "../projections/roster.js";
@@ -29,7 +30,7 @@ export function identify(question: Question, session: sessions.Session | undefin
   if (caller.proven) return proven(caller.proven, question);
   const isInSession = session !== undefined || (caller.session !== undefined && caller.session.harness !== TERMINAL);
   const acting = (id: string): Actor => {
-    if (id !== session?.agent) refuseTakeover(id, tables);
+    if (id !== session?.agent && !wasLaunchedAs(id, { tables, lineage: caller.lineage })) refuseTakeover(id, tables);
     return { id, kind: "agent", session: session?.id ?? null };
   };
   const unnamed: Actor = { id: SYSTEM, kind: "unnamed", session: session?.id ?? null };

@@ -55,6 +55,7 @@ export function cliCaller(): Caller {
     surface: "cli",
     ...(nearest ? under(nearest.harness, nearest.sighting) : { fixedName: fixedName(), session: terminalSession() }),
     cwd: process.cwd(),
+    lineage: lineage(),
     // Two of the three streams may be piped while a person types.
     get isInteractive(): boolean {
       return [0, 1, 2].some((descriptor) => isatty(descriptor));

@@ -11,6 +11,8 @@ import { STATEMENTS } from "./statements.js";
 export const PAGE_ENVELOPES = 100;
 const ANSWER_BYTES = 64 * 1024;
 const PAGE_BYTES = PAGE_ENVELOPES * 300_000;
+/** Anyone can fill a page. If a slow line had too little time for it, the mailbox would be stuck. */
+const PAGE_SECONDS = 10 * 60;
 const CODES: Record<number, ErrorCode> = {
   400: "invalid_input",
   401: "unauthorized",
@@ -20,6 +22,11 @@ const CODES: Record<number, ErrorCode> = {
   422: "invalid_input",
   429: "rate_limited",
   507: "rate_limited",
+};
+const HINTS: Partial<Record<ErrorCode, string>> = {
+  unauthorized: "Check this machine's clock. If the relay has lost the name, claim it again.",
+  rate_limited: "Try again later.",
+  name_taken: "Choose another name. If it is yours, claim it with --keys and its key file.",
 };
 
 type Answer = Record<string, unknown>;
@@ -39,16 +46,18 @@ export class RelayClient {
     const host = hostOf(this.domain);
     const lookup = this.domain === this.ownDomain ? undefined : guardHost(host, hostOf(this.ownDomain));
     const [request, scheme] = isLocalHost(host) ? [plainRequest, "http"] : [tlsRequest, "https"];
-    const mostBytes = route === "GET /v1/mail" ? PAGE_BYTES : ANSWER_BYTES;
+    const [mostBytes, mostSeconds] =
+      route === "GET /v1/mail" ? [PAGE_BYTES, PAGE_SECONDS] : [ANSWER_BYTES, LIMITS.relaySeconds];
     const options = {
       method,
       lookup,
       agent: false,
       headers: { "content-type": "application/json", ...headers },
-      signal: AbortSignal.timeout(LIMITS.relaySeconds * 1000),
+      signal: AbortSignal.timeout(mostSeconds * 1000),
+      timeout: LIMITS.relaySeconds * 1000,
     };
     return new Promise((resolve, reject) => {
-      request(`${scheme}://${this.domain}${path}`, options, (response) => {
+      const asked = request(`${scheme}://${this.domain}${path}`, options, (response) => {
         let text = "";
         response
           .setEncoding("utf8")
@@ -58,14 +67,20 @@ export class RelayClient {
             if (text.length > mostBytes) response.destroy(new RangeError("The answer is too long."));
           })
           .on("end", () => resolve({ status: response.statusCode ?? 0, text }));
-      })
+      });
+      asked
+        .on("timeout", () => asked.destroy(Object.assign(new Error("It has gone silent."), { code: "ETIMEDOUT" })))
         .on("error", reject)
         .end(body && JSON.stringify(body));
     });
   }
 
   private unavailable(why: string): PostbookError {
-    return new PostbookError("relay_unavailable", `The relay ${this.domain} ${why}.`, "Try again later.");
+    return new PostbookError(
+      "relay_unavailable",
+      `The relay ${this.domain} ${why}.`,
+      "Check its domain, or try again later.",
+    );
   }
 
   private async call(route: string, body?: object, headers: object = {}): Promise<Answer> {
@@ -84,12 +99,7 @@ export class RelayClient {
     if (!code) throw this.unavailable(`answered ${status}`);
     // Another relay's words are a stranger's, and must not reach a model.
     const detail = this.domain === this.ownDomain && typeof answer.detail === "string" && quoted(answer.detail);
-    const hint =
-      code === "unauthorized"
-        ? "Check this machine's clock. If the relay has lost the name, claim it again."
-        : code === "rate_limited"
-          ? "Try again later."
-          : "Check the name and the relay.";
+    const hint = HINTS[code] ?? "Check the name and the relay.";
     throw new PostbookError(code, `The relay ${this.domain} answered ${status}${detail ? `: ${detail}` : "."}`, hint);
   }
 

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import type { Draft } from "../../events/event.js";
-import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
@@ -10,7 +9,8 @@ import type { DecisionContext, SessionDescription } from "../context.js";
 import { internal } from "../operation.js";
 import { refuseTakeover } from "../teams/team.js";
 import { bind, end, openSession } from "./binding.js";
-import { seatOf, TERMINAL, vacantAgent } from "./seat.js";
+import { wasLaunchedAs } from "./launched.js";
+import { seatOf, vacantAgent } from "./seat.js";
 
 interface Choice {
   id: string;
@@ -33,13 +33,6 @@ export const join = internal("join", (_input: undefined, context): Draft[] => {
   if (!staysOn && id !== current?.agent && !wasLaunchedAs(id, context)) refuseTakeover(id, tables);
   return [...ending, ...drafts, ...bind(session, id, context)];
 });
-
-/** A harness that the launched one starts descends from it too, but finds the place taken. */
-function wasLaunchedAs(agent: string, { tables, lineage = [] }: DecisionContext): boolean {
-  const launched = launches.liveOf(tables, agent)?.process;
-  const isFirst = sessions.openOf(tables, agent).every(({ harness }) => harness === TERMINAL);
-  return isFirst && lineage.some(({ pid, started }) => pid === launched?.pid && started === launched.started);
-}
 
 function isFree({ agent, end_reason }: sessions.Session, { tables }: DecisionContext): boolean {
   return end_reason !== "displaced" && end_reason !== "unclaimed" && sessions.openOf(tables, agent).length === 0;
