@@ -33,7 +33,11 @@ export function readKeys(path: string): PrivateKeys {
     if ((error as NodeJS.ErrnoException).syscall)
       fault = `it cannot be read (${(error as NodeJS.ErrnoException).code})`;
   }
-  throw new PostbookError("invalid_input", `${path} is no key file: ${fault}.`, "Restore it from your backup.");
+  throw new PostbookError(
+    "invalid_input",
+    `${path} is no key file: ${fault}.`,
+    "Check the path, or restore the file from your backup.",
+  );
 }
 
 export function identityOf(home: string, address: string): Identity {

@@ -77,6 +77,22 @@ test("a stranger's mail waits, wakes nobody and shows no words, until the direct
   await sam.bus.verify();
 });
 
+test("the director's own address is no stranger to its agents, and a request for it shows in the overview", async () => {
+  const box = sandbox();
+  const running = await relay(box);
+  const [kim, bus] = [await person("kim", running), await box.bus()];
+  const director = bus.as("director");
+  const { address } = await director.claimAddress({ name: "boss", relay: running.domain });
+  await kim.send({ to: address, body: "Hello" });
+  await director.checkSealed();
+  expect((await box.cli([])).stdout).toContain("postbook sealed requests");
+
+  await bus.register("lee", { cwd: box.root });
+  const lee = bus.as("lee");
+  await director.send({ to: (await lee.claimAddress({ name: "lee", relay: running.domain })).address, body: "Ours" });
+  expect(await lee.checkSealed()).toMatchObject({ requests: 0, unread: 1 });
+});
+
 test("a blocked sender's mail is set aside, not lost, and nothing is sent to it", async () => {
   const { kim, sam } = await pair();
   await sam.director.setTrust({ address: kim.address, trust: "blocked" });

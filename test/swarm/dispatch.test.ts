@@ -80,7 +80,7 @@ test("a repository adds and overrides roles, in files as people save them", asyn
   const { cwd, cli, orchestrator, director } = await swarmStage();
   const folder = join(cwd, ".postbook/roles");
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "reviewer.md"), "---\nengine: pi # cheaper\n---\n");
+  writeFileSync(join(folder, "reviewer.md"), "---\rengine: pi # cheaper\r---\r");
   writeFileSync(
     join(folder, "dba.md"),
     '\ufeff\r\n---\r\nresponsibility: "Owns: the schema"\r\n\r\nengine: Pi\r\n---\r\nMind the locks.\r\n',

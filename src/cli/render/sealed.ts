@@ -31,7 +31,7 @@ export function renderWaiting(message: WaitingView & { body?: string }): string 
     "\n",
     `${id(message.id)}  ${bold(from)} → ${to}${dim(DOT)}${dim(ago(received_at))}`,
     problem && `  ${warning(problem)}`,
-    subject && `  ${oneLine(subject)}`,
+    subject && subject !== body?.trim() && `  ${oneLine(subject)}`,
     body && indent(body.trimEnd(), 4),
   );
 }

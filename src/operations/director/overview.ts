@@ -33,9 +33,10 @@ export const overview = query({
     const position = log.head().seq;
     const start = Math.max(after > position ? 0 : after, position - MOST_EVENTS);
     const agents = roster.all(tables);
+    const needs = needsOf(context);
     return {
-      is_new: agents.length === 0,
-      needs: needsOf(context),
+      is_new: agents.length === 0 && needs.length === 0,
+      needs,
       since: log.at(start)?.time ?? null,
       repositories: digestsOf(log.after(start, MOST_EVENTS), context),
       long_offline: agents.filter((agent) => !agent.is_retired && isForgotten(agent, context)).length,

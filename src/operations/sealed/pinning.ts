@@ -15,7 +15,11 @@ interface Sighting {
 /** Pins keys on first use. After that, other keys are only noted, until the director accepts them. */
 export const noteKeys = internal("note_keys", ({ address, keys, firstTrust }: Sighting, { tables }): Draft[] => {
   const contact = contacts.byAddress(tables, address);
-  if (!contact) return firstTrust ? [{ type: "sealed.pinned", data: { address, ...keys, trust: firstTrust } }] : [];
+  if (!contact) {
+    const own = contacts.ownAddress(tables, address);
+    const trust = firstTrust && (own && isSameKeys(own, keys) ? "mine" : firstTrust);
+    return trust ? [{ type: "sealed.pinned", data: { address, ...keys, trust } }] : [];
+  }
   if (isSameKeys(keys, contacts.offeredKeys(contact) ?? contact)) return [];
   return [{ type: "sealed.keys_offered", data: { address, keys: isSameKeys(keys, contact) ? null : keys } }];
 });

@@ -36,7 +36,7 @@ export interface Role {
 function parseRole(name: string, file: string, base?: Role): Role {
   const text = file
     .replace(/^\ufeff/, "")
-    .replaceAll("\r\n", "\n")
+    .replace(/\r\n?/g, "\n")
     .trimStart();
   const [, head = "", prompt = text] = /^---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms.exec(text) ?? [];
   const field = (key: string): string | undefined =>
