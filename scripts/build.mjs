@@ -79,7 +79,8 @@ await build({
   entryPoints: { index: "src/bus/index.ts", sealed: "src/sealed/index.ts" },
   outdir: "dist",
   format: "esm",
-  external: ["better-sqlite3"],
+  // These are CommonJS, whose calls to `require` would fail inside a module.
+  external: ["better-sqlite3", "write-file-atomic"],
   plugins: [validators()],
   supported: { "import-attributes": true },
 });
