@@ -54,21 +54,25 @@ CREATE TABLE projection_versions (name TEXT PRIMARY KEY, version INTEGER NOT NUL
 CREATE TABLE replay_lease (generation INTEGER NOT NULL, expires_at INTEGER NOT NULL) STRICT;
 INSERT INTO replay_lease VALUES (0, 0);
 
+-- Erased content of which the store's files may still hold traces.
+CREATE TABLE unscrubbed (seq INTEGER PRIMARY KEY) STRICT;
+
 -- The rest is neither log nor projection, and may be lost.
-CREATE TABLE presence (agent TEXT PRIMARY KEY, last_seen INTEGER NOT NULL) STRICT, WITHOUT ROWID;
-
-CREATE TABLE activity (session TEXT PRIMARY KEY, facts TEXT NOT NULL) STRICT, WITHOUT ROWID;
-
-CREATE TABLE waits (
-  id       TEXT PRIMARY KEY,
-  agent    TEXT NOT NULL,
-  process  TEXT NOT NULL,
-  deadline INTEGER NOT NULL,
-  work_seq INTEGER
+CREATE TABLE presence (
+  subject    TEXT NOT NULL,
+  name       TEXT NOT NULL,
+  value      TEXT NOT NULL,
+  expires_at INTEGER NOT NULL,
+  revision   INTEGER NOT NULL,
+  PRIMARY KEY (subject, name)
 ) STRICT, WITHOUT ROWID;
 
+CREATE INDEX presence_by_revision ON presence (revision);
+CREATE INDEX presence_by_expiry ON presence (expires_at);
+
 CREATE TABLE recent_sends (
-  seq         INTEGER PRIMARY KEY,
+  id          TEXT NOT NULL,
+  seq         INTEGER NOT NULL,
   events      INTEGER NOT NULL,
   fingerprint TEXT NOT NULL,
   time        INTEGER NOT NULL

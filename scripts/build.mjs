@@ -28,6 +28,7 @@ const RARELY_USED = [
   "net",
   "os",
   "readline",
+  "stream/consumers",
   "timers/promises",
   "tty",
 ];
@@ -42,7 +43,7 @@ async function program(entry, outfile, { define, external = [] } = {}) {
       format: "cjs",
       minify: true,
       define,
-      external: ["better-sqlite3", "@lydell/node-pty", "bufferutil", "utf-8-validate", ...external],
+      external: ["better-sqlite3", "pg", "@lydell/node-pty", "bufferutil", "utf-8-validate", ...external],
       plugins: [validators(isUsed), inlineDriver(), lazyBuiltins(RARELY_USED)],
       supported: { "dynamic-import": false },
     });
@@ -80,7 +81,7 @@ await build({
   outdir: "dist",
   format: "esm",
   // These are CommonJS, whose calls to `require` would fail inside a module.
-  external: ["better-sqlite3", "write-file-atomic"],
+  external: ["better-sqlite3", "pg", "write-file-atomic"],
   plugins: [validators()],
   supported: { "import-attributes": true },
 });

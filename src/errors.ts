@@ -7,6 +7,7 @@ export type ErrorCode =
   | "name_taken"
   | "not_found"
   | "unauthorized"
+  | "payment_required"
   | "forbidden"
   | "rate_limited"
   | "key_conflict"
@@ -23,23 +24,33 @@ export type ErrorCode =
   | "store_newer"
   | "store_outdated"
   | "store_damaged"
+  | "store_diverged"
+  | "backend_switched"
   | "internal";
 
+/** What a hub adds to `payment_required`. */
+export interface ErrorDetails {
+  reason?: "trial_expired" | "subscription_inactive";
+  upgrade_url?: string | null;
+}
+
 export interface Failure {
-  error: { code: ErrorCode; message: string; hint: string };
+  error: { code: ErrorCode; message: string; hint: string } & ErrorDetails;
 }
 
 /** The one error class. The message names the cause, and the hint names the next step. */
 export class PostbookError extends Error {
   override readonly name = "PostbookError";
+  readonly details: ErrorDetails;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
     readonly hint: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { details?: ErrorDetails },
   ) {
     super(message, options);
+    this.details = options?.details ?? {};
   }
 
   static from(cause: unknown): PostbookError {
@@ -50,7 +61,7 @@ export class PostbookError extends Error {
   }
 
   toJSON(): Failure {
-    return { error: { code: this.code, message: this.message, hint: this.hint } };
+    return { error: { code: this.code, message: this.message, hint: this.hint, ...this.details } };
   }
 }
 

@@ -12,6 +12,9 @@ export const SETTINGS = {
   "launch.env": { default: "", about: "More variables that launched agents get, separated by commas" },
   "swarm.workers": { default: 8, about: "Workers that may be running or waiting at once" },
   "swarm.depth": { default: 2, about: "How many levels of workers may stand under an orchestrator" },
+  "hub.subscriptions": { default: false as boolean, about: "Serve an account only during its trial or subscription" },
+  "hub.trial_days": { default: 14, about: "How long a trial lasts, from an account's first use" },
+  "hub.upgrade_url": { default: "", about: "Where an account that is refused can subscribe" },
   "sealed.relay": { default: "", about: "The relay where agents claim sealed addresses; POSTBOOK_RELAY overrides it" },
   "sealed.poll": { default: 20, about: "Seconds between pick-ups of sealed mail; 0 leaves it to `sealed check`" },
 };

@@ -44,7 +44,8 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Sco
   const freshness =
     speaksForPlace && due.heartbeat && caller.surface === "mcp" && !caller.proven ? "current" : usesPlace;
   const folder = caller.cwd ?? worktree ?? (caller.proven ? undefined : process.cwd());
-  const place = freshness && (folder === undefined ? NOWHERE : await runtime.locate(folder, freshness));
+  const place =
+    freshness && (folder === undefined || caller.isElsewhere ? NOWHERE : await runtime.locate(folder, freshness));
   const found = place && surveys && (await survey(surveys, place, (folder) => runtime.locate(folder, "current")));
   const scope = { actor, caller, place, survey: found };
 
@@ -79,7 +80,7 @@ async function recognise(runtime: Runtime, admission: Admission): Promise<Recogn
       if (typeof actor === "string") return { caller, step: actor };
       const due = {
         heartbeat: actor.kind !== "unnamed" && presence.isHeartbeatDue(actor.id),
-        leases: reservations.needsAttention(tables, actor.id, runtime.clock()),
+        leases: reservations.needsAttention(tables, actor.id, store.now()),
         confirmation: awaitsConfirmation({ tables, actor }),
       };
       return { actor, caller, due, worktree: usesPlace && roster.byId(tables, actor.id)?.worktree };

@@ -1,8 +1,14 @@
 import { spawn } from "node:child_process";
 import { PostbookError } from "../errors.js";
-import type { MessageHeader } from "../operations/mail/message-view.js";
+import { DIRECTOR } from "../events/catalog.js";
+import { type LoggedEvent, ofType } from "../events/event.js";
+import { type MessageHeader, summaryOf } from "../operations/mail/message-view.js";
 import { loadSettings } from "../settings.js";
 import { recordFault } from "./faults.js";
+import type { Runtime } from "./runtime.js";
+
+/** A machine that catches up on a shared log does not announce its history. */
+const STILL_NEWS_MILLISECONDS = 5 * 60 * 1000;
 
 /** The texts are arguments, and never part of a script. Notification daemons on Linux read markup. */
 function desktopCommand(title: string, text: string): [string, ...string[]] {
@@ -19,8 +25,24 @@ function desktopCommand(title: string, text: string): [string, ...string[]] {
   return ["osascript", ...script.flatMap((line) => ["-e", line]), title, text];
 }
 
-/** Tells the human about mail for them. With no daemon, whoever stored it does this, and does not wait for it. */
-export function alertDirector(header: MessageHeader, home: string): void {
+/** Tells the human about new mail for them. With no daemon, whoever stores it on this machine does so. It never fails. */
+export async function alertDirector(events: LoggedEvent[], runtime: Runtime): Promise<void> {
+  const asking = ofType(events, "message.sent").filter(
+    ({ actor, time, data }) =>
+      actor !== DIRECTOR &&
+      data.recipients.includes(DIRECTOR) &&
+      runtime.store.now() - Date.parse(time) < STILL_NEWS_MILLISECONDS,
+  );
+  const { path } = runtime.home;
+  for (const message of asking) {
+    await runtime
+      .query({ actor: { id: DIRECTOR, kind: "director", session: null } }, (context) => summaryOf(message, context))
+      .then((header) => notify(header, path))
+      .catch((error) => recordFault("notification", error, path));
+  }
+}
+
+function notify(header: MessageHeader, home: string): void {
   const { "notify.command": own, "notify.desktop": isWanted } = loadSettings(home).settings;
   if (!own && !isWanted) return;
   const title = `Postbook: ${header.type} from ${header.from}`;

@@ -16,6 +16,8 @@ export interface Caller {
   surface: "library" | "cli" | "mcp" | "hook" | "http";
   /** Who a credential has shown the caller to be. Nothing else then counts. */
   proven?: Actor | undefined;
+  /** It is a hub's client, so no folder on this machine is its own. */
+  isElsewhere?: boolean;
   /** The value of `POSTBOOK_AGENT`. */
   fixedName?: string | undefined;
   session?: CallerSession | undefined;

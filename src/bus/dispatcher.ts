@@ -58,7 +58,9 @@ export class Dispatcher {
   private async run(asked: AnyOperation, raw: unknown, caller: Caller, options: CallOptions): Promise<object> {
     const { runtime } = this;
     const { as, retry_key, at, ...input } = parseInput(asked, raw);
-    const leavesNoTrace = at !== undefined || options.isLookOnly === true;
+    if (asked.reach !== "machine") await runtime.catchUp(asked.reach);
+    const mayBeRefused = runtime.store.isShared && asked.reach !== undefined;
+    const leavesNoTrace = at !== undefined || options.isLookOnly === true || mayBeRefused;
     const operation: AnyOperation = (asked.kind === "query" && !leavesNoTrace && asked.delegate?.(input)) || asked;
     const { connection } = runtime.store;
     const { onProgress } = options;
@@ -108,7 +110,7 @@ export class Dispatcher {
     const isIdle =
       command.isMostlyIdle &&
       key === undefined &&
-      (await runtime.store.read(() => decide(runtime.clock()))).length === 0;
+      (await runtime.store.read(() => decide(runtime.store.now()))).length === 0;
     const { events, duplicate } = isIdle
       ? { events: [], duplicate: false }
       : await runtime.commit({
@@ -149,7 +151,7 @@ export class Dispatcher {
       command: name,
       fingerprint: fingerprintOf(scope.actor.id, name, input),
       isRepeatOf: (events: LoggedEvent[]) =>
-        isRepeatOf(events, this.runtime.decisionContext(scope, this.runtime.clock())),
+        isRepeatOf(events, this.runtime.decisionContext(scope, this.runtime.store.now())),
     };
   }
 
@@ -178,7 +180,7 @@ export class Dispatcher {
     );
     if (!first.timed_out || seconds === 0) return first;
 
-    const endWait = await runtime.presence.beginWait(scope.actor.id, runtime.clock() + seconds * 1000, () =>
+    const endWait = await runtime.presence.beginWait(scope.actor.id, seconds, () =>
       query.awaits?.(input, runtime.queryContext(scope)),
     );
     try {
@@ -190,6 +192,7 @@ export class Dispatcher {
         look: () => runtime.query(scope, (context) => query.run(input, context)),
         isOver: ({ timed_out }) => !timed_out,
         tick: () => runtime.settle(),
+        catchUp: () => runtime.catchUp(),
       });
     } finally {
       await endWait();
@@ -206,6 +209,6 @@ export class Dispatcher {
     if (this.isClosed) return;
     this.isClosed = true;
     await this.drain();
-    this.runtime.close();
+    await this.runtime.close();
   }
 }

@@ -17,20 +17,30 @@ export function prepareHome(given?: string): Home {
   const path = homePath(given);
   const store = join(path, "postbook.db");
   try {
-    if (!existsSync(store)) {
-      mkdirSync(path, { recursive: true, mode: 0o700 });
-      // SQLite would make the file readable by all, and gives the WAL whatever mode it has.
-      unlessPresent(() => closeSync(openSync(store, "wx", 0o600)));
-    }
-    return { path, store, doorbell: join(path, "doorbell"), machine: machineId(join(path, "machine-id")) };
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    return { path, store, doorbell: join(path, "doorbell"), machine: lastingRandom(join(path, "machine-id"), 6) };
   } catch (error) {
     throw explainStoreError(error, store);
   }
 }
 
-function machineId(file: string): string {
+/** SQLite would make the file readable by all, and gives the WAL whatever mode it has. */
+export function createPrivately(store: string): void {
+  try {
+    if (!existsSync(store)) unlessPresent(() => closeSync(openSync(store, "wx", 0o600)));
+  } catch (error) {
+    throw explainStoreError(error, store);
+  }
+}
+
+/** Unlike the machine's id, it is never in the log. */
+export function machineKey(home: string): string {
+  return lastingRandom(join(home, "machine-key"), 32);
+}
+
+function lastingRandom(file: string, bytes: number): string {
   if (!existsSync(file)) {
-    const id = randomBytes(6).toString("hex");
+    const id = randomBytes(bytes).toString("hex");
     // A link appears whole or not at all, and only the first of several racing processes makes it.
     try {
       writeFileSync(`${file}.${id}`, id, { mode: 0o600, flush: true });

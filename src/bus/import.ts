@@ -5,43 +5,75 @@ import { ChainCheck } from "../events/chain.js";
 import { type ExportedEvent, faultInLine, readExport } from "../events/export-file.js";
 import type { Head } from "../events/log.js";
 import { errorCode } from "../events/store-errors.js";
+import { entriesOfPage } from "./backends/remote-log.js";
 import type { Runtime } from "./runtime.js";
 import { Store } from "./store.js";
 
-/** Builds the whole store beside the empty one, and only then copies it over that in one transaction. */
-export async function importLog(file: string, { home, store, clock }: Runtime): Promise<Head> {
-  const requireEmpty = async (): Promise<void> => {
-    const { seq } = await store.read(() => store.log.head());
-    if (seq <= 1) return;
-    throw new PostbookError(
-      "forbidden",
-      `${home.path} already holds ${seq} events, and two logs cannot be merged.`,
-      "Set POSTBOOK_HOME to a new folder, and import there.",
-    );
-  };
-  await requireEmpty();
+/** Builds the whole store beside the empty one, so that a faulty file changes nothing, and only then moves it in. */
+export async function importLog(file: string, { home, store }: Runtime): Promise<Head> {
+  await store.catchUp();
+  if (!store.isShared) await requireEmpty(store, home.path);
   const folder = mkdtempSync(`${home.store}.import-`);
-  const draft = await Store.open({ home: { ...home, store: join(folder, "draft.db") }, clock, isCopy: true });
+  const draft = await Store.open({ home: { ...home, store: join(folder, "draft.db") }, startsEmpty: true });
   try {
-    // The draft is of no use after a crash anyway, and the copy is synced.
-    draft.connection.database.pragma("journal_mode = OFF");
-    draft.connection.database.pragma("synchronous = OFF");
-    const adopt = ({ line, event, content }: ExportedEvent): void => {
-      try {
-        draft.adopt(event, content);
-      } catch (cause) {
-        throw /^SQLITE_(FULL|IOERR)|^store_newer/.test(errorCode(cause)) ? cause : faultInLine(file, line, cause);
-      }
-    };
-    const check = new ChainCheck();
-    const onBatch = (events: ExportedEvent[]): Promise<void> => draft.connection.write(() => events.forEach(adopt));
-    await readExport(file, check, { allowsGaps: false, onBatch });
-    await requireEmpty();
-    await draft.connection.database.backup(home.store, { progress: () => 10_000 });
-    store.connection.database.pragma("wal_checkpoint(TRUNCATE)");
-    return check.head;
+    const head = await fill(draft, file);
+    if (store.isShared) await upload(draft, store);
+    else await copyOver(draft, store, home.path);
+    return head;
   } finally {
-    draft.close();
+    await draft.close();
     rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function cannotMerge(where: string, events: number, hint: string): PostbookError {
+  return new PostbookError(
+    "forbidden",
+    `${where} already holds ${events} events, and two logs cannot be merged.`,
+    hint,
+  );
+}
+
+async function requireEmpty(store: Store, home: string): Promise<void> {
+  const { seq } = await store.read(() => store.log.head());
+  if (seq > 1) throw cannotMerge(home, seq, "Set POSTBOOK_HOME to a new folder, and import there.");
+}
+
+async function fill(draft: Store, file: string): Promise<Head> {
+  // The draft is of no use after a crash anyway.
+  draft.connection.database.pragma("journal_mode = OFF");
+  draft.connection.database.pragma("synchronous = OFF");
+  const absorb = (exported: ExportedEvent): void => {
+    try {
+      draft.absorb([exported]);
+    } catch (cause) {
+      throw /^SQLITE_(FULL|IOERR)|^store_newer/.test(errorCode(cause))
+        ? cause
+        : faultInLine(file, exported.line, cause);
+    }
+  };
+  const check = new ChainCheck();
+  const onBatch = (events: ExportedEvent[]): Promise<void> => draft.connection.write(() => events.forEach(absorb));
+  await readExport(file, check, { allowsGaps: false, onBatch });
+  return check.head;
+}
+
+/** In one transaction. */
+async function copyOver(draft: Store, store: Store, home: string): Promise<void> {
+  await requireEmpty(store, home);
+  await draft.connection.database.backup(store.connection.database.name, { progress: () => 10_000 });
+  store.connection.database.pragma("wal_checkpoint(TRUNCATE)");
+}
+
+/** A page at a time. An import that was cut short goes on from where the backend's log ends. */
+async function upload(draft: Store, store: Store): Promise<void> {
+  for (;;) {
+    const head = await store.read(() => store.log.head());
+    if (draft.log.hashAt(head.seq) !== head.hash) {
+      throw cannotMerge("The backend", head.seq, "Import into a new database or account, before any agent uses it.");
+    }
+    const entries = entriesOfPage(draft.log, head.seq);
+    if (entries.length === 0) return;
+    if (!(await store.accept(head, entries, true))) await store.catchUp();
   }
 }

@@ -14,6 +14,7 @@ const STEP_EVENTS = 2000;
 /** Presence is not in the log, so of the past it is only known which sessions were open. */
 const NOT_RECORDED: Presence = {
   livenessOf: () => "unknown",
+  isElsewhere: () => false,
   lastSeen: () => undefined,
   isWaiting: () => false,
   activityOf: () => ({}),
@@ -27,10 +28,7 @@ export class Past {
   private kept: { tables: Tables; position: number } | undefined;
   private turn: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly store: Store,
-    private readonly clock: () => number,
-  ) {}
+  constructor(private readonly store: Store) {}
 
   query<Result>(at: string, needsSearch: boolean, work: (context: PastContext) => Result): Promise<Result> {
     const result = this.turn.then(async () => {
@@ -51,7 +49,7 @@ export class Past {
 
   private resolve(at: string): { position: number; now: number } {
     const { log } = this.store;
-    const time = /^\s*#?\d+\s*$/.test(at) ? undefined : parseMoment("at", at, this.clock());
+    const time = /^\s*#?\d+\s*$/.test(at) ? undefined : parseMoment("at", at, this.store.now());
     const position = time === undefined ? Number(at.replace("#", "")) : log.positionAt(isoTime(time));
     const event = log.at(position);
     if (event) return { position, now: time ?? Date.parse(event.time) };

@@ -1,25 +1,33 @@
 import type { ProcessIdentity } from "../events/catalog.js";
-import type { Connection } from "../events/connection.js";
 import { newId } from "../events/random.js";
 import { errorCode } from "../events/store-errors.js";
 import type { Activity, Liveness, Presence } from "../operations/context.js";
 import type { Caller } from "./caller.js";
+import type { Fact } from "./facts.js";
 import { type livenessOf, thisProcess } from "./processes.js";
+import type { Store } from "./store.js";
 
-const HEARTBEAT_MILLISECONDS = 30_000;
+export const HEARTBEAT_MILLISECONDS = 30_000;
 const NOTE_PATIENCE_MILLISECONDS = 1000;
+const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
+const ACTIVITY_MILLISECONDS = 90 * DAY_MILLISECONDS;
+const LAST_SEEN_MILLISECONDS = 3650 * DAY_MILLISECONDS;
 
-interface WaitRow {
-  process: string;
-  work_seq: number | null;
+interface Wait {
+  process: ProcessIdentity;
+  deadline: number;
+  work_seq?: number | undefined;
+}
+
+function fact(subject: string, name: string, value: unknown, milliseconds: number): Fact {
+  return { subject, name, value: JSON.stringify(value), lifetime_ms: Math.ceil(milliseconds) };
 }
 
 /** Heartbeats, what sessions are doing, and waits in progress. None of it is in the log, and no call fails for being unable to note it. */
 export class PresenceTable implements Presence {
   constructor(
-    private readonly connection: Connection,
+    private readonly store: Store,
     private readonly machine: string,
-    private readonly clock: () => number,
     private readonly check: typeof livenessOf,
   ) {}
 
@@ -27,8 +35,12 @@ export class PresenceTable implements Presence {
     return this.check(process, this.machine);
   }
 
+  isElsewhere(process: ProcessIdentity | null): boolean {
+    return process !== null && process.machine !== this.machine;
+  }
+
   lastSeen(agent: string): number | undefined {
-    return this.connection.value<number>("SELECT last_seen FROM presence WHERE agent = ?", agent);
+    return this.store.facts.about(agent).find(([name]) => name === "seen")?.[1] as number | undefined;
   }
 
   isWaiting(agent: string): boolean {
@@ -39,14 +51,18 @@ export class PresenceTable implements Presence {
     return this.waitsOf(agent).flatMap(({ work_seq }) => work_seq ?? []);
   }
 
-  private waitsOf(agent: string): WaitRow[] {
-    return this.connection
-      .all<WaitRow>("SELECT process, work_seq FROM waits WHERE agent = ? AND deadline > ?", agent, this.clock())
-      .filter(({ process }) => this.livenessOf(JSON.parse(process)) !== "dead");
+  private waitsOf(agent: string): Wait[] {
+    return this.store.facts
+      .about(agent)
+      .flatMap(([name, wait]) => (name.startsWith("wait ") && wait ? [wait as Wait] : []))
+      .filter(({ deadline, process }) => deadline > this.store.now() && this.livenessOf(process) !== "dead");
   }
 
   activityOf(session: string): Activity {
-    return JSON.parse(this.connection.value<string>("SELECT facts FROM activity WHERE session = ?", session) ?? "{}");
+    const { doing, ...rest } = Object.fromEntries(
+      this.store.facts.about(session).filter(([, value]) => value !== null),
+    );
+    return { ...rest, ...(doing as Pick<Activity, "state" | "since">) };
   }
 
   /** Most hooks report what is known already, and write nothing. */
@@ -54,54 +70,56 @@ export class PresenceTable implements Presence {
     session: string,
     { waker, state: told, ...reported }: NonNullable<Caller["activity"]>,
   ): Promise<void> {
-    const changed = (): string | undefined => {
+    const news = (): Fact[] => {
       const known = this.activityOf(session);
       const state = told === "answered" ? known.state === "asking" && "busy" : told;
-      const facts = JSON.stringify({
-        ...known,
+      return Object.entries({
         ...reported,
-        ...(state && state !== known.state && { state, since: this.clock() }),
+        ...(state && state !== known.state && { doing: { state, since: this.store.now() } }),
         ...(waker && { waker: { ...waker, process: { machine: this.machine, ...waker.process } } }),
-      });
-      return facts === JSON.stringify(known) ? undefined : facts;
+      })
+        .map(([name, value]) => fact(session, name, value ?? null, ACTIVITY_MILLISECONDS))
+        .filter(({ name, value }) => value !== JSON.stringify(known[name as keyof Activity] ?? null));
     };
-    if (!(await this.connection.read(changed))) return;
-    await this.note(NOTE_PATIENCE_MILLISECONDS, () => {
-      const facts = changed();
-      if (facts) this.connection.run("INSERT OR REPLACE INTO activity VALUES (?, ?)", session, facts);
-    });
+    if ((await this.store.read(news)).length > 0) await this.note(news, NOTE_PATIENCE_MILLISECONDS);
   }
 
   isHeartbeatDue(agent: string): boolean {
-    return Math.abs(this.clock() - (this.lastSeen(agent) ?? 0)) >= HEARTBEAT_MILLISECONDS;
+    return Math.abs(this.store.now() - (this.lastSeen(agent) ?? 0)) >= HEARTBEAT_MILLISECONDS;
   }
 
   /** It does not wait for the lock: the next call can try again. */
   heartbeat(agent: string): Promise<void> {
-    return this.note(0, () =>
-      this.connection.run("INSERT OR REPLACE INTO presence VALUES (?, ?)", agent, this.clock()),
-    );
+    return this.note(() => [fact(agent, "seen", this.store.now(), LAST_SEEN_MILLISECONDS)], 0);
   }
 
   /**
-   * Notes a wait, and returns the way to end it. `awaits` runs under the write lock, so of two agents
-   * who start to wait for each other at once, the second sees the first.
+   * Notes a wait, and returns the way to end it. Of two agents who start to wait for each other at once, one
+   * sees the other: `awaits` runs under the write lock, and in a shared log again once the wait is noted.
    */
-  async beginWait(agent: string, deadline: number, awaits: () => number | undefined): Promise<() => Promise<void>> {
-    const id = newId();
-    const process = JSON.stringify({ machine: this.machine, ...thisProcess() });
-    await this.note(NOTE_PATIENCE_MILLISECONDS, () => {
-      this.connection.run("DELETE FROM waits WHERE deadline < ?", this.clock());
-      this.connection.run(
-        "INSERT INTO waits VALUES (?, ?, ?, ?, ?)",
-        ...[id, agent, process, Math.ceil(deadline), awaits() ?? null],
+  async beginWait(agent: string, seconds: number, awaits: () => number | undefined): Promise<() => Promise<void>> {
+    const name = `wait ${newId()}`;
+    const process = { machine: this.machine, ...thisProcess() };
+    const deadline = this.store.now() + seconds * 1000;
+    const set = (wait: () => Wait | null): Promise<void> =>
+      this.note(
+        () => [fact(agent, name, wait(), Math.max(0, deadline - this.store.now()))],
+        NOTE_PATIENCE_MILLISECONDS,
       );
-    });
-    return () => this.note(NOTE_PATIENCE_MILLISECONDS, () => this.connection.run("DELETE FROM waits WHERE id = ?", id));
+    const end = (): Promise<void> => set(() => null);
+    await set(() => ({ process, deadline, work_seq: awaits() }));
+    if (!this.store.isShared) return end;
+    return this.store.read(awaits).then(
+      () => end,
+      async (error) => {
+        await end();
+        throw error;
+      },
+    );
   }
 
-  private async note(patienceMilliseconds: number, work: () => void): Promise<void> {
-    await this.connection.scribble(work, patienceMilliseconds).catch((error) => {
+  private async note(facts: () => Fact[], patienceMilliseconds: number): Promise<void> {
+    await this.store.note(facts, patienceMilliseconds).catch((error) => {
       if (errorCode(error) === "deadlock") throw error;
     });
   }

@@ -3,6 +3,7 @@ import type { Connection } from "../events/connection.js";
 import type { Draft, LoggedEvent } from "../events/event.js";
 import { sha256 } from "../events/hash.js";
 import type { LogReader } from "../events/log.js";
+import { newId } from "../events/random.js";
 import { LIMITS } from "../limits.js";
 
 /** How a command is recognised when it comes again: by the caller's key, or else by being identical and recent. */
@@ -26,8 +27,10 @@ export class Retries {
   /** The events of the earlier command that this one repeats. */
   find(actor: string, retry: Retry, now: number): LoggedEvent[] | undefined {
     if (retry.key !== undefined) return this.findByKey(actor, retry.key, retry);
+    // In a shared log, another machine's event may have taken the place that a send was meant for.
     const recent = this.connection.get<{ seq: number; events: number }>(
-      "SELECT seq, events FROM recent_sends WHERE fingerprint = ? AND time > ? ORDER BY seq DESC LIMIT 1",
+      `SELECT seq, events FROM recent_sends JOIN events USING (seq, id)
+       WHERE fingerprint = ? AND recent_sends.time > ? ORDER BY seq DESC LIMIT 1`,
       ...[retry.fingerprint, windowStart(now)],
     );
     const events = recent && this.log.after(recent.seq - 1, recent.events);
@@ -56,15 +59,16 @@ export class Retries {
       const data = { ...first.data, command: { name: retry.command, events: drafts.length } };
       return [{ ...first, data, content: { ...first.content, fingerprint: retry.fingerprint } } as Draft, ...rest];
     }
+    const id = first.id ?? newId(now);
     this.connection.run(
-      "INSERT INTO recent_sends VALUES (?, ?, ?, ?)",
-      ...[this.log.head().seq + 1, drafts.length, retry.fingerprint, now],
+      "INSERT INTO recent_sends VALUES (?, ?, ?, ?, ?)",
+      ...[id, this.log.head().seq + 1, drafts.length, retry.fingerprint, now],
     );
     this.connection.run(
-      "DELETE FROM recent_sends WHERE seq < (SELECT seq FROM recent_sends WHERE time > ? ORDER BY seq LIMIT 1)",
+      "DELETE FROM recent_sends WHERE rowid < (SELECT rowid FROM recent_sends WHERE time > ? ORDER BY rowid LIMIT 1)",
       windowStart(now),
     );
-    return drafts;
+    return [{ ...first, id }, ...rest];
   }
 }
 

@@ -1,21 +1,25 @@
+import { PostbookError } from "../errors.js";
 import { DIRECTOR, SYSTEM } from "../events/catalog.js";
-import { type LoggedEvent, ofType } from "../events/event.js";
+import type { LoggedEvent } from "../events/event.js";
 import { newId } from "../events/random.js";
 import type { Actor, DecisionContext, Place, QueryContext, SessionDescription, Survey } from "../operations/context.js";
-import { summaryOf } from "../operations/mail/message-view.js";
 import type { ActionContext, Internal } from "../operations/operation.js";
 import { mayUnblock, settle } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
 import { loadSettings } from "../settings.js";
 import { alertDirector } from "./alert.js";
+import { checkRemote } from "./backends/check-remote.js";
+import { kindOf, readChoice, watchChoice } from "./backends/choice.js";
+import { Copy } from "./backends/copy.js";
+import { openStore, remoteOf } from "./backends/open-store.js";
+import type { RemoteLog } from "./backends/remote-log.js";
 import type { Caller } from "./caller.js";
-import { recordFault } from "./faults.js";
-import { type Home, prepareHome } from "./home.js";
+import { type Home, machineKey, prepareHome } from "./home.js";
 import { Past } from "./past.js";
 import { locate } from "./place.js";
 import { PresenceTable } from "./presence.js";
 import { livenessOf } from "./processes.js";
-import { type Commit, type Committed, Store } from "./store.js";
+import type { Commit, Committed, Store } from "./store.js";
 
 export const SYSTEM_ACTOR: Actor = { id: SYSTEM, kind: "system", session: null };
 
@@ -33,6 +37,8 @@ export interface RuntimeOptions {
   clock?: () => number;
   /** A hook has no time to migrate or rebuild, and leaves that to the next server or command. */
   isHurried?: boolean;
+  /** A hub opens an account's home for its clients. Without `remote`, the log is the home's own file. */
+  account?: { remote?: RemoteLog | undefined };
 }
 
 /** Who acts, from where. It is all that the contexts of one call differ by. */
@@ -54,21 +60,35 @@ export class Runtime {
   private constructor(
     readonly home: Home,
     readonly store: Store,
-    readonly clock: () => number,
+    readonly isSwitched: () => boolean,
     private readonly machine: Machine,
   ) {
-    this.presence = new PresenceTable(store.connection, home.machine, clock, machine.livenessOf);
-    this.past = new Past(store, clock);
+    this.presence = new PresenceTable(store, home.machine, machine.livenessOf);
+    this.past = new Past(store);
   }
 
   static async open({
     home: path,
-    clock = Date.now,
-    isHurried,
     machine = { locate, livenessOf },
+    account,
+    ...options
   }: RuntimeOptions): Promise<Runtime> {
     const home = prepareHome(path);
-    return new Runtime(home, await Store.open({ home, clock, isHurried }), clock, machine);
+    const choice = account ? {} : readChoice(home.path);
+    const store = await openStore(home, account?.remote ?? remoteOf(choice), { ...options, startsEmpty: !!account });
+    const runtime = new Runtime(home, store, watchChoice(home.path, choice), machine);
+    if (!account) store.onArrival = (events) => void alertDirector(events, runtime);
+    return runtime;
+  }
+
+  /** Brings this machine up to date with the log, and refuses if that is no longer the home's. */
+  async catchUp(purpose?: "export"): Promise<void> {
+    if (!this.isSwitched()) return this.store.catchUp(purpose);
+    throw new PostbookError(
+      "backend_switched",
+      "The backend has been switched since this process started.",
+      "Start it again, and it uses the new one.",
+    );
   }
 
   async locate(cwd: string, freshness: "current" | "any"): Promise<Place> {
@@ -97,6 +117,11 @@ export class Runtime {
       tokenHash,
       lineage: caller?.lineage,
       settings: () => loadSettings(this.home.path).settings,
+      backend: () => {
+        const choice = readChoice(this.home.path);
+        return { kind: kindOf(choice), databases: Object.keys(choice.databases ?? {}) };
+      },
+      machineKey: () => machineKey(this.home.path),
       fixedName: caller?.fixedName,
       newId: () => newId(now),
     };
@@ -105,7 +130,7 @@ export class Runtime {
   queryContext({ actor, place, survey, resultCharacters = Number.POSITIVE_INFINITY }: Scope): QueryContext {
     const { tables, log } = this.store;
     const { presence, home } = this;
-    return { tables, log, actor, now: this.clock(), place, survey, presence, home: home.path, resultCharacters };
+    return { tables, log, actor, now: this.store.now(), place, survey, presence, home: home.path, resultCharacters };
   }
 
   /** Runs `work` on one snapshot. */
@@ -116,16 +141,18 @@ export class Runtime {
   /** Makes one of the bus's own decisions. Most change nothing, so the lock is taken only if a snapshot says so. */
   async apply<Input>({ decide }: Internal<Input>, input: Input, scope: Scope): Promise<LoggedEvent[]> {
     const decideAt = (now: number): ReturnType<typeof decide> => decide(input, this.decisionContext(scope, now));
-    if ((await this.store.read(() => decideAt(this.clock()))).length === 0) return [];
+    if ((await this.store.read(() => decideAt(this.store.now()))).length === 0) return [];
     return (await this.commit({ actor: scope.actor.id, session: scope.actor.session, decide: decideAt })).events;
   }
 
   actionContext(scope: Scope): ActionContext {
-    const { connection, log } = this.store;
+    const { store } = this;
+    const { connection, log } = store;
     return {
       connection,
       log,
       home: this.home.path,
+      checkBackend: store instanceof Copy ? (check) => checkRemote(store.remote, check) : undefined,
       query: (work) => this.query(scope, work),
       apply: async (decision, input) => {
         const events = await this.apply(decision, input, scope);
@@ -137,15 +164,7 @@ export class Runtime {
 
   async commit(commit: Commit): Promise<Committed> {
     const committed = await this.store.commit(commit);
-    const asking = ofType(committed.events, "message.sent").filter(
-      ({ actor, data }) => actor !== DIRECTOR && data.recipients.includes(DIRECTOR),
-    );
-    for (const message of committed.duplicate || commit.actor === DIRECTOR ? [] : asking) {
-      // The message is stored, whatever becomes of the notification.
-      await this.query({ actor: SYSTEM_ACTOR }, (context) => summaryOf(message, context))
-        .then((header) => alertDirector(header, this.home.path))
-        .catch((error) => recordFault("notification", error, this.home.path));
-    }
+    if (!committed.duplicate && commit.actor !== DIRECTOR) await alertDirector(committed.events, this);
     return committed;
   }
 
@@ -155,8 +174,8 @@ export class Runtime {
     while ((await this.apply(settle, new Set(dead), { actor: SYSTEM_ACTOR })).length > 0);
   }
 
-  close(): void {
+  close(): Promise<void> {
     this.past.close();
-    this.store.close();
+    return this.store.close();
   }
 }

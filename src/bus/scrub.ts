@@ -12,6 +12,7 @@ const RETRY_MILLISECONDS = 20;
 
 /** Removes the last traces of erased text from the store's files. It is safe to repeat, and to kill. */
 export async function scrub(connection: Connection): Promise<void> {
+  const erased = await connection.read(() => connection.column<number>("SELECT seq FROM unscrubbed"));
   // This waits for a replay that is under way, which starts afresh when it meets the redaction.
   const lease = await ReplayLease.take(connection);
   try {
@@ -25,6 +26,14 @@ export async function scrub(connection: Connection): Promise<void> {
     if (name.startsWith(`${basename(path)}.format-`)) rmSync(join(dirname(path), name), { force: true });
   }
   await emptyWal(connection);
+  await connection.write(() => {
+    for (const seq of erased) connection.run("DELETE FROM unscrubbed WHERE seq = ?", seq);
+  });
+}
+
+/** For a redaction that was made on another machine. If this fails, it stays owed. */
+export async function scrubIfOwed(connection: Connection): Promise<void> {
+  if (await connection.read(() => connection.value("SELECT 1 FROM unscrubbed"))) await scrub(connection);
 }
 
 async function emptyWal(connection: Connection): Promise<void> {

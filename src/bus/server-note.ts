@@ -8,6 +8,8 @@ const POLL_MILLISECONDS = 50;
 /** How other commands find the server of a home. */
 export interface ServerNote {
   origin: string;
+  /** Where it is offered to other machines, if it is. */
+  host?: string;
   version: string;
   process: LocalProcess;
 }

@@ -2,9 +2,9 @@ import { PostbookError } from "../errors.js";
 import { SYSTEM } from "../events/catalog.js";
 import { Connection } from "../events/connection.js";
 import { Doorbell } from "../events/doorbell.js";
-import { type Draft, type LoggedEvent, ofType, type StoredEvent } from "../events/event.js";
+import type { Draft, LoggedEvent } from "../events/event.js";
 import { Feed } from "../events/feed.js";
-import { Log, type LogReader, type Stamp, type StoredContent } from "../events/log.js";
+import { type Entry, type Head, Log, type LogReader } from "../events/log.js";
 import { checkFormat, MIGRATIONS, migrate } from "../events/migrations.js";
 import { upcast } from "../events/upcast.js";
 import { PROJECTIONS } from "../projections/catalog.js";
@@ -13,6 +13,7 @@ import type { Projection } from "../projections/runner/projection.js";
 import { replay } from "../projections/runner/replay.js";
 import { Tables } from "../projections/runner/tables.js";
 import { outdatedProjections, projectionsToRebuild, recordVersions } from "../projections/runner/versions.js";
+import { type Fact, Facts } from "./facts.js";
 import type { Home } from "./home.js";
 import { Retries, type Retry } from "./retries.js";
 
@@ -29,53 +30,76 @@ export interface Committed {
   duplicate: boolean;
 }
 
+/** What a commit is to append, or the events of the earlier call that it repeats. */
+export type Plan = { entries: Entry[]; earlier?: undefined } | { entries?: undefined; earlier: LoggedEvent[] };
+
 export interface StoreOptions {
-  home: Home;
-  clock: () => number;
+  home: Pick<Home, "store" | "doorbell">;
+  /** Milliseconds since 1970. Tests pass their own. */
+  clock?: (() => number) | undefined;
   isHurried?: boolean | undefined;
-  /** Its events all come from another copy of the log, so it does not begin one. */
-  isCopy?: boolean;
+  /** Its first event may yet come from elsewhere, so the log is begun only by its first commit. */
+  startsEmpty?: boolean | undefined;
 }
 
 /** The SQLite backend: the log and its projections in one file, changed together or not at all. */
 export class Store {
+  /** Whether the log lives elsewhere, and this file is only a copy of it. */
+  readonly isShared: boolean = false;
   readonly log: LogReader;
   readonly tables: Tables;
+  readonly facts: Facts;
   readonly feed: Feed;
+  /** Told of events that another machine has decided on, as they are stored here. */
+  onArrival: (events: LoggedEvent[]) => void = () => {};
+  protected readonly doorbell: Doorbell;
   private readonly writer: Log;
-  private readonly doorbell: Doorbell;
   private readonly retries: Retries;
   private checkedDataVersion: number | undefined;
+  private isKnownToHaveBegun = false;
 
-  private constructor(
+  protected constructor(
     readonly connection: Connection,
-    private readonly options: StoreOptions,
+    protected readonly options: StoreOptions,
   ) {
     this.writer = new Log(connection);
     this.log = this.writer;
     this.tables = new Tables(connection);
+    this.facts = new Facts(connection);
     this.doorbell = new Doorbell(options.home.doorbell);
-    this.feed = new Feed(connection, this.log, this.doorbell);
+    this.feed = new Feed(connection, this.log, (onChange) => this.listen(onChange));
     this.retries = new Retries(connection, this.log);
   }
 
   static async open(options: StoreOptions): Promise<Store> {
-    const store = new Store(await Connection.open(options.home.store), options);
+    return new Store(await Connection.open(options.home.store), options).prepare();
+  }
+
+  protected async prepare(): Promise<this> {
+    const { connection } = this;
     try {
       // Every read checks the versions anyway, so only a new store needs any work from a hurried process.
-      if (options.isHurried && (await store.connection.read(() => store.hasBegun()))) return store;
-      await migrate(store.connection);
-      await store.bringProjectionsUpToDate();
-      return store;
+      if (this.options.isHurried && (await connection.read(() => checkFormat(connection) > 0 && this.hasBegun())))
+        return this;
+      await migrate(connection);
+      await this.bringProjectionsUpToDate();
+      return this;
     } catch (error) {
-      store.close();
+      await this.close();
       throw error;
     }
   }
 
   private hasBegun(): boolean {
-    return checkFormat(this.connection) > 0 && this.log.head().seq > 0;
+    this.isKnownToHaveBegun ||= this.log.head().seq > 0;
+    return this.isKnownToHaveBegun;
   }
+
+  private readonly beginning: Commit = {
+    actor: SYSTEM,
+    session: null,
+    decide: () => (this.log.head().seq > 0 ? [] : [{ type: "log.created", data: {} }]),
+  };
 
   private async bringProjectionsUpToDate(): Promise<void> {
     const { connection, log } = this;
@@ -86,8 +110,7 @@ export class Store {
       if (log.head().seq > 0 || connection.value("SELECT count(*) FROM projection_versions")) return;
       createTables(PROJECTIONS, this.tables);
       recordVersions(connection, PROJECTIONS);
-      if (this.options.isCopy) return;
-      this.append([{ type: "log.created", data: {} }], { now: this.options.clock(), actor: SYSTEM, session: null });
+      if (!this.options.startsEmpty) this.absorb(this.plan(this.beginning).entries ?? []);
     });
     if (!(await isCurrent())) await replay({ connection, log, choose });
   }
@@ -108,6 +131,17 @@ export class Store {
     );
   }
 
+  now(): number {
+    return (this.options.clock ?? Date.now)();
+  }
+
+  /** After this, a read sees all that was confirmed before it. The log's own file always does. */
+  async catchUp(_purpose?: "export"): Promise<void> {}
+
+  protected listen(onChange: () => void): () => void {
+    return this.doorbell.listen(onChange);
+  }
+
   read<Result>(work: () => Result): Promise<Result> {
     return this.connection.read(() => {
       this.checkVersions();
@@ -115,41 +149,73 @@ export class Store {
     });
   }
 
-  /** The one write path: lock, look up the retry, decide, append, project, commit, notify. */
-  async commit({ actor, session, retry, decide }: Commit): Promise<Committed> {
-    const committed = await this.connection.write((): Committed => {
+  protected write<Result>(work: () => Result): Promise<Result> {
+    return this.connection.write(() => {
       this.checkVersions();
-      const now = this.options.clock();
-      const earlier = retry && this.retries.find(actor, retry, now);
-      if (earlier) return { events: earlier, duplicate: true };
+      return work();
+    });
+  }
 
-      const drafts = decide(now);
-      if (drafts.length === 0) return { events: [], duplicate: false };
-      const remembered = retry ? this.retries.remember(drafts, retry, now) : drafts;
-      return { events: this.append(remembered, { now, actor, session, retryKey: retry?.key }), duplicate: false };
+  async commit(commit: Commit): Promise<Committed> {
+    if (this.options.startsEmpty && !(await this.read(() => this.hasBegun())))
+      await this.decideAndAppend(this.beginning);
+    return this.decideAndAppend(commit);
+  }
+
+  /** The one write path: lock, look up the retry, decide, append, project, commit, notify. */
+  protected async decideAndAppend(commit: Commit): Promise<Committed> {
+    const committed = await this.write((): Committed => {
+      const { entries, earlier } = this.plan(commit);
+      return { events: earlier ?? this.absorb(entries), duplicate: earlier !== undefined };
     });
     if (committed.events.length > 0 && !committed.duplicate) this.doorbell.ring();
     return committed;
   }
 
-  private append(drafts: Draft[], stamp: Stamp): LoggedEvent[] {
-    const events = this.writer.append(drafts, stamp);
-    this.absorb(events);
-    return events;
+  protected plan({ actor, session, retry, decide }: Commit): Plan {
+    const now = this.now();
+    const earlier = retry && this.retries.find(actor, retry, now);
+    if (earlier) return { earlier };
+    const drafts = decide(now);
+    const remembered = retry && drafts.length > 0 ? this.retries.remember(drafts, retry, now) : drafts;
+    return { entries: this.log.chain(remembered, { now, actor, session, retryKey: retry?.key }) };
   }
 
-  /** Adds an event from another copy of the log, inside the caller's transaction. */
-  adopt(event: StoredEvent, content: StoredContent | undefined): void {
-    this.writer.insert(event, content);
-    this.absorb([upcast(event)]);
+  /** Appends and projects, inside the caller's transaction. */
+  absorb(entries: Entry[]): LoggedEvent[] {
+    return entries.map((entry) => {
+      this.writer.insert(entry);
+      // Projections get what a replay would read, not the draft.
+      const event = upcast(entry.event);
+      project(PROJECTIONS, [event], this.tables, this.log);
+      if (event.type === "content.redacted") for (const seq of event.data.seqs) this.writer.erase(seq);
+      return event;
+    });
   }
 
-  private absorb(events: LoggedEvent[]): void {
-    project(PROJECTIONS, events, this.tables, this.log);
-    for (const seq of ofType(events, "content.redacted").flatMap(({ data }) => data.seqs)) this.writer.erase(seq);
+  /** Appends what another machine has decided, if the log still ends where it did then. True also if it did so before. */
+  async accept(head: Head, entries: Entry[], _hasTurn: boolean): Promise<boolean> {
+    const events = await this.write(() => (this.log.head().hash === head.hash ? this.absorb(entries) : undefined));
+    if (!events) return this.read(() => this.holds(entries));
+    this.doorbell.ring();
+    this.onArrival(events);
+    return true;
   }
 
-  close(): void {
+  protected holds(entries: Entry[]): boolean {
+    return entries.slice(-1).every(({ event }) => this.log.hashAt(event.seq) === event.hash);
+  }
+
+  /** Keeps other machines from appending until it is ended. Those of a file all come through its hub. */
+  async takeTurn(): Promise<() => void> {
+    return () => {};
+  }
+
+  note(facts: () => Fact[], patienceMilliseconds: number): Promise<void> {
+    return this.connection.scribble(() => this.facts.add(facts(), this.now()), patienceMilliseconds);
+  }
+
+  async close(): Promise<void> {
     this.feed.close();
     this.doorbell.close();
     this.connection.close();

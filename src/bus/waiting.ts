@@ -14,6 +14,8 @@ export interface Waiting<Result> {
   isOver(result: Result): boolean;
   /** Runs about once a second, for what comes due with no event to announce it. */
   tick(): Promise<void>;
+  /** Runs before the last look and after a fault, so that a lost backend never looks like silence. */
+  catchUp(): Promise<void>;
 }
 
 /** Looks again after every change to the log, until the wait is over or its time is up. */
@@ -25,17 +27,22 @@ export async function waitUntil<Result>({
   look,
   isOver,
   tick,
+  catchUp,
 }: Waiting<Result>): Promise<Result> {
   const deadline = monotonicNow() + seconds * 1000;
   let nextTick = monotonicNow() + TICK_MILLISECONDS;
   let hasNews = false;
   let wake = (): void => {};
-  // A failure of the feed needs no report of its own: the next look meets the same one.
+  let hasFailed = false;
   const notice = (): void => {
     hasNews = true;
     wake();
   };
-  const unsubscribe = feed.subscribe({ after, onEvent: notice, onError: notice });
+  const onError = (): void => {
+    hasFailed = true;
+    notice();
+  };
+  const unsubscribe = feed.subscribe({ after, onEvent: notice, onError });
   signal.addEventListener("abort", notice);
   try {
     for (;;) {
@@ -54,8 +61,11 @@ export async function waitUntil<Result>({
         nextTick = monotonicNow() + TICK_MILLISECONDS;
         await tick();
       }
+      const isLast = monotonicNow() >= deadline;
+      if (isLast || hasFailed) await catchUp();
+      hasFailed = false;
       const result = await look();
-      if (isOver(result) || monotonicNow() >= deadline) return result;
+      if (isOver(result) || isLast) return result;
     }
   } finally {
     unsubscribe();

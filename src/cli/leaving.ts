@@ -49,7 +49,7 @@ export async function leave(options: Options & { purge?: boolean }, command: Com
     if (isSound()) removeStatusLines(home, "write");
     outcomes = uninstall("write");
     await removeGuards(home);
-    if (existsSync(join(home, "postbook.db")))
+    if (existsSync(join(home, "machine-id")))
       stopped = await withBus(command, (_call, { runtime }) => stopWakers(runtime));
     const server = await stopServer(home);
     if (server) stopped.push(server);

@@ -29,6 +29,10 @@ export function print(text: string): void {
   stream.write(bytes.subarray(written));
 }
 
+/** What keeps the whole bus out of use is said on one line, which is all that a script's log may keep. */
+const ON_ONE_LINE = /^(store_unavailable|store_diverged|unauthorized|payment_required)$/;
+
 export function printFailure(error: PostbookError, asJson: boolean): void {
-  process.stderr.write(`${asJson ? harmlessJson(error) : harmless(`postbook: ${error.message}\n${error.hint}`)}\n`);
+  const text = `postbook: ${error.message}${ON_ONE_LINE.test(error.code) ? " " : "\n"}${error.hint}`;
+  process.stderr.write(`${asJson ? harmlessJson(error) : harmless(text)}\n`);
 }

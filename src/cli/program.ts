@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { addAccountCommands } from "./commands/account.js";
 import { addAgentCommands } from "./commands/agents.js";
 import { addAuditCommands } from "./commands/audit.js";
+import { addBackendCommands } from "./commands/backend.js";
 import { addBoardCommands } from "./commands/board.js";
 import { addDirectionCommands } from "./commands/direction.js";
 import { addDirectorCommands } from "./commands/director.js";
@@ -39,5 +41,7 @@ export function buildProgram(): Command {
   addSealedCommands(program.commandsGroup("Mail with other people:"));
   addServerCommands(program.commandsGroup("The server:"));
   addRelayCommand(program);
+  addBackendCommands(program.commandsGroup("More than one machine:"));
+  addAccountCommands(program);
   return program;
 }

@@ -1,13 +1,15 @@
 import type { Command } from "commander";
 import { areTokensRequired, directorKey, rotateDirectorKey } from "../api/http/director-key.js";
 import { runningServer, stopServer } from "../bus/server-note.js";
-import { PostbookError } from "../errors.js";
+import { PostbookError, quoted } from "../errors.js";
 import { authorize } from "../operations/catalog.js";
 import { show, withBus } from "./perform.js";
 import { accent, warning } from "./render/style.js";
+import { joined } from "./render/words.js";
 
 export interface ServeOptions {
   port: number;
+  host?: string;
   stop?: boolean;
   rotateKey?: boolean;
 }
@@ -18,7 +20,7 @@ function linkTo(origin: string, home: string): { url: string } {
   return { url: key ? `${origin}/#key=${encodeURIComponent(key)}` : `${origin}/` };
 }
 
-export function serve({ port, stop, rotateKey }: ServeOptions, command: Command): Promise<void> {
+export function serve({ port, host, stop, rotateKey }: ServeOptions, command: Command): Promise<void> {
   return withBus(command, async (call, dispatcher) => {
     const home = dispatcher.runtime.home.path;
     // The link holds the director key.
@@ -34,8 +36,19 @@ export function serve({ port, stop, rotateKey }: ServeOptions, command: Command)
         "Change or unset that, and restart the server.",
       );
     }
+    if (host !== undefined && !areTokensRequired()) {
+      process.stderr.write(`${warning("Warning: with --host, POSTBOOK_TOKENS_REQUIRED=false is ignored.")}\n`);
+      delete process.env.POSTBOOK_TOKENS_REQUIRED;
+    }
     if (rotateKey || (areTokensRequired() && !directorKey(home))) rotateDirectorKey(home);
     const running = runningServer(home);
+    if (running && host !== undefined && running.host !== host) {
+      throw new PostbookError(
+        "invalid_input",
+        `A server is running already, and it is not offered on ${quoted(host)}.`,
+        "End it with `postbook serve --stop`, which also ends the agents that it has launched.",
+      );
+    }
     if (running)
       return show(
         command,
@@ -46,16 +59,19 @@ export function serve({ port, stop, rotateKey }: ServeOptions, command: Command)
     const signalled = new Promise((resolve) => {
       for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
     });
-    const server = await (await import("../api/http/server.js")).startServer(dispatcher, port);
+    const server = await (await import("../api/http/server.js")).startServer(dispatcher, { port, host });
     if (!areTokensRequired())
       process.stderr.write(
         `${warning("Warning: POSTBOOK_TOKENS_REQUIRED=false lets every user of this machine read all mail.")}\n`,
       );
-    show(
-      command,
-      linkTo(server.origin, home),
-      ({ url }) =>
-        `Postbook is serving. Open\n  ${accent(url)}\nThe link holds your key, so keep it to yourself. Ctrl-C stops the server.`,
+    show(command, linkTo(server.origin, home), ({ url }) =>
+      joined(
+        "\n",
+        `Postbook is serving. Open\n  ${accent(url)}`,
+        "The link holds your key, so keep it to yourself. Ctrl-C stops the server.",
+        host !== undefined &&
+          `It is also a hub, in plain HTTP on ${host}: put TLS in front of it, and run \`postbook account create NAME\`.`,
+      ),
     );
     await signalled;
     await server.stop();

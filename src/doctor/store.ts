@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { Copy } from "../bus/backends/copy.js";
 import { faultsPath, faultsSince } from "../bus/faults.js";
 import type { Runtime } from "../bus/runtime.js";
 import { runningServer } from "../bus/server-note.js";
@@ -16,17 +17,20 @@ const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
 /** Opening the store has already refused a Node or an SQLite that is not safe. */
 export async function checkStore({ store, home }: Runtime): Promise<Finding[]> {
   const { connection, log } = store;
+  const file = connection.database.name;
+  await store.catchUp("export");
   // It writes nothing new, and fails as a real write would.
   await connection.write(() => connection.run("UPDATE replay_lease SET generation = generation"));
   const [sqlite, events] = await store.read(
     () => [connection.value<string>("SELECT sqlite_version()"), log.head().seq] as const,
   );
   const bytes = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-  const wal = bytes(`${home.store}-wal`);
-  const size = ((bytes(home.store) + wal) / MEBIBYTE).toFixed(1);
+  const wal = bytes(`${file}-wal`);
+  const size = ((bytes(file) + wal) / MEBIBYTE).toFixed(1);
   return [
     ok("Versions", `Postbook ${VERSION}, Node ${process.versions.node}, SQLite ${sqlite}`),
     ok("Store", `${count(events, "event")}, ${size} MiB, in ${home.path}`),
+    ...(store instanceof Copy ? [ok("Backend", store.remote.name)] : []),
     ...(wal > LARGE_WAL_BYTES
       ? [
           fault(

@@ -119,6 +119,9 @@ export type Deferral = (typeof DEFERRALS)[number];
 /** How far a session may be woken. Each allows what the one before it does. */
 export type Participation = "off" | "turn_end" | "native" | "tmux";
 
+export const SUBSCRIPTIONS = ["none", "active", "past_due", "canceled"] as const;
+export type Subscription = (typeof SUBSCRIPTIONS)[number];
+
 export interface LaunchRequested {
   agent: string;
   /** Null for a plain command. */
@@ -136,6 +139,8 @@ export interface LaunchRequested {
   depends_on?: string[];
   has_task: boolean;
   skips_permissions: boolean;
+  /** Shows the machine that asked for it, and no other, that it is its own. */
+  voucher: string;
 }
 
 /** `lost` went down with its server, and `failed` never started. */
@@ -236,6 +241,11 @@ export interface EventData {
   };
   "direction.merged": { direction: string; commit: string };
   "direction.removed": { direction: string };
+  /** `hash` is its token's. Its log is the hub's `own`, a `file` of its own, or a schema in `database` or beside the hub's. */
+  "account.created": { name: string; hash: string; log: "own" | "file" | "postgres"; database?: string };
+  "account.token_set": { account: string; hash: string | null };
+  "account.trial_started": { account: string };
+  "account.subscription_set": { account: string; status: Subscription };
   "sealed.claimed": PublicKeys & { agent: string; address: string };
   "sealed.endpoint_registered": { address: string; endpoint: string };
   "sealed.pinned": PublicKeys & { address: string; trust: Trust };
@@ -315,6 +325,10 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "agent.retired": 1,
   "agent.restored": 1,
   "message.reassigned": 1,
+  "account.created": 1,
+  "account.token_set": 1,
+  "account.trial_started": 1,
+  "account.subscription_set": 1,
   "sealed.claimed": 1,
   "sealed.endpoint_registered": 1,
   "sealed.pinned": 1,

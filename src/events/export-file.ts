@@ -2,14 +2,11 @@ import { createReadStream } from "node:fs";
 import { PostbookError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { type ChainCheck, ChainFault } from "./chain.js";
-import type { StoredEvent } from "./event.js";
-import type { StoredContent } from "./log.js";
+import type { Entry } from "./log.js";
 import { type EventRecord, fromRecord } from "./record.js";
 
-export interface ExportedEvent {
+export interface ExportedEvent extends Entry {
   line: number;
-  event: StoredEvent;
-  content: StoredContent | undefined;
 }
 
 export function faultInLine(file: string, line: number, cause: unknown): PostbookError {
@@ -57,7 +54,7 @@ export async function readExport(
     if (text.trim() === "") return [];
     try {
       const record: EventRecord = JSON.parse(text);
-      const { event, content } = fromRecord(record, LIMITS.exportLineBytes);
+      const { event, content } = fromRecord(record);
       if (record.filtered && !allowsGaps)
         throw new ChainFault("It is from a filtered export, which is not a whole log.");
       if (record.filtered) isWhole = false;

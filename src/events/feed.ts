@@ -1,6 +1,5 @@
 import mitt from "mitt";
 import type { Connection } from "./connection.js";
-import type { Doorbell } from "./doorbell.js";
 import type { LoggedEvent } from "./event.js";
 import type { LogReader } from "./log.js";
 
@@ -23,7 +22,8 @@ export class Feed {
   constructor(
     private readonly connection: Connection,
     private readonly log: LogReader,
-    private readonly doorbell: Doorbell,
+    /** Calls back whenever the log may have grown, and returns the way to stop. */
+    private readonly listen: (onChange: () => void) => () => void,
   ) {}
 
   /** Returns the way to unsubscribe. */
@@ -42,7 +42,7 @@ export class Feed {
     this.emitter.on("event", deliver);
     this.emitter.on("error", onError);
     this.position = this.stopListening ? Math.min(this.position, after) : after;
-    this.stopListening ??= this.doorbell.listen(() => void this.catchUp());
+    this.stopListening ??= this.listen(() => void this.catchUp());
     void this.catchUp();
 
     return () => {
@@ -86,10 +86,15 @@ export class Feed {
         }
       }
     } catch (error) {
-      this.emitter.emit("error", error);
+      this.fail(error);
     } finally {
       this.isCatchingUp = false;
     }
+  }
+
+  /** Tells the subscribers that they may be missing events. */
+  fail(error: unknown): void {
+    this.emitter.emit("error", error);
   }
 
   close(): void {

@@ -17,6 +17,12 @@ export interface StoredContent {
   bytes: Buffer;
 }
 
+/** An event as it is stored, with its content. */
+export interface Entry {
+  event: StoredEvent;
+  content: StoredContent | undefined;
+}
+
 /** Who appends, and when. A retry key goes on the first event only. */
 export interface Stamp {
   now: number;
@@ -25,7 +31,7 @@ export interface Stamp {
   retryKey?: string | undefined;
 }
 
-export type LogReader = Omit<Log, "append" | "insert" | "erase">;
+export type LogReader = Omit<Log, "insert" | "erase">;
 
 /** Erasure overwrites content with zeros, and JSON never starts with one. */
 export function isErased({ bytes }: StoredContent): boolean {
@@ -49,7 +55,8 @@ export class Log {
     );
   }
 
-  append(drafts: Draft[], stamp: Stamp): LoggedEvent[] {
+  /** What these drafts become if they are appended now. It writes nothing. */
+  chain(drafts: Draft[], stamp: Stamp): Entry[] {
     let previous = this.head();
     return drafts.map((draft, index) => {
       const seq = previous.seq + 1;
@@ -69,16 +76,14 @@ export class Log {
         data: JSON.stringify(draft.data),
         content_digest: content ? digestContent(content.salt, content.bytes) : null,
       };
-      const stored = { ...unhashed, hash: hashEvent(previous.hash, unhashed) };
-      this.insert(stored, content);
-      previous = stored;
-      // Projections get what a replay would read, not the draft.
-      return upcast(stored);
+      const event = { ...unhashed, hash: hashEvent(previous.hash, unhashed) };
+      previous = event;
+      return { event, content };
     });
   }
 
   /** Adds an event exactly as it is, whether new or from another copy of the log. */
-  insert(event: StoredEvent, content: StoredContent | undefined): void {
+  insert({ event, content }: Entry): void {
     if (content) this.connection.run("INSERT INTO contents VALUES (?, ?, ?)", event.seq, content.salt, content.bytes);
     this.connection.run(
       `INSERT INTO events VALUES
@@ -94,6 +99,11 @@ export class Log {
     );
     // These digests of recent input would confirm a guess at the text.
     this.connection.run("DELETE FROM recent_sends");
+    this.connection.run("INSERT OR IGNORE INTO unscrubbed VALUES (?)", seq);
+  }
+
+  hashAt(seq: number): string | null {
+    return this.connection.value<string>("SELECT hash FROM events WHERE seq = ?", seq) ?? null;
   }
 
   storedAfter(seq: number, limit: number): StoredEvent[] {

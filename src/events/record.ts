@@ -1,7 +1,8 @@
-import { ChainFault } from "./chain.js";
+import { LIMITS } from "../limits.js";
+import { ChainCheck, ChainFault } from "./chain.js";
 import type { StoredEvent } from "./event.js";
 import { SALT_BYTES } from "./hash.js";
-import { isErased, type StoredContent } from "./log.js";
+import { type Entry, type Head, isErased, type StoredContent } from "./log.js";
 
 /** An event with all that is needed to check it alone, and to store it again. It is one line of an export. */
 export interface EventRecord extends StoredEvent {
@@ -47,10 +48,7 @@ export function recordOf(
   };
 }
 
-export function fromRecord(
-  record: EventRecord,
-  mostBytes: number,
-): { event: StoredEvent; content: StoredContent | undefined } {
+export function fromRecord(record: EventRecord): Entry {
   for (const [field, types] of Object.entries(SHAPE)) {
     const value = record?.[field as keyof EventRecord];
     if (!types.includes(value === null ? "null" : typeof value))
@@ -61,9 +59,27 @@ export function fromRecord(
     if (content.startsWith("\0")) throw new ChainFault("Its content is not JSON.");
     return { event, content: { salt: Buffer.from(salt ?? "", "hex"), bytes: Buffer.from(content) } };
   }
-  const isErasure = Number.isInteger(erased_bytes) && erased_bytes > 0 && erased_bytes <= mostBytes;
+  const isErasure = Number.isInteger(erased_bytes) && erased_bytes > 0 && erased_bytes <= LIMITS.exportLineBytes;
   return {
     event,
     content: isErasure ? { salt: Buffer.alloc(SALT_BYTES), bytes: Buffer.alloc(erased_bytes) } : undefined,
   };
+}
+
+/** These entries follow one another, and the event with this hash. */
+export function recordsOf(entries: Entry[], previousHash: string | null): EventRecord[] {
+  return entries.map(({ event, content }, index) =>
+    recordOf(event, entries[index - 1]?.event.hash ?? previousHash, content),
+  );
+}
+
+/** Throws a `ChainFault` unless the records are sound, and follow this head. */
+export function entriesAfter(head: Head, records: EventRecord[]): Entry[] {
+  const check = new ChainCheck();
+  check.skipTo(head);
+  return records.map((record) => {
+    const entry = fromRecord(record);
+    check.add(entry.event, entry.content);
+    return entry;
+  });
 }

@@ -24,7 +24,7 @@ function startUpgrade(): void {
 export function runQuietly(faultStatus: number, work: () => Promise<void>): void {
   const giveUp = (error: unknown): never => {
     if (errorCode(error) === "store_outdated") startUpgrade();
-    else if (errorCode(error) !== "store_newer" || faultStatus === 0)
+    else if (!/^(store_newer|backend_switched)$/.test(errorCode(error)) || faultStatus === 0)
       recordFault(process.argv.slice(2, 4).join(" "), error);
     process.exit(faultStatus);
   };

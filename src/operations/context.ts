@@ -61,11 +61,15 @@ export interface Activity {
   plugin?: string | undefined;
 }
 
+export type BackendKind = "sqlite" | "hub" | "postgres";
+
 export type Liveness = "alive" | "dead" | "unknown";
 
 /** What is known about agents right now, outside the log. */
 export interface Presence {
   livenessOf(process: ProcessIdentity | null): Liveness;
+  /** Whether it runs on another machine of a shared log. */
+  isElsewhere(process: ProcessIdentity | null): boolean;
   lastSeen(agent: string): number | undefined;
   isWaiting(agent: string): boolean;
   activityOf(session: string): Activity;
@@ -87,6 +91,10 @@ export interface Context {
 export interface DecisionContext extends Context {
   newId(): string;
   settings(): Settings;
+  /** `databases` are the names of those that accounts may be kept in. */
+  backend(): { kind: BackendKind; databases: string[] };
+  /** A secret of this machine's. */
+  machineKey(): string;
   /** For a caller under a launched program: its own process, and each that it descends from. */
   lineage?: Pick<ProcessIdentity, "pid" | "started">[] | undefined;
   /** For a command that mints a token. The token itself never reaches a decision. */

@@ -1,5 +1,7 @@
 // The operations that are library methods, under these names.
 
+export { createAccount } from "./accounts/create-account.js";
+export { listAccounts, revokeAccount, rotateAccount, setSubscription } from "./accounts/manage-accounts.js";
 export { listAgents } from "./agents/list-agents.js";
 export { profile } from "./agents/profile.js";
 export { reassign } from "./agents/reassign.js";

@@ -1,4 +1,5 @@
 import type { FromSchema, JSONSchema } from "json-schema-to-ts";
+import type { ChainCheck } from "../events/chain.js";
 import type { Connection } from "../events/connection.js";
 import type { Draft, LoggedEvent } from "../events/event.js";
 import type { LogReader } from "../events/log.js";
@@ -43,6 +44,8 @@ interface Definition<Input> {
   surveys?(input: Input): { paths?: string[] | undefined; folders?: string[] | undefined; roles?: boolean };
   /** A look that a status line or a prompt may repeat, so it shows no activity and renews no lease. */
   isPassive?: boolean;
+  /** `machine` works without the backend, and `export` also for an account that a hub otherwise refuses. */
+  reach?: "machine" | "export";
   /** Whether whatever is due, such as a session's death, has to be logged first. */
   settles?: boolean;
   settlesFor?(input: Input): boolean;
@@ -84,6 +87,8 @@ export interface ActionContext {
   connection: Connection;
   log: LogReader;
   home: string;
+  /** Where `log` is only a copy, this runs the check on the backend's. */
+  checkBackend: ((check: ChainCheck) => Promise<void>) | undefined;
   query<Result>(work: (context: QueryContext) => Result): Promise<Result>;
   /** Commits a decision as the caller, and then whatever that makes due. */
   apply<Input>(decision: Internal<Input>, input: Input): Promise<LoggedEvent[]>;

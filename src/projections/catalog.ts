@@ -1,3 +1,4 @@
+import { projection as accounts } from "./accounts.js";
 import { projection as arrivals } from "./arrivals.js";
 import { projection as board } from "./board.js";
 import { projection as contacts } from "./contacts.js";
@@ -21,6 +22,7 @@ export const PROJECTIONS = [
   sessions,
   teams,
   tokens,
+  accounts,
   threads,
   inbox,
   reservations,

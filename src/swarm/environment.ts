@@ -29,6 +29,7 @@ const COMMON = [
   "NODE_EXTRA_CA_CERTS",
   "SSL_CERT_FILE",
   "SSL_CERT_DIR",
+  "POSTBOOK_TOKEN",
 ];
 
 /** Built from nothing: the server's own environment may hold secrets, and another session's markers. */

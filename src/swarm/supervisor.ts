@@ -1,11 +1,13 @@
 import type { Dispatcher } from "../bus/dispatcher.js";
 import { recordFault } from "../bus/faults.js";
+import { machineKey } from "../bus/home.js";
 import { SYSTEM_ACTOR } from "../bus/runtime.js";
 import { monotonicNow, sleep } from "../events/clock.js";
 import { LIMITS } from "../limits.js";
 import { launchView } from "../operations/swarm/launch-view.js";
 import { keyStatus } from "../operations/swarm/results.js";
 import { recordReady, resumeOrchestrators } from "../operations/swarm/supervision.js";
+import { ownOrder } from "../operations/swarm/voucher.js";
 import * as launches from "../projections/launches.js";
 import { Child } from "./child.js";
 import { endProcesses, familiesOf } from "./process-tree.js";
@@ -53,9 +55,12 @@ export class Supervisor {
   private async recover(): Promise<void> {
     const { runtime } = this.dispatcher;
     const { store, presence } = runtime;
+    await runtime.catchUp();
     await runtime.settle();
     const lost = await store.read(() =>
-      launches.recent(store.tables, LIMITS.pageItems).filter(({ exit }) => exit?.cause === "lost"),
+      launches
+        .recent(store.tables, LIMITS.pageItems)
+        .filter((launch) => launch.exit?.cause === "lost" && this.isOwn(launch)),
     );
     const survivors = lost.flatMap(({ process }) =>
       process && presence.livenessOf(process) === "alive" ? process : [],
@@ -74,12 +79,15 @@ export class Supervisor {
       live: launches.live(context.tables).map((launch) => ({
         launch,
         view: launchView(launch, context),
-        mayStart: (launch.depends_on ?? []).every((key) => keyStatus(key, launch, context) === "written"),
+        mayStart:
+          !launch.process &&
+          (launch.depends_on ?? []).every((key) => keyStatus(key, launch, context) === "written") &&
+          this.isOwn(launch),
       })),
     }));
     for (const { launch, view, mayStart } of live) {
       const child = this.children.get(launch.id);
-      if (!child && !launch.process && mayStart && !this.stopper.signal.aborted) this.start(launch);
+      if (!child && mayStart && !this.stopper.signal.aborted) this.start(launch);
       if (!child) continue;
       if (child.isUp && !launch.is_ready) await runtime.apply(recordReady, launch.id, { actor: SYSTEM_ACTOR });
       if (launch.is_stopping) child.stop("stopped", "it was stopped");
@@ -91,6 +99,11 @@ export class Supervisor {
     }
     await this.takeCensus();
     return position;
+  }
+
+  private isOwn({ seq }: launches.Launch): boolean {
+    const { store, home } = this.dispatcher.runtime;
+    return ownOrder(seq, store.log, machineKey(home.path)) !== undefined;
   }
 
   private start(launch: launches.Launch): void {

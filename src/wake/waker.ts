@@ -2,6 +2,7 @@ import type { Caller } from "../bus/caller.js";
 import type { Dispatcher } from "../bus/dispatcher.js";
 import { livenessOf, thisProcess } from "../bus/processes.js";
 import { monotonicNow, sleep } from "../events/clock.js";
+import { errorCode } from "../events/store-errors.js";
 import { LIMITS } from "../limits.js";
 import { startOf } from "../operations/fit.js";
 import { nextWake } from "../operations/wake/next-wake.js";
@@ -36,16 +37,24 @@ export class Waker {
   private hasRegistered = false;
   private burst: { owedSeq: number; startedAt: number; grewAt: number } | undefined;
   private settledAt = 0;
+  private sessionProcess: SessionView["process"] = null;
 
   constructor(private readonly options: WakerOptions) {}
 
   async run(): Promise<void> {
     const { dispatcher, signal } = this.options;
-    const { store } = dispatcher.runtime;
+    const { store, home } = dispatcher.runtime;
     while (!signal?.aborted) {
-      const position = await store.read(() => store.log.head().seq);
-      if ((await this.look()) === "end") return;
-      await store.feed.next(position, this.burst ? OWED_TICK_MILLISECONDS : IDLE_TICK_MILLISECONDS, signal);
+      try {
+        const position = await store.read(() => store.log.head().seq);
+        if ((await this.look()) === "end") return;
+        await store.feed.next(position, this.burst ? OWED_TICK_MILLISECONDS : IDLE_TICK_MILLISECONDS, signal);
+      } catch (error) {
+        // A laptop is often without its backend for a while, and what is owed is still owed afterwards.
+        if (!store.isShared || errorCode(error) !== "store_unavailable") throw error;
+        if (livenessOf(this.sessionProcess, home.machine) === "dead") return;
+        await sleep(IDLE_TICK_MILLISECONDS);
+      }
       // However busy the log is, a waker looks ten times a second at most.
       if (!signal?.aborted) await sleep(PAUSE_MILLISECONDS);
     }
@@ -60,6 +69,7 @@ export class Waker {
     }
     const { session, waker_pid } = await dispatcher.call(ownSession, {}, caller);
     if (!session) return host === "server" ? undefined : "end";
+    this.sessionProcess = session.process;
     if (livenessOf(session.process, runtime.home.machine) === "dead" || courier.isFinished?.(session)) return "end";
 
     if (waker_pid !== process.pid) {

@@ -27,17 +27,21 @@ const TABLE = [
     method,
     path,
     name: operation.name,
-    isRead: operation.kind === "query" && !/list_tokens|read_sealed/.test(operation.name),
+    isRead: operation.kind === "query" && !/list_tokens|list_accounts|read_sealed/.test(operation.name),
   })),
   ...OTHER_ROUTES.map(({ method, path }) => ({
     method,
     path,
     name: path.slice(1),
-    isRead: /events|export/.test(path),
+    isRead: /^\/(events|export)/.test(path),
   })),
 ];
 
 function expected(who, { name, isRead }, isOpen) {
+  if (/^(hub\/|entitlement)/.test(name)) {
+    const isKnown = /^(session|actor)$/.test(who) || who === (isOpen ? "missing" : "director");
+    return isKnown ? 403 : 401;
+  }
   if (PUBLIC.test(name) || (who === "director" && !isOpen) || (who === "missing" && isOpen && isRead)) return "let in";
   if (who === "session") return ACTORS.test(name) || SESSIONS.test(name) ? "let in" : 403;
   if (who === "actor") return ACTORS.test(name) || name === "launch_team" ? "let in" : 403;

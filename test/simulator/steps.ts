@@ -1,3 +1,4 @@
+import { startTrial } from "../../src/operations/accounts/entitlement.js";
 import { recordClaim } from "../../src/operations/sealed/claim-address.js";
 import { recordArrivals } from "../../src/operations/sealed/pick-up.js";
 import { noteKeys } from "../../src/operations/sealed/pinning.js";
@@ -5,6 +6,7 @@ import { recordAttempt } from "../../src/operations/sealed/posting.js";
 import { recordEndpoint } from "../../src/operations/sealed/selfhost.js";
 import { recordDirection, recordDirectionEnd } from "../../src/operations/swarm/directions.js";
 import { recordExit, recordReady, recordStart, resumeOrchestrators } from "../../src/operations/swarm/supervision.js";
+import * as accounts from "../../src/projections/accounts.js";
 import { queued } from "../../src/projections/outbox.js";
 import { AGENTS } from "./world.js";
 
@@ -63,6 +65,10 @@ async function direct(world) {
   if (!made) return world.apply(recordDirection, { name: "d", ...folders });
   const type = world.pick(["direction.merged", "direction.removed"]);
   return world.apply(recordDirectionEnd, { type, data: { direction: made.id, commit: "c0ffee" } });
+}
+
+async function useAccount(world) {
+  for (const { id } of accounts.all(world.dispatcher.runtime.store.tables)) await world.apply(startTrial, id);
 }
 
 const OUTSIDER = "sam@post.example.com";
@@ -154,6 +160,10 @@ export const STEPS = [
   ],
   [0.5, byDirector("createActor", () => ({ name: "tool" }))],
   [0.5, byDirector("rotateToken", () => ({ name: "tool" }))],
+  [0.5, byDirector("createAccount", () => ({ name: "sam" }))],
+  [0.3, byDirector("rotateAccount", () => ({ name: "sam" }))],
+  [0.3, byDirector("setSubscription", (w) => ({ name: "sam", status: w.pick(["active", "canceled"]) }))],
+  [0.3, useAccount],
   [0.3, byDirector("removeTeam", () => ({ team: "t" }))],
   [0.5, byDirector("bindSlot", (w) => ({ slot: "s1", session: w.pick(AGENTS), force: true }))],
   [0.3, byDirector("rename", (w) => ({ agent: "s2", name: `s${w.serial}` }))],

@@ -57,7 +57,8 @@ test("after any sequence of operations, a replay equals the live tables", async 
     { seed: 20260301, numRuns: 25 },
   );
   // The sequences must reach every type of event, apart from those that need git, a server or a relay. The simulator has those.
-  const isOutOfReach = (type) => /^(repository\.aliased|launch\.|direction\.|sealed\.|team\.launcher)/.test(type);
+  const isOutOfReach = (type) =>
+    /^(repository\.aliased|account\.|launch\.|direction\.|sealed\.|team\.launcher)/.test(type);
   expect(Object.keys(EVENT_VERSIONS).filter((type) => !seenTypes.has(type) && !isOutOfReach(type))).toEqual([]);
 });
 

@@ -2,6 +2,7 @@ import { expect, onTestFinished } from "vitest";
 import { Connection } from "../../src/events/connection.js";
 import { Log } from "../../src/events/log.js";
 import { migrate } from "../../src/events/migrations.js";
+import { upcast } from "../../src/events/upcast.js";
 import { parseInput } from "../../src/operations/input/parse.js";
 import { PROJECTIONS } from "../../src/projections/catalog.js";
 import { createTables, project } from "../../src/projections/runner/project.js";
@@ -29,7 +30,9 @@ export async function given(...events) {
   const [log, tables] = [new Log(connection), new Tables(connection)];
   createTables(PROJECTIONS, tables);
   for (const { actor, ...draft } of [by("system", "log.created", {}), ...events]) {
-    project(PROJECTIONS, log.append([draft], { now: NOW, actor, session: null }), tables, log);
+    const [entry] = log.chain([draft], { now: NOW, actor, session: null });
+    log.insert(entry);
+    project(PROJECTIONS, [upcast(entry.event)], tables, log);
   }
   return {
     when(actorId, operation, input, context) {

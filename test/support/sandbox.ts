@@ -8,6 +8,7 @@ import { onTestFinished } from "vitest";
 import { connectMcp, createScratch, POSTBOOK } from "../../scripts/scratch.mjs";
 import { Dispatcher } from "../../src/bus/dispatcher.js";
 import { busOn } from "../../src/bus/open.js";
+import { useTestedBackend } from "./backends.js";
 
 export const LIBRARY = new URL("../../dist/index.js", import.meta.url).href;
 
@@ -17,6 +18,8 @@ export function sandbox() {
   onTestFinished(scratch.remove);
   symlinkSync(POSTBOOK, join(scratch.folder("bin"), "postbook"));
   scratch.env.PATH = `${join(scratch.root, "bin")}:${scratch.env.PATH}`;
+
+  useTestedBackend(scratch);
 
   /** Detached, so that it does not have the terminal that the tests were started in. */
   function start(command, args, { env, cwd = scratch.root } = {}) {

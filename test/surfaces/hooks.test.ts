@@ -11,8 +11,8 @@ async function shop() {
   codexCommand(box);
   // A waker that a hook has started ends with its session, which here is the test's own process.
   onTestFinished(async () => {
-    for (const { facts } of box.database().prepare("SELECT facts FROM activity").all()) {
-      const { waker } = JSON.parse(facts);
+    for (const { value } of box.database().prepare("SELECT value FROM presence WHERE name = 'waker'").all()) {
+      const waker = JSON.parse(value);
       if (waker?.path === "queue") await box.shell(`kill -- -$(ps -o pgid= -p ${waker.process.pid} | tr -d ' ')`);
     }
   });

@@ -105,7 +105,10 @@ test("a keyless retry is recognised, even by a restarted server", async () => {
 
 test("a wait reports progress, and stops when it is cancelled", async () => {
   const { box, alice, bob } = await pair();
-  const waits = box.database().prepare("SELECT count(*) FROM waits").pluck();
+  const waits = box
+    .database()
+    .prepare("SELECT count(*) FROM presence WHERE name GLOB 'wait *' AND value != 'null'")
+    .pluck();
   const cancel = new AbortController();
   const progress = [];
   const waited = refusal(

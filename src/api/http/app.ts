@@ -4,6 +4,8 @@ import helmet from "helmet";
 import type { Dispatcher } from "../../bus/dispatcher.js";
 import { PostbookError, quoted } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
+import type { AccountLogs } from "../hub/account-logs.js";
+import { accountRoutes } from "../hub/account-routes.js";
 import { directorKey } from "./director-key.js";
 import type { EventStreams } from "./event-streams.js";
 import { answerFailure } from "./failures.js";
@@ -12,7 +14,7 @@ import { hookRoute } from "./hook.js";
 import { machineRoutes } from "./machine.js";
 import { mcpRoute } from "./mcp.js";
 import { openApi } from "./openapi.js";
-import { operationRoutes } from "./operations.js";
+import { asThePrincipal, operationRoutes } from "./operations.js";
 import { API } from "./routes.js";
 import { swarmRoutes } from "./swarm.js";
 
@@ -28,7 +30,15 @@ const POLICY = {
   frameAncestors: ["'none'"],
 };
 
-export function createApp(dispatcher: Dispatcher, streams: EventStreams): Express {
+export interface AppOptions {
+  dispatcher: Dispatcher;
+  streams: EventStreams;
+  accountLogs: AccountLogs;
+  /** Other machines may reach it, by any name. */
+  isOffered: boolean;
+}
+
+export function createApp({ dispatcher, streams, accountLogs, isOffered }: AppOptions): Express {
   const { runtime } = dispatcher;
   const home = runtime.home.path;
   // Whatever type is declared, since curl declares a form unless it is told otherwise.
@@ -46,15 +56,18 @@ export function createApp(dispatcher: Dispatcher, streams: EventStreams): Expres
     )
     .get("/openapi.json", (_request, response) => void response.json(openApi()))
     .post("/hook{/:harness}{/:event}", body, hookRoute(dispatcher))
+    .use(accountRoutes(dispatcher, accountLogs, body))
     .use(admit, body)
     .get("/events", (request, response) => streams.serve(request, response))
-    .use(machineRoutes(home), swarmRoutes(runtime), operationRoutes(dispatcher));
+    .use(machineRoutes(home), swarmRoutes(runtime), operationRoutes(asThePrincipal(dispatcher)));
 
   return express()
     .set("etag", false)
     .use(helmet({ contentSecurityPolicy: { useDefaults: false, directives: POLICY }, strictTransportSecurity: false }))
-    .use((request, _response, next) => {
-      requireOwnOrigin(request);
+    .use((request, response, next) => {
+      // A client tells the hub's answers from those of a proxy by this.
+      response.set("Postbook-Hub", "1");
+      requireOwnOrigin(request, isOffered);
       next();
     })
     .use(API, api)

@@ -9,7 +9,7 @@ import * as tokens from "../../projections/tokens.js";
 import { areTokensRequired, directorKey } from "./director-key.js";
 
 /** A `reader` has no credential, and is let in by POSTBOOK_TOKENS_REQUIRED=false. */
-export type Role = "director" | "session" | "actor" | "reader";
+export type Role = "director" | "session" | "actor" | "account" | "reader";
 
 export interface Principal {
   role: Role;
@@ -26,8 +26,18 @@ export function unauthorized(message: string): PostbookError {
   );
 }
 
-export function isFromLoopback({ socket }: IncomingMessage): boolean {
-  return /^(::ffff:)?127\.|^::1$/.test(socket.remoteAddress ?? "");
+export function isLoopbackHost(host: string): boolean {
+  return /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host);
+}
+
+/** A proxy on this machine connects from loopback too, and its headers give it away. */
+export function isFromLoopback({ socket, headers }: IncomingMessage): boolean {
+  const isProxied = ["forwarded", "x-forwarded-for", "x-real-ip"].some((name) => name in headers);
+  return /^(::ffff:)?127\.|^::1$/.test(socket.remoteAddress ?? "") && isLoopbackHost(headers.host ?? "") && !isProxied;
+}
+
+export function bearerOf({ headers }: IncomingMessage): string | undefined {
+  return /^bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1];
 }
 
 /** Digests have one length, so neither the comparison nor a lookup by one shows how near a guess was. */
@@ -35,9 +45,11 @@ function isSame(leftDigest: string, rightDigest: string): boolean {
   return timingSafeEqual(Buffer.from(leftDigest), Buffer.from(rightDigest));
 }
 
-export async function principalOf(secret: string, { home, store }: Runtime): Promise<Principal> {
+export async function principalOf(secret: string, runtime: Runtime): Promise<Principal> {
+  const { home, store } = runtime;
   const [digest, key] = [sha256(secret), directorKey(home.path)];
   if (key !== undefined && isSame(digest, sha256(key))) return { role: "director", actor: THE_DIRECTOR };
+  await runtime.catchUp();
   const token = await store.read(() => tokens.withHash(store.tables, digest));
   if (!token || !isSame(digest, token.hash))
     throw unauthorized("That credential is wrong or revoked, or its session is closed.");
@@ -49,8 +61,7 @@ export async function principalOf(secret: string, { home, store }: Runtime): Pro
 
 /** A header that is there is always checked, also where none is needed. */
 export async function authenticate(request: IncomingMessage, runtime: Runtime): Promise<Principal> {
-  const { authorization } = request.headers;
-  if (authorization !== undefined) return principalOf(/^bearer +(\S+)$/i.exec(authorization)?.[1] ?? "", runtime);
+  if (request.headers.authorization !== undefined) return principalOf(bearerOf(request) ?? "", runtime);
   if (areTokensRequired() || !isFromLoopback(request)) throw unauthorized("This needs a credential.");
   return { role: "reader", actor: THE_DIRECTOR };
 }

@@ -4,17 +4,19 @@ import { rateLimit } from "express-rate-limit";
 import type { Runtime } from "../../bus/runtime.js";
 import { PostbookError, quoted } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
-import { authenticate, type Principal } from "./credentials.js";
+import { authenticate, isLoopbackHost, type Principal } from "./credentials.js";
 
 /** A page from elsewhere can reach a port on this machine, directly or by pointing its own name here. */
-export function requireOwnOrigin({ headers: { host = "", origin } }: IncomingMessage): void {
-  const isOwnHost = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host);
-  if (isOwnHost && (origin === undefined || origin === `http://${host}`)) return;
+export function requireOwnOrigin({ headers: { host = "", origin } }: IncomingMessage, isOffered = false): void {
+  // A hub does not know the names that it is reached by, and always asks for a credential.
+  const isOwnHost = isOffered || isLoopbackHost(host);
+  const origins = [undefined, `http://${host}`, isOffered && `https://${host}`];
+  if (isOwnHost && origins.includes(origin)) return;
   const foreign = isOwnHost ? `Origin ${quoted(origin ?? "")}` : `Host ${quoted(host)}`;
   throw new PostbookError(
     "forbidden",
     `The ${foreign} is not this server's.`,
-    "Use the address that `postbook serve` printed.",
+    "Use the address that `postbook serve` printed. Other machines need it started with --host.",
   );
 }
 

@@ -25,8 +25,41 @@ export const OTHER_ROUTES: { method: "get" | "post"; path: string; roles: Role[]
   {
     method: "get",
     path: "/export",
-    roles: ["director", "session", "reader"],
+    roles: ["director", "session", "account", "reader"],
     summary: "A whole export. It takes the fields of export-page.",
+  },
+  { method: "get", path: "/entitlement", roles: ["account"], summary: "The account's trial and subscription." },
+  {
+    method: "get",
+    path: "/hub/pull",
+    roles: ["account"],
+    summary: "The events after {seq}, and presence after {revision}.",
+  },
+  { method: "get", path: "/hub/export", roles: ["account"], summary: "The same for an export, which is never gated." },
+  {
+    method: "get",
+    path: "/hub/changes",
+    roles: ["account"],
+    summary: "Answers once there is an event after {seq}, or in 20 s.",
+  },
+  {
+    method: "post",
+    path: "/hub/append",
+    roles: ["account"],
+    summary: "Append {records} if they follow the head. Safe to repeat.",
+  },
+  {
+    method: "post",
+    path: "/hub/take-turn",
+    roles: ["account"],
+    summary: "Wait in line to append, under the id {turn}.",
+  },
+  { method: "post", path: "/hub/end-turn", roles: ["account"], summary: "End {turn} without appending." },
+  {
+    method: "post",
+    path: "/hub/presence",
+    roles: ["account"],
+    summary: "Note {facts}: heartbeats, activity and waits.",
   },
   { method: "get", path: "/harnesses", roles: ["director"], summary: "Each harness's set-up, with snippets." },
   {
@@ -132,6 +165,7 @@ export function openApi(): object {
     director: bearer("The director key"),
     session: bearer("A session's token"),
     actor: bearer("An external actor's token"),
+    account: bearer("A hub account's token"),
   };
   return {
     openapi: "3.1.0",

@@ -1,8 +1,10 @@
 import { once } from "node:events";
-import { type Request, Router } from "express";
+import { type Request, type Response, Router } from "express";
+import type { Caller } from "../../bus/caller.js";
 import type { Dispatcher } from "../../bus/dispatcher.js";
 import { PostbookError } from "../../errors.js";
 import { type ExportPage, exportPage } from "../../operations/export/export-page.js";
+import type { AnyOperation } from "../../operations/operation.js";
 import { principalIn, whileConnected } from "./guards.js";
 import { requirePermission } from "./permissions.js";
 import { ROUTES } from "./routes.js";
@@ -20,34 +22,39 @@ export function inputOf(request: Request): Record<string, unknown> {
   return { ...request.query, ...body, ...request.params, ...(key !== undefined && { retry_key: key }) };
 }
 
-export function operationRoutes(dispatcher: Dispatcher): Router {
+/** Decides whether a request may call an operation, and on which log and as whom. */
+export type Entry = (
+  operation: AnyOperation,
+  request: Request,
+  response: Response,
+) => Promise<{ dispatcher: Dispatcher; caller: Caller; isReader?: boolean }>;
+
+export function asThePrincipal(dispatcher: Dispatcher): Entry {
+  return async (operation, request, response) => {
+    const principal = principalIn(response);
+    requirePermission(operation, principal, request);
+    return { dispatcher, caller: { surface: "http", proven: principal.actor }, isReader: principal.role === "reader" };
+  };
+}
+
+export function operationRoutes(enter: Entry): Router {
   const router = Router();
   for (const { method, path, operation } of ROUTES) {
     router[method](path, async (request, response) => {
-      const principal = principalIn(response);
-      requirePermission(operation, principal, request);
-      const isLookOnly = method === "get" || principal.role === "reader";
-      const options = { isLookOnly, signal: whileConnected(response) };
-      response.json(
-        await dispatcher.call(operation, inputOf(request), { surface: "http", proven: principal.actor }, options),
-      );
+      const { dispatcher, caller, isReader = false } = await enter(operation, request, response);
+      const options = { isLookOnly: method === "get" || isReader, signal: whileConnected(response) };
+      response.json(await dispatcher.call(operation, inputOf(request), caller, options));
     });
   }
 
   router.get("/export", async (request, response) => {
-    const principal = principalIn(response);
-    requirePermission(exportPage, principal, request);
+    const { dispatcher, caller } = await enter(exportPage, request, response);
     const signal = whileConnected(response);
     const format = String(request.query.format ?? "jsonl").toLowerCase();
     let page: ExportPage = { text: "", position: 0, more: true };
     while (page.more && !signal.aborted) {
       const input = { ...request.query, after: page.position };
-      page = await dispatcher.call(
-        exportPage,
-        input,
-        { surface: "http", proven: principal.actor },
-        { isLookOnly: true },
-      );
+      page = await dispatcher.call(exportPage, input, caller, { isLookOnly: true });
       if (!response.headersSent) response.attachment(`postbook.${format}`).type(MEDIA_TYPES[format] ?? "text/plain");
       await (response.write(page.text) ? new Promise(setImmediate) : once(response, "drain", { signal }));
     }

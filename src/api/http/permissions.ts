@@ -22,10 +22,23 @@ const FOR_ACTORS = [
   "revoke_token",
   "launch_team",
 ];
+/** What needs nothing of the caller's machine, and does nothing on the hub's. A client's own Postbook does the rest. */
+const FOR_ACCOUNTS = [
+  ...FOR_ACTORS.filter((name) => !/token|launch/.test(name)),
+  ...["set_status", "board_read", "board_write", "board_watch", "log", "inspect", "export_page", "redact"],
+];
 /** Over HTTP an agent neither edits itself, nor starts or stops a process, nor names a key file or a relay on this machine. */
 const FOR_THE_DIRECTOR = ["rename", "profile", "dispatch", "stop_worker", "launch_team", "claim_address"];
-const NOT_FOR_READERS = ["list_tokens", "read_sealed"];
-const ONLY_FROM_LOOPBACK = ["create_actor", "backup", "launch", "launch_team", "start_swarm", "claim_address"];
+const NOT_FOR_READERS = ["list_tokens", "list_accounts", "read_sealed"];
+const ONLY_FROM_LOOPBACK = [
+  "create_actor",
+  "create_account",
+  "backup",
+  "launch",
+  "launch_team",
+  "start_swarm",
+  "claim_address",
+];
 
 export function rolesFor({ name, kind, access }: AnyOperation): Role[] {
   const isDirectors = access === "director" || access === "store" || FOR_THE_DIRECTOR.includes(name);
@@ -33,6 +46,7 @@ export function rolesFor({ name, kind, access }: AnyOperation): Role[] {
     "director",
     !isDirectors && "session",
     FOR_ACTORS.includes(name) && "actor",
+    FOR_ACCOUNTS.includes(name) && "account",
     kind === "query" && !NOT_FOR_READERS.includes(name) && "reader",
   ];
   return roles.filter((role) => role !== false);

@@ -1,15 +1,16 @@
 import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import writeFileAtomic from "write-file-atomic";
 import type { Dispatcher } from "../../bus/dispatcher.js";
 import { runPostman } from "../../bus/postman.js";
 import { thisProcess } from "../../bus/processes.js";
 import { type ServerNote, serverNotePath } from "../../bus/server-note.js";
-import { PostbookError } from "../../errors.js";
+import { PostbookError, quoted } from "../../errors.js";
 import { Supervisor } from "../../swarm/supervisor.js";
 import { VERSION } from "../../version.js";
+import { AccountLogs } from "../hub/account-logs.js";
 import { createApp } from "./app.js";
 import { EventStreams } from "./event-streams.js";
 import { serveTerminals } from "./terminals.js";
@@ -22,42 +23,70 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-export async function startServer(dispatcher: Dispatcher, port: number): Promise<RunningServer> {
-  const { runtime } = dispatcher;
-  const streams = new EventStreams(dispatcher);
-  const server = createServer(createApp(dispatcher, streams));
-  await once(server.listen(port, LOOPBACK), "listening").catch((cause) => {
-    streams.close();
+export interface Address {
+  port: number;
+  /** Where other machines reach it. This machine's own commands always use loopback. */
+  host?: string | undefined;
+}
+
+/** Returns the port that it has got. */
+async function listen(server: Server, port: number, host: string): Promise<number> {
+  await once(server.listen(port, host), "listening").catch((cause) => {
+    const isPort = /^(EADDRINUSE|EACCES)$/.test(cause.code);
     throw new PostbookError(
       "invalid_input",
-      `Port ${port} cannot be used: ${cause.code}.`,
-      "Choose another with --port; 0 takes any that is free.",
+      `${isPort ? `Port ${port}` : `The host ${quoted(host)}`} cannot be used: ${cause.code}.`,
+      isPort
+        ? "Choose another with --port; 0 takes any that is free."
+        : "Give one of this machine's addresses, or 0.0.0.0 for all of them.",
       { cause },
     );
   });
+  return (server.address() as AddressInfo).port;
+}
+
+export async function startServer(dispatcher: Dispatcher, { port: wanted, host }: Address): Promise<RunningServer> {
+  const { runtime } = dispatcher;
+  await runtime.catchUp();
+  const streams = new EventStreams(dispatcher);
+  const accountLogs = new AccountLogs(dispatcher);
+  const app = createApp({ dispatcher, streams, accountLogs, isOffered: host !== undefined });
+  const first = createServer(app);
+  const port = await listen(first, wanted, host ?? LOOPBACK);
+  const coversLoopback = [LOOPBACK, "0.0.0.0", "::"].includes((first.address() as AddressInfo).address);
+  const local = coversLoopback ? first : createServer(app);
+  const servers = new Set([first, local]);
+  if (!coversLoopback) {
+    await listen(local, port, LOOPBACK).catch((error) => {
+      first.close();
+      throw error;
+    });
+  }
   const note: ServerNote = {
-    origin: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`,
+    origin: `http://${LOOPBACK}:${port}`,
+    ...(host !== undefined && { host }),
     version: VERSION,
     process: thisProcess(),
   };
   writeFileAtomic.sync(serverNotePath(runtime.home.path), JSON.stringify(note), { mode: 0o600 });
   // It also logs what comes due, which no GET does.
   const supervisor = new Supervisor(dispatcher);
-  const dropViewers = serveTerminals(server, supervisor, runtime);
+  const dropViewers = serveTerminals(local, supervisor, runtime);
   const stopper = new AbortController();
   void runPostman(runtime.home.path, async () => runtime, stopper.signal);
 
   return {
     origin: note.origin,
     async stop() {
-      server.close();
+      for (const server of servers) server.close();
       stopper.abort();
       await supervisor.stop();
       dropViewers();
       await dispatcher.drain();
+      await accountLogs.close();
       await new Promise(setImmediate);
       streams.close();
-      server.closeAllConnections();
+      for (const server of servers) server.closeAllConnections();
       rmSync(serverNotePath(runtime.home.path), { force: true });
     },
   };

@@ -4,6 +4,7 @@ import { Dispatcher } from "../../bus/dispatcher.js";
 import { recordFault } from "../../bus/faults.js";
 import { homePath } from "../../bus/home-path.js";
 import { runPostman } from "../../bus/postman.js";
+import { HEARTBEAT_MILLISECONDS } from "../../bus/presence.js";
 import { errorCode } from "../../events/store-errors.js";
 import { type CallStamp, mcpCallers } from "../../harnesses/callers.js";
 import { CLEAR_MILLISECONDS } from "../../harnesses/copilot/clear.js";
@@ -26,12 +27,21 @@ export class StdioSession {
 
   constructor(private readonly clientName: () => string) {}
 
-  dispatcher(): Promise<Dispatcher> {
-    this.opened ??= Dispatcher.open().catch((error) => {
-      this.opened = undefined;
+  /** The session outlives a switch of the backend, and follows it. */
+  async dispatcher(): Promise<Dispatcher> {
+    this.opened ??= Dispatcher.open();
+    const { opened } = this;
+    const forget = (): void => {
+      if (this.opened === opened) this.opened = undefined;
+    };
+    const dispatcher = await opened.catch((error) => {
+      forget();
       throw error;
     });
-    return this.opened;
+    if (!dispatcher.runtime.isSwitched()) return dispatcher;
+    forget();
+    void dispatcher.close();
+    return this.dispatcher();
   }
 
   caller(stamp: CallStamp = {}): Caller {
@@ -50,6 +60,8 @@ export class StdioSession {
 
     void runPostman(homePath(), async () => (await this.dispatcher()).runtime, this.stopper.signal);
 
+    void this.keepBeating();
+
     // An agent can be written to before its model has called anything.
     const join = async (): Promise<unknown> => (await this.dispatcher()).call(unread, {}, caller);
     const isIdentifiedPerCall = harness === "codex" || harness === "opencode";
@@ -63,6 +75,16 @@ export class StdioSession {
         .catch(() => {});
   }
 
+  /** Other machines cannot see this session's process, and go by its heartbeat, which any call gives. */
+  private async keepBeating(): Promise<void> {
+    const { signal } = this.stopper;
+    while (await sleep(HEARTBEAT_MILLISECONDS, true, { signal }).catch(() => false)) {
+      const dispatcher = await this.opened?.catch(() => undefined);
+      if (!dispatcher?.runtime.store.isShared) continue;
+      for (const caller of this.callers) await dispatcher.call(ownSession, {}, caller).catch(() => {});
+    }
+  }
+
   private async keepWaking(caller: Caller, courier: Courier): Promise<void> {
     const { signal } = this.stopper;
     while (!signal.aborted) {
@@ -72,6 +94,7 @@ export class StdioSession {
         if (signal.aborted) return;
         // The status line and `doctor` say that this session needs a restart.
         if (errorCode(error) === "store_newer") return;
+        if (errorCode(error) === "backend_switched") continue;
         recordFault("waker socket", error);
         await sleep(WAKER_RESTART_MILLISECONDS, undefined, { signal }).catch(() => {});
       }

@@ -14,6 +14,12 @@ export function port(value: string): number {
   throw new InvalidArgumentError("Write a number from 0 to 65535.");
 }
 
+/** Node would take an empty address for every address. */
+function nonEmpty(value: string): string {
+  if (value.trim()) return value.trim();
+  throw new InvalidArgumentError("Write an address.");
+}
+
 function renderIssued({ name, token }: Issued): string {
   return token
     ? `The token of ${name}, which is shown only this once:\n${token}`
@@ -24,11 +30,13 @@ export function addServerCommands(program: Command): void {
   subcommand(
     program,
     "serve",
-    "Serve the dashboard and the HTTP API on this machine",
+    "Serve the dashboard and the HTTP API, and be a hub",
     "postbook serve",
+    "postbook serve --host 0.0.0.0",
     "postbook serve --stop",
   )
     .option("--port <n>", "0 takes any that is free", port, DEFAULT_PORT)
+    .option("--host <address>", "also be a hub for other machines, on this address; 0.0.0.0 is all", nonEmpty)
     .option("--stop", "stop the server that is running")
     .option("--rotate-key", "replace the director key first")
     .action(serve);

@@ -13,7 +13,7 @@ import type { FileChange } from "./plan.js";
 const PROGRAM_FOLDERS = /^(bin|pi|cache)$/;
 /** A home may be a folder that holds other things too, so nothing is deleted that is not named here. */
 const DATA =
-  /^(postbook\.db.*|backups|config\.json|cursors|director-key|faults\.jsonl.*|keys|last-look|launches|recordings|server\.log|machine-id)$/;
+  /^(postbook\.db.*|copy-[0-9a-f-]+\.db.*|accounts|backend\.json|backups|set-aside|config\.json|cursors|director-key|faults\.jsonl.*|keys|last-look|launches|recordings|server\.log|machine-(id|key))$/;
 
 export function removeStatusLines(home: string, mode: "plan" | "write"): FileChange[] {
   return [...new Set([claudeFolder(), ...Object.keys(keptStatusLines(home))])].flatMap((folder) =>

@@ -38,11 +38,11 @@ type PresenceContext = Context & { presence: Presence };
 
 export function presenceOf(agent: roster.Agent, { tables, presence, now }: PresenceContext): AgentPresence {
   const lastSeen = presence.lastSeen(agent.id);
-  // A session that only ever calls over HTTP has no process to look at, so silence is all there is to go by.
+  // A session on another machine, or one that only calls over HTTP, has no process to look at, so silence is all there is to go by.
   const isSilent = now - (lastSeen ?? Date.parse(agent.registered_at)) > LIMITS.remoteSilenceSeconds * 1000;
   const held = sessions.openOf(tables, agent.id);
   const open = held
-    .filter(({ harness }) => harness !== HTTP_HARNESS || !isSilent)
+    .filter(({ harness, process }) => !isSilent || (harness !== HTTP_HARNESS && !presence.isElsewhere(process)))
     .map(({ process }) => presence.livenessOf(process));
   const isAlive = open.includes("alive") || presence.isWaiting(agent.id);
   const mayBeAlive = open.includes("unknown") || agent.id === DIRECTOR || (agent.is_external === 1 && !isSilent);

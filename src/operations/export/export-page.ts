@@ -26,6 +26,7 @@ export const exportPage = query({
   access: "anyone",
   fields: { format: { type: "string", enum: EXPORT_FORMATS }, ...FILTERS, after: { type: "integer", minimum: 0 } },
   usesPlace: ({ repo }) => (repo?.trim() === "." ? "any" : undefined),
+  reach: "export",
   isPassive: true,
 
   run({ format = "jsonl", after = 0, ...filters }, context): ExportPage {

@@ -9,6 +9,7 @@ export const backup = action({
   name: "backup",
   description: "Write a consistent copy of the store to a new file, while agents keep working.",
   access: "director",
+  reach: "export",
   fields: { file: TEXT },
   required: ["file"],
 

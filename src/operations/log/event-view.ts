@@ -36,6 +36,7 @@ export function maySee(event: LoggedEvent, context: Context): boolean {
   // A stranger's words reach no model unasked, not even the one that picked them up.
   if (event.type === "sealed.received") return false;
   if (event.actor === context.actor.id) return true;
+  if (event.type.startsWith("account.")) return false;
   const seqs = event.type === "content.redacted" ? [] : messageSeqsOf(event);
   return seqs.length === 0
     ? context.actor.kind !== "external"

@@ -17,6 +17,7 @@ export const replay = action({
   name: "replay",
   description: "Rebuild projections from the log, while agents keep working.",
   access: "store",
+  reach: "machine",
   fields: { projections: TEXTS },
 
   async run({ projections = [] }, context): Promise<{ projections: string[]; events: number }> {

@@ -1,5 +1,6 @@
 import type { EventType } from "../../events/catalog.js";
 import type { LoggedEvent } from "../../events/event.js";
+import * as accounts from "../../projections/accounts.js";
 import * as directions from "../../projections/directions.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
@@ -106,6 +107,11 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "launch.stop_requested": ({ data }, context) => name(data.agent, context),
   "launch.exited": ({ data }, context) =>
     `${name(data.agent, context)}: ${data.cause}${data.status === null ? "" : ` (${data.status})`}`,
+  "account.created": ({ data }) => data.name,
+  "account.token_set": ({ data }, { tables }) =>
+    `${accounts.byId(tables, data.account)?.name}: ${data.hash ? "a new token" : "no token"}`,
+  "account.trial_started": ({ data }, { tables }) => `${accounts.byId(tables, data.account)?.name}`,
+  "account.subscription_set": ({ data }, { tables }) => `${accounts.byId(tables, data.account)?.name}: ${data.status}`,
   "sealed.claimed": ({ data }, context) => `${name(data.agent, context)} is ${data.address}`,
   "sealed.endpoint_registered": ({ data }) => `${data.address} at ${data.endpoint}`,
   "sealed.pinned": ({ data }) => data.address,

@@ -27,22 +27,29 @@ export function chainCheckFor(saved: string | undefined): ChainCheck {
   );
 }
 
+function explain(check: ChainCheck, where: string): (fault: unknown) => never {
+  return (fault) => {
+    if (!(fault instanceof ChainFault)) throw fault;
+    throw new PostbookError(
+      "store_damaged",
+      where + fault.message,
+      `The chain holds up to event ${check.head.seq}. Keep the file, and restore a backup.`,
+    );
+  };
+}
+
 export const verify = action({
   name: "verify",
   description: "Check the hash chain and every content digest, and compare each projection with a fresh replay.",
   access: "store",
+  reach: "export",
   fields: { head: { ...TEXT, description: "One saved earlier, as POSITION:HASH" } },
 
-  async run({ head }, { connection, log }): Promise<Verification> {
+  async run({ head }, { connection, log, checkBackend }): Promise<Verification> {
     const check = chainCheckFor(head);
-    await verifyChain(connection, log, check).catch((fault) => {
-      if (!(fault instanceof ChainFault)) throw fault;
-      throw new PostbookError(
-        "store_damaged",
-        fault.message,
-        `The chain holds up to event ${check.head.seq}. Keep the file, and restore a backup.`,
-      );
-    });
+    await verifyChain(connection, log, check).catch(explain(check, ""));
+    const ofBackend = new ChainCheck({ seq: check.head.seq, hash: check.head.hash ?? "" });
+    if (check.head.seq > 0) await checkBackend?.(ofBackend).catch(explain(ofBackend, "At the backend: "));
     const difference = await untilNotOvertaken(() => compareWithReplay(connection, log, PROJECTIONS));
     if (difference)
       throw new PostbookError("store_damaged", difference, "The log is sound; `postbook replay` repairs this.");

@@ -9,10 +9,11 @@ import { refuseRetired } from "../agents/names.js";
 import { ensureRepository } from "../agents/placement.js";
 import type { DecisionContext, Place } from "../context.js";
 import { post } from "../mail/post.js";
+import { vouchedRequest } from "./voucher.js";
 
 export const ENGINE = { type: "string", enum: ENGINES } as const;
 
-export type LaunchOrder = Omit<LaunchRequested, "cwd" | "scope" | "has_task" | "depth"> & {
+export type LaunchOrder = Omit<LaunchRequested, "cwd" | "scope" | "has_task" | "depth" | "voucher"> & {
   depth?: number;
   scope?: string;
   place: Place;
@@ -56,11 +57,13 @@ export function requestLaunch(
   return [
     ...drafts,
     { type: "agent.moved", data: { agent: order.agent, repository, worktree: place.worktree, branch: place.branch } },
-    {
-      type: "launch.requested",
-      data: { depth: 0, scope, ...order, cwd: place.cwd, has_task: Boolean(task) },
-      ...(command?.length && { content: { command } }),
-    },
+    vouchedRequest(
+      {
+        data: { depth: 0, scope, ...order, cwd: place.cwd, has_task: Boolean(task) },
+        command: command?.length ? command : undefined,
+      },
+      context,
+    ),
     ...(task
       ? post(
           { to: { recipients: [order.agent] }, type: "note", content: { subject: "Your task", body: task } },

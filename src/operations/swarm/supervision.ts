@@ -1,5 +1,5 @@
 import type { LaunchEnd, ProcessIdentity } from "../../events/catalog.js";
-import type { Draft, LoggedEvent } from "../../events/event.js";
+import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
@@ -10,6 +10,7 @@ import { TERMINAL } from "../sessions/seat.js";
 import { isRunning } from "./request-launch.js";
 import { exit, planKeyOf } from "./results.js";
 import { ORCHESTRATOR } from "./roles.js";
+import { ownOrder, vouchedRequest } from "./voucher.js";
 import { stopWithWorkers } from "./workers.js";
 
 interface Start {
@@ -68,12 +69,9 @@ export const resumeOrchestrators = internal("resume_orchestrators", (_input: und
       launches.latestOf(tables, lost.agent)?.id === id;
     const agent = isDue && !isRunning(lost.agent, context) && roster.byId(tables, lost.agent);
     if (!agent || agent.is_retired) return [];
-    const { command: _mark, ...order } = (log.at(seq) as LoggedEvent<"launch.requested">).data;
-    const command = log.content(seq)?.command;
+    const order = ownOrder(seq, log, context.machineKey());
+    if (!order) return [];
     const body = `Go on with your task after a restart of the server.\n\nYour plan is on the board as ${planKeyOf(agent.name)}, and your task is the oldest message in inbox with all. list_workers shows which workers were lost; dispatch their steps again.`;
-    return [
-      { type: "launch.requested", data: order, ...(command && { content: { command } }) },
-      notice("task", [agent.id], "Resume from your plan", body),
-    ];
+    return [vouchedRequest(order, context), notice("task", [agent.id], "Resume from your plan", body)];
   });
 });
