@@ -1,22 +1,12 @@
-import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { countUp, racerIn } from "../support/racers.js";
 import { sandbox } from "../support/sandbox.js";
-
-const RACER = fileURLToPath(new URL("../support/racer.mjs", import.meta.url));
 
 async function racers(count) {
   const box = sandbox();
   const names = Array.from({ length: count }, (_, n) => `racer${n}`);
   const bus = await box.bus({ agents: names });
-  const calls = names.map((name) => {
-    const child = box.start(process.execPath, [RACER, name]);
-    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-    return async (...call) => {
-      child.stdin.write(`${JSON.stringify(call)}\n`);
-      return JSON.parse((await lines.next()).value);
-    };
-  });
+  const calls = names.map((name) => racerIn(box, name));
   await Promise.all(calls.map((call) => call("listReservations")));
   return { bus, calls };
 }
@@ -40,23 +30,9 @@ test("8 processes race for overlapping globs 100 times, and each round has one w
 test("racing compare-and-set loses no update", async () => {
   const { bus, calls } = await racers(8);
   await calls[0]("boardWrite", { key: "count", value: "0" });
-  let conflicts = 0;
-  const increment = async (call) => {
-    for (let done = 0; done < 25; ) {
-      const { value, version } = await call("boardRead", { key: "count" });
-      const { error } = await call("boardWrite", {
-        key: "count",
-        value: String(Number(value) + 1),
-        if_version: version,
-      });
-      expect([undefined, "version_conflict"]).toContain(error?.code);
-      if (error) conflicts++;
-      else done++;
-    }
-  };
-  await Promise.all(calls.map(increment));
+  const refusals = await Promise.all(calls.map((call) => countUp(call, 25)));
   expect(await calls[0]("boardRead", { key: "count" })).toMatchObject({ value: "200", version: 201 });
-  expect(conflicts).toBeGreaterThan(0);
+  expect(new Set(refusals.flat())).toEqual(new Set(["version_conflict"]));
   await bus.verify();
 });
 

@@ -1,20 +1,13 @@
-import { spawnSync } from "node:child_process";
-import { readdirSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { replay } from "../../src/operations/catalog.js";
+import { filesHolding } from "../support/files-holding.js";
 import { HANDOFF, refusal, sandbox } from "../support/sandbox.js";
 
 /** They share no prefix that the index could compress away, and are unchanged by stemming. */
 const markers = (count) => Array.from({ length: count }, (_, n) => `${(n * 7919 + 46_656).toString(36)}zqxj${n}0`);
 
-function leftIn({ home }) {
-  const files = readdirSync(home, { recursive: true }).filter(
-    (name) => !name.startsWith("cache") && statSync(join(home, name)).isFile(),
-  );
-  // Reading the store from this process would drop its locks.
-  return files.filter((name) => spawnSync("grep", ["-qa", "zqx", join(home, name)]).status === 0);
-}
+const leftIn = (box) => filesHolding(box, "zqx");
 
 async function filled(messages) {
   const box = sandbox();

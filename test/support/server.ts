@@ -3,8 +3,9 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 
 /** Starts `postbook serve` on a free port. `call` gives a route's result or throws its failure, and `fetch` the raw response. */
-export async function serve(box, { env, port = 0 } = {}) {
-  const child = box.start(process.execPath, [box.program, "serve", "--port", String(port), "--json"], { env });
+export async function serve(box, { env, port = 0, host } = {}) {
+  const words = ["serve", "--port", String(port), "--json", ...(host ? ["--host", host] : [])];
+  const child = box.start(process.execPath, [box.program, ...words], { env });
   const stderr = text(child.stderr);
   const [line] = await Promise.race([
     once(createInterface(child.stdout), "line"),
