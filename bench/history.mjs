@@ -8,7 +8,7 @@ import { body } from "./text.mjs";
 export const AGENTS = Array.from({ length: 10 }, (_, n) => `agent-${n}`);
 
 /** Ten agents write to each other in turn, so each has a tenth unread. `more` may add events after each message. */
-export function writeHistory(folder, messages, more = () => {}) {
+export function writeHistory(folder, messages, more = () => {}, textOf = body) {
   const file = join(folder, `history-${messages}.jsonl`);
   const descriptor = openSync(file, "w");
   let [seq, previous_hash] = [0, null];
@@ -36,12 +36,20 @@ export function writeHistory(folder, messages, more = () => {}) {
     previous_hash = digest;
     return event;
   };
-  const send = (from, to, text) =>
-    append("message.sent", from, { type: "note", sender_kind: "agent", recipients: [to], priority: 0 }, { body: text });
+  const send = (from, to, text, fields = {}) =>
+    append(
+      "message.sent",
+      from,
+      { type: "note", sender_kind: "agent", recipients: [to], priority: 0, ...fields },
+      { body: text },
+    );
 
   append("log.created", "system", {});
   const ids = AGENTS.map((name) => append("agent.registered", "system", { name }).id);
-  for (let n = 0; n < messages; n++) more(n, send(ids[n % 10], ids[(n + 1) % 10], body()), { append, send, ids });
+  for (let n = 0; n < messages; n++) {
+    const [from, to] = [n % 10, (n + 1) % 10];
+    more(n, send(ids[from], ids[to], textOf(from, to)), { append, send, ids });
+  }
   closeSync(descriptor);
   return file;
 }

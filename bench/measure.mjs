@@ -27,8 +27,13 @@ export async function compare(rounds, tasks) {
 const cleanUps = [];
 
 /** A scratch home with these agents in one repository. It lasts until `cleanUp`. */
-export async function mailbox(...agents) {
+export function mailbox(...agents) {
+  return mailboxAfter(() => {}, agents);
+}
+
+export async function mailboxAfter(prepare, agents = []) {
   const scratch = createScratch();
+  await prepare(scratch);
   const cwd = scratch.repository("api");
   const bus = await open({ home: scratch.home });
   cleanUps.push(() => bus.close().finally(scratch.remove));

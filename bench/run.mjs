@@ -3,7 +3,19 @@ import { cpus } from "node:os";
 import { createScratch } from "../scripts/scratch.mjs";
 import { cleanUp } from "./measure.mjs";
 
-const PARTS = ["send", "reserve", "start-up", "scale", "server", "terminals", "log"];
+const PARTS = [
+  "send",
+  "mcp",
+  "writers",
+  "reserve",
+  "start-up",
+  "size",
+  "scale",
+  "backends",
+  "server",
+  "terminals",
+  "log",
+];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 if (!chosen.every((part) => PARTS.includes(part))) {
@@ -18,21 +30,23 @@ Object.assign(process.env, scratch.env);
 
 const milliseconds = (time) => (time < 1000 ? `${time.toPrecision(3)} ms` : `${(time / 1000).toFixed(1)} s`);
 
-function report(work, time, baselineName, baseline, target) {
+const verdict = (figure, target, unit) =>
+  target === undefined ? "" : `${target.toLocaleString("en")}${unit}${figure <= target ? "" : ", missed"}`;
+const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+
+function report(work, time, baselineName, baseline, target, format = milliseconds) {
   const ratio = time / baseline;
-  const verdict = `${target}x${ratio <= target ? "" : ", missed"}`;
-  console.log(
-    `| ${work} | ${milliseconds(time)} | ${baselineName}, ${milliseconds(baseline)} | ${ratio.toFixed(2)}x | ${verdict} |`,
-  );
+  row(work, format(time), `${baselineName}, ${format(baseline)}`, `${ratio.toFixed(2)}x`, verdict(ratio, target, "x"));
 }
 
-report.limit = (work, figure, limit, unit) =>
-  console.log(
-    `| ${work} | ${Number(figure.toPrecision(3))} ${unit} | | | ${limit} ${unit}${figure <= limit ? "" : ", missed"} |`,
-  );
+report.limit = (work, figure, limit, unit = "") => {
+  const suffix = unit && ` ${unit}`;
+  const rounded = figure >= 100 ? Math.round(figure).toLocaleString("en") : Number(figure.toPrecision(3));
+  row(work, rounded + suffix, "", "", verdict(figure, limit, suffix));
+};
 
 console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}\n`);
-console.log("| Work | Median | Baseline | Ratio | Target |\n|---|---|---|---|---|");
+console.log("| Work | Figure | Baseline | Ratio | Target |\n|---|---|---|---|---|");
 try {
   for (const part of chosen) await (await import(`./${part}.mjs`)).run(report).finally(cleanUp);
 } finally {

@@ -25,7 +25,7 @@ export async function run(report) {
     bare: (round) => insert(bodies[round]),
     send: (round) => alice.send({ to: ["bob"], body: bodies[round] }),
   });
-  report("Send", send, "a bare durable insert", bare, 2.5);
+  report("Send", send, "a bare durable insert", bare, 2);
 
   const waiter = fork(new URL("waiter.mjs", import.meta.url), ["carol"], { env });
   await once(waiter, "message");
@@ -40,5 +40,5 @@ export async function run(report) {
   });
   waiter.kill();
   await once(waiter, "exit");
-  report("Until a waiting process has new mail", arrival, "that send", send, 10);
+  report("Until a waiting process has new mail", arrival, "that send", send, 5);
 }

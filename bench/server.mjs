@@ -13,8 +13,8 @@ export function residentMegabytes(pid) {
   return Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
 }
 
-export async function startServer(env) {
-  const child = spawn(process.execPath, [POSTBOOK, "serve", "--port", "0", "--json"], {
+export async function startServer(env, ...flags) {
+  const child = spawn(process.execPath, [POSTBOOK, "serve", "--port", "0", "--json", ...flags], {
     env,
     stdio: ["ignore", "pipe", "inherit"],
   });

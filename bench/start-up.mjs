@@ -43,5 +43,5 @@ export async function run(report) {
   report("Hook with nothing to say", times.hook, "node -e 0", times.bare, 1.35);
   report("Status line", times.statusLine, "node -e 0", times.bare, 1.35);
   report("postbook unread", times.unread, "node -e 0", times.bare, 1.6);
-  report("MCP server until tools/list", times.mcp, "node -e 0", times.bare, 3);
+  report("MCP server until tools/list", times.mcp, "node -e 0", times.bare, 2.5);
 }

@@ -81,6 +81,14 @@ test("a client of the hub's own log starts nothing there, and cannot change its 
     .toEqual([true, true]);
   await expect.poll(async () => (await bus.log({ type: "launch.started" })).events).toHaveLength(2);
 
+  const { data } = (await bus.log({ type: "launch.requested" })).events.at(-1);
+  const content = { command: touch(hub.box, "forged").command };
+  const forged = { actor: "director", session: null, decide: () => [{ type: "launch.requested", data, content }] };
+  await bus.dispatcher.runtime.commit(forged);
+  await launchOn(hub.box, "later");
+  await expect.poll(() => existsSync(join(hub.box.root, "later"))).toBe(true);
+  expect(existsSync(join(hub.box.root, "forged"))).toBe(false);
+
   for (const route of ["POST /launch", "POST /harnesses/install", "GET /recordings", "POST /create-account"])
     expect((await hub.server.fetch(laptop.token, route)).status, route).toBe(403);
   const { log } = bus.dispatcher.runtime.store;

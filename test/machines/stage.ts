@@ -69,5 +69,5 @@ export async function expectEachStoredOnce(machines, count, meanwhile) {
   const { events } = await bus.log({ type: "message.sent", limit: 1000 });
   expect(events.map(({ id, content }) => [id, content.body]).sort()).toEqual(confirmed.sort());
   const heads = await Promise.all(machines.map(async (box) => (await box.json(["verify"])).head));
-  expect(heads).toEqual(machines.map(() => expect.stringContaining(heads[0])));
+  expect(heads).toEqual(machines.map(() => heads[0]));
 }

@@ -45,7 +45,7 @@ describeOnEachBackend((newBackend) => {
     await expect.poll(() => claude.received).toHaveLength(1);
     await claude.hook("UserPromptSubmit");
     await tools.call("reply", { id: (await tools.call("inbox")).messages[0].id, body: "8080" });
-    expect(JSON.stringify(await answer)).toContain("8080");
+    expect((await answer).request.status).toBe("answered");
     await claude.hook("Stop");
 
     cable.unplug();
@@ -169,7 +169,7 @@ describeOnEachBackend((newBackend) => {
     await tools.call("board_write", { key: "where", value: "shared" });
     await box.json(["backend", "set", "sqlite"]);
     await tools.call("board_write", { key: "where", value: "local" });
-    expect((await box.json(["board", "get", "where", "--as", "alice"])).value).toBe("local");
+    expect((await box.json(["board", "read", "where", "--as", "alice"])).value).toBe("local");
     await box.json(["backend", "set", url]);
     expect((await tools.call("board_read", { key: "where" })).value).toBe("shared");
   });
@@ -182,7 +182,7 @@ describeOnEachBackend((newBackend) => {
     const file = join(local.root, "mail.jsonl");
     await local.shell(`postbook export > ${file}`);
     await box.json(["import", file]);
-    expect((await other.json(["verify"])).head).toBe((await bus.verify()).head);
+    expect((await other.json(["verify"])).head).toEqual((await bus.verify()).head);
 
     await other.json(["send", "bob", "More", "--as", "alice"]);
     expect((await refusal(box.json(["import", file]))).message).toContain("cannot be merged");
