@@ -68,7 +68,9 @@ test.each([
     basic: `Basic ${server.key}`,
   };
   const wrong = [];
-  for (const route of TABLE) {
+  for (const [n, route] of TABLE.entries()) {
+    // One actor would run into its rate limit.
+    if (n === 100) headers.actor = `bearer ${(await bus.createActor({ name: "ci-2" })).token}`;
     for (const [who, authorization] of Object.entries(headers)) {
       // The unknown field is refused once the caller has been let in, so that nothing is changed.
       const path = `${route.path.replace(/:\w+/, "codex")}?unknown=1`;

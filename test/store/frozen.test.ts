@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
+import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { EVENT_VERSIONS } from "../../src/events/catalog.js";
 import { MIGRATIONS } from "../../src/events/migrations.js";
@@ -67,3 +68,12 @@ test.each(MIGRATIONS.map((_, index) => `format-${index + 1}`))(
     await bus.verify();
   },
 );
+
+test("the newest frozen store holds every type of event", () => {
+  const file = join(sandbox().root, "frozen.db");
+  writeFileSync(file, gunzipSync(readFileSync(join(FOLDER, `format-${MIGRATIONS.length}.db.gz`))));
+  const database = new Database(file);
+  const types = database.prepare("SELECT DISTINCT type FROM events ORDER BY type").pluck().all();
+  database.close();
+  expect(types).toEqual(Object.keys(EVENT_VERSIONS).sort());
+});
