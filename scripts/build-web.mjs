@@ -3,7 +3,7 @@ import { cpSync } from "node:fs";
 import { build } from "esbuild";
 
 export async function buildWeb() {
-  await build({
+  const result = await build({
     entryPoints: { app: "src/web/main.tsx", style: "src/web/styles/index.css" },
     outdir: "dist/web",
     bundle: true,
@@ -13,7 +13,9 @@ export async function buildWeb() {
     format: "esm",
     target: "es2022",
     tsconfig: "src/web/tsconfig.json",
+    metafile: true,
     logLevel: "warning",
   });
   cpSync("src/web/public", "dist/web", { recursive: true });
+  return result;
 }

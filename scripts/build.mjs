@@ -1,8 +1,9 @@
 // Bundles each entry on its own, since start-up time is mostly the code that Node has to read.
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { buildNotices } from "./build-notices.mjs";
+import { buildTypes } from "./build-types.mjs";
 import { buildWeb } from "./build-web.mjs";
 import { inlineDriver } from "./inline-driver.mjs";
 import { lazyBuiltins } from "./lazy-builtins.mjs";
@@ -16,8 +17,12 @@ const shared = {
   target: "node20",
   loader: { ".sql": "text", ".md": "text" },
   logLevel: "warning",
+  metafile: true,
   mainFields: ["module", "main"],
 };
+
+const LIBRARY = { index: "src/bus/index.ts", sealed: "src/sealed/index.ts" };
+const builds = [];
 
 const RARELY_USED = [
   "child_process",
@@ -25,6 +30,7 @@ const RARELY_USED = [
   "dns",
   "http",
   "https",
+  "module",
   "net",
   "os",
   "readline",
@@ -42,7 +48,7 @@ async function program(entry, outfile, { define, external = [] } = {}) {
       outfile,
       format: "cjs",
       minify: true,
-      define,
+      define: { "import.meta.filename": "__filename", ...define },
       external: ["better-sqlite3", "pg", "@lydell/node-pty", "bufferutil", "utf-8-validate", ...external],
       plugins: [validators(isUsed), inlineDriver(), lazyBuiltins(RARELY_USED)],
       supported: { "dynamic-import": false },
@@ -50,7 +56,7 @@ async function program(entry, outfile, { define, external = [] } = {}) {
   // The first pass shows which operations the program has, and the second adds their validators.
   await bundle(() => false);
   const draft = readFileSync(outfile, "utf8");
-  await bundle((name) => draft.includes(`name:"${name}"`));
+  builds.push(await bundle((name) => draft.includes(`name:"${name}"`)));
   // The launcher reads bundles as Latin-1, which is quickest, and esbuild leaves regular expressions unescaped.
   const code = readFileSync(outfile, "utf8").replace(
     /[\u0080-\uffff]/g,
@@ -75,9 +81,9 @@ const buildId = createHash("sha256").update(bundles.join("")).digest("hex").slic
 await program("src/cli/bin.ts", "dist/postbook.cjs", { define: { BUILD_ID: JSON.stringify(buildId) } });
 chmodSync("dist/postbook.cjs", 0o755);
 
-await build({
+const library = await build({
   ...shared,
-  entryPoints: { index: "src/bus/index.ts", sealed: "src/sealed/index.ts" },
+  entryPoints: LIBRARY,
   outdir: "dist",
   format: "esm",
   // These are CommonJS, whose calls to `require` would fail inside a module.
@@ -85,12 +91,12 @@ await build({
   plugins: [validators()],
   supported: { "import-attributes": true },
 });
-await build({
+const plugins = await build({
   ...shared,
   entryPoints: ["copilot", "opencode", "pi"].map((name) => `src/hooks/plugins/${name}.ts`),
   outdir: "dist/plugins",
   format: "esm",
   external: ["@github/copilot-sdk"],
 });
-await buildWeb();
-execFileSync("node_modules/.bin/tsc", ["--noEmit", "false", "--noCheck"], { stdio: "inherit" });
+buildNotices([...builds, library, plugins, await buildWeb()]);
+buildTypes(LIBRARY);

@@ -4,6 +4,7 @@ import { addAgentCommands } from "./commands/agents.js";
 import { addAuditCommands } from "./commands/audit.js";
 import { addBackendCommands } from "./commands/backend.js";
 import { addBoardCommands } from "./commands/board.js";
+import { addCompletionCommand } from "./commands/completion.js";
 import { addDirectionCommands } from "./commands/direction.js";
 import { addDirectorCommands } from "./commands/director.js";
 import { addFileCommands } from "./commands/files.js";
@@ -43,5 +44,6 @@ export function buildProgram(): Command {
   addRelayCommand(program);
   addBackendCommands(program.commandsGroup("More than one machine:"));
   addAccountCommands(program);
+  addCompletionCommand(program.commandsGroup("Your shell:"));
   return program;
 }

@@ -1,3 +1,5 @@
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import Database from "better-sqlite3";
 import driver from "better-sqlite3/package.json" with { type: "json" };
 import { PostbookError } from "../errors.js";
@@ -33,6 +35,16 @@ export function requireSafeNode(node: string, driver: string): void {
   );
 }
 
+/**
+ * Version 12 is built for one Node, by a script that npm may have skipped. `npm rebuild` may skip it again, but
+ * `npm run` does not. Later versions come built, for every Node.
+ */
+function driverRemedy(): string {
+  const folder = dirname(createRequire(import.meta.filename).resolve("better-sqlite3/package.json"));
+  const script = isOlder(driver.version, "13.0.0") ? "install" : "build-release";
+  return `Run: npm run ${script} --prefix '${folder.replaceAll("'", `'\\''`)}'`;
+}
+
 /** Loads the native driver and opens a file. The empty path gives a temporary database. */
 export async function openSqlite(path: string): Promise<Database.Database> {
   requireSafeNode(process.versions.node, driver.version);
@@ -43,8 +55,8 @@ export async function openSqlite(path: string): Promise<Database.Database> {
     if (cause instanceof Database.SqliteError || cause instanceof TypeError) throw cause;
     throw new PostbookError(
       "store_unavailable",
-      `The SQLite driver does not load under Node ${process.versions.node}.`,
-      "Run `npm rebuild better-sqlite3` where Postbook is installed, or reinstall it under this Node.",
+      `The SQLite driver has no build that Node ${process.versions.node} can load.`,
+      driverRemedy(),
       { cause },
     );
   }

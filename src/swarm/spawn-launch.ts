@@ -31,6 +31,16 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+/** It is native, and a server that launches nothing does without it. */
+async function loadTerminalDriver(): Promise<typeof import("@lydell/node-pty")> {
+  try {
+    return await import("@lydell/node-pty");
+  } catch (cause) {
+    const remedy = "install Postbook again with --include=optional, then run `postbook serve --stop`";
+    throw new Error(`the terminal driver for ${process.platform}-${process.arch} does not load; ${remedy}`, { cause });
+  }
+}
+
 /** Throws with the reason if it cannot be started. */
 export async function spawnLaunch(launch: Launch, name: string, words: string[], home: string): Promise<Spawned> {
   const { id, cwd, role, has_task, skips_permissions } = launch;
@@ -61,8 +71,7 @@ export async function spawnLaunch(launch: Launch, name: string, words: string[],
   const common = childEnvironment(engine?.variables ?? [], loadSettings(home).settings);
   const PATH = [common.PATH, dirname(launcher)].join(delimiter);
   const env = { ...common, PATH, ...own, POSTBOOK_HOME: home, POSTBOOK_AGENT: name, POSTBOOK_LAUNCH: id };
-  // It is native, and a server that launches nothing does without it.
-  const { spawn } = await import("@lydell/node-pty");
+  const { spawn } = await loadTerminalDriver();
   return {
     pty: spawn("/bin/sh", ["-c", GATE, "postbook-launch", program, ...args, ...rest], { ...START_SIZE, cwd, env }),
     engine,
