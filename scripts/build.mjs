@@ -1,9 +1,9 @@
 // Bundles each entry on its own, since start-up time is mostly the code that Node has to read.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildNotices } from "./build-notices.mjs";
-import { buildTypes } from "./build-types.mjs";
 import { buildWeb } from "./build-web.mjs";
 import { inlineDriver } from "./inline-driver.mjs";
 import { lazyBuiltins } from "./lazy-builtins.mjs";
@@ -21,7 +21,6 @@ const shared = {
   mainFields: ["module", "main"],
 };
 
-const LIBRARY = { index: "src/bus/index.ts", sealed: "src/sealed/index.ts" };
 const builds = [];
 
 const RARELY_USED = [
@@ -83,11 +82,13 @@ chmodSync("dist/postbook.cjs", 0o755);
 
 const library = await build({
   ...shared,
-  entryPoints: LIBRARY,
+  entryPoints: { index: "src/bus/index.ts", sealed: "src/sealed/index.ts" },
   outdir: "dist",
   format: "esm",
-  // These are CommonJS, whose calls to `require` would fail inside a module.
-  external: ["better-sqlite3", "pg", "write-file-atomic"],
+  external: ["better-sqlite3", "pg"],
+  // Some of the bundled libraries are CommonJS, and use these two.
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  define: { __filename: "import.meta.url" },
   plugins: [validators()],
   supported: { "import-attributes": true },
 });
@@ -99,4 +100,4 @@ const plugins = await build({
   external: ["@github/copilot-sdk"],
 });
 buildNotices([...builds, library, plugins, await buildWeb()]);
-buildTypes(LIBRARY);
+execFileSync("node_modules/.bin/tsc", ["-p", "tsconfig.types.json"], { stdio: "inherit" });

@@ -31,7 +31,8 @@ export function packCurrent(box) {
 
 /** A later release, with a migration and a changed projection. */
 export function packNext(box) {
-  const { folder, save } = copyOfProject(box, "next", ["src", "scripts", "migrations", "roles", "tsconfig.json"]);
+  const parts = ["src", "scripts", "migrations", "roles", "tsconfig.json", "tsconfig.types.json"];
+  const { folder, save } = copyOfProject(box, "next", parts);
   symlinkSync(join(PROJECT, "node_modules"), join(folder, "node_modules"));
   const edit = (file, from, to) => {
     const text = readFileSync(join(folder, file), "utf8");
