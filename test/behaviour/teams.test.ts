@@ -91,6 +91,15 @@ test("a definition is idempotent, and a faulty one stores nothing", async () => 
   expect((await bus.log()).position).toBe(position);
 });
 
+test("a retired agent becomes a slot only once it is restored", async () => {
+  const { bus } = await checkout();
+  const add = () => bus.defineTeam({ name: "checkout", slots: [{ name: "outsider" }] });
+  await bus.retire({ agents: ["outsider"] });
+  expect((await refusal(add())).message).toBe("outsider is retired.");
+  await bus.restore({ agents: ["outsider"] });
+  expect((await add()).team.slots.map(({ name }) => name)).toContain("outsider");
+});
+
 test("a file with a BOM, CRLF and comments defines the whole team, from where it lies", async () => {
   const { box } = await checkout();
   const file = join(box.folder("teams"), "checkout.json");

@@ -47,4 +47,14 @@ export function swapKeys({ db }, name, identity) {
   database.close();
 }
 
+/** What a relay with a higher size limit than ours would hold. */
+export function storeUnchecked({ db }, identity, to, fields) {
+  const envelope = sealEnvelope(fields, identity, { address: to.address, ...publicKeysOf(to.identity) });
+  const database = new Database(db);
+  database
+    .prepare("INSERT INTO mail (id, name, received_at, envelope) VALUES (?, ?, ?, ?)")
+    .run(fields.id, to.address.split("@")[0], Date.now() / 1000, JSON.stringify(envelope));
+  database.close();
+}
+
 export const freshKeys = (address) => ({ address, sign_priv: newKey(), box_priv: newKey() });

@@ -8,7 +8,7 @@ import { RelayClient, relayOf } from "../../src/sealed/relay-client.js";
 import { HANDOFF, refusal, sandbox } from "../support/sandbox.js";
 import { serve } from "../support/server.js";
 import { claudeStandIn } from "../support/stand-ins.js";
-import { freshKeys, person, postAs, swapKeys } from "./homes.js";
+import { freshKeys, person, postAs, storeUnchecked, swapKeys } from "./homes.js";
 import { relay } from "./relay-process.js";
 
 /** kim and sam, who have already written to each other unless they are to be strangers. */
@@ -225,6 +225,17 @@ test("what cannot go is refused, and never looks sent", async () => {
   });
   expect(mixed.recipients.map(({ delivery }) => delivery)).toEqual(["posted", "waiting", "failed"]);
   expect(await sam.bodies()).toEqual(["🚀".repeat(20_000)]);
+});
+
+test("a text over the body limit, from a relay that takes one, is cut and holds nothing up", async () => {
+  const { kim, sam, first } = await pair();
+  storeUnchecked(first, kim.identity, sam, { id: "huge", text: "🚀".repeat(300_000) });
+  await kim.send({ to: sam.address, body: "After" });
+  await sam.checkSealed();
+  expect((await sam.reserve({ paths: ["src"] })).reservations).toHaveLength(1);
+  const [huge, after] = await sam.bodies();
+  expect(huge.replaceAll("🚀", "")).toBe("… [cut]");
+  expect(after).toBe("After");
 });
 
 test("keys stay in their private file, and agentmail's can be imported", async () => {

@@ -74,6 +74,8 @@ test("what cannot be launched is refused with the reason", async () => {
   await expect(cli("launch", "a")).rejects.toThrow("nothing to run");
   await cli("launch", "a", "--", "sh");
   await expect(cli("launch", "a", "--", "sh")).rejects.toThrow("running already");
+  await cli("actor", "create", "ci");
+  await expect(cli("launch", "ci", "--", "sh")).rejects.toThrow("is an external actor");
 });
 
 test("a terminal needs the director's key and the server's own origin", async () => {

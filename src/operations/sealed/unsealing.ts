@@ -6,10 +6,19 @@ import { tidyAddress } from "../../sealed/address.js";
 import { type Envelope, type Identity, type Opened, openEnvelope } from "../../sealed/envelope.js";
 
 const KINDS: WireFields["kind"][] = ["message", "task_request", "reply"];
+const CUT = "… [cut]";
+const MOST_CHARACTER_BYTES = 4;
 
 /** Any field may hold anything. The protocol's lengths count code points. */
 function textIn(value: unknown, length: number): string {
   return typeof value === "string" ? [...value].slice(0, length).join("") : "";
+}
+
+/** Text past the protocol's limit is kept, but only as much as a message holds: a refusal would stop `settle` for good. */
+function bodyIn(value: unknown): string {
+  if (typeof value !== "string" || value === "") return "[empty]";
+  if (Buffer.byteLength(value) <= LIMITS.bodyBytes) return value;
+  return textIn(value, LIMITS.bodyBytes / MOST_CHARACTER_BYTES - CUT.length) + CUT;
 }
 
 /** What an envelope is logged as. Undefined if it is no message at all, and can be thrown away. */
@@ -37,7 +46,6 @@ export function unseal(identity: Identity, envelope: Envelope): Draft<"sealed.re
   return {
     type: "sealed.received",
     data: { to: identity.address, from, signer, digest },
-    // Text past the protocol's limit is kept, since the envelope's size bounds it anyway.
-    content: { ...(subject && { subject }), body: textIn(msg.text, Number.POSITIVE_INFINITY) || "[empty]", wire },
+    content: { ...(subject && { subject }), body: bodyIn(msg.text), wire },
   };
 }

@@ -44,7 +44,14 @@ export function requestLaunch(
   const { tables } = context;
   const agent = roster.byId(tables, order.agent);
   refuseRetired(agent);
-  if (agent?.is_external || isRunning(order.agent, context)) {
+  if (agent?.is_external) {
+    throw new PostbookError(
+      "name_taken",
+      `${agent.name} is an external actor, and acts only through its token.`,
+      "Choose another name.",
+    );
+  }
+  if (isRunning(order.agent, context)) {
     throw new PostbookError(
       "name_taken",
       `${agent?.name} is running already.`,

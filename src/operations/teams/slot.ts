@@ -4,6 +4,7 @@ import type { Draft } from "../../events/event.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
+import { refuseRetired } from "../agents/names.js";
 import { locateRepository } from "../agents/placement.js";
 import { PROFILE_FIELDS, setProfile } from "../agents/profile.js";
 import { ensureAgent } from "../agents/register.js";
@@ -40,6 +41,7 @@ export class SlotSetter {
     const { tables } = this.context;
     const { id, drafts } = ensureAgent(input.name, this.context);
     const [agent, slot] = [roster.byId(tables, id), teams.slotOf(tables, id)];
+    refuseRetired(agent);
     if (slot && slot.team !== this.team) {
       const other = teams.nameOf(tables, slot.team);
       throw new PostbookError(
