@@ -6,6 +6,7 @@ import { build } from "esbuild";
 import { buildNotices } from "./build-notices.mjs";
 import { buildWeb } from "./build-web.mjs";
 import { inlineDriver } from "./inline-driver.mjs";
+import { lazyAjv } from "./lazy-ajv.mjs";
 import { lazyBuiltins } from "./lazy-builtins.mjs";
 import { precompiledValidators } from "./precompile-validators.mjs";
 
@@ -38,8 +39,19 @@ const RARELY_USED = [
   "tty",
 ];
 
-/** Builds a program as CommonJS, which starts faster than a module, and returns its code. */
-async function program(entry, outfile, { define, external = [] } = {}) {
+/** jsonc-parser makes 1,200 strings for its formatter as it loads, which only a program that edits needs. */
+const withoutFormatter = {
+  name: "without-formatter",
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
+      path: `${resolveDir}/string-intern.js`,
+      sideEffects: false,
+    }));
+  },
+};
+
+/** Builds a program as a function for `runBundle`, which starts faster than a module, and returns its code. */
+async function program(entry, outfile, { external = [], ...options } = {}) {
   const bundle = (isUsed) =>
     build({
       ...shared,
@@ -47,10 +59,13 @@ async function program(entry, outfile, { define, external = [] } = {}) {
       outfile,
       format: "cjs",
       minify: true,
-      define: { "import.meta.filename": "__filename", ...define },
+      define: { "import.meta.filename": "__filename" },
+      banner: { js: "(function (require, module, __filename, __dirname) {" },
+      footer: { js: "})" },
       external: ["better-sqlite3", "pg", "@lydell/node-pty", "bufferutil", "utf-8-validate", ...external],
-      plugins: [validators(isUsed), inlineDriver(), lazyBuiltins(RARELY_USED)],
+      plugins: [validators(isUsed), inlineDriver(), lazyBuiltins(RARELY_USED), lazyAjv(), withoutFormatter],
       supported: { "dynamic-import": false },
+      ...options,
     });
   // The first pass shows which operations the program has, and the second adds their validators.
   await bundle(() => false);
@@ -68,6 +83,7 @@ async function program(entry, outfile, { define, external = [] } = {}) {
 rmSync("dist", { recursive: true, force: true });
 const bundles = await Promise.all([
   program("src/hooks/main.ts", "dist/hook.cjs"),
+  program("src/hooks/status-line.ts", "dist/statusline.cjs"),
   program("src/hooks/waker.ts", "dist/waker.cjs"),
   program("src/cli/everyday.ts", "dist/cli.cjs"),
   program("src/cli/mcp-only.ts", "dist/mcp.cjs"),
@@ -77,7 +93,11 @@ const bundles = await Promise.all([
   program("src/cli/main.ts", "dist/serve.cjs"),
 ]);
 const buildId = createHash("sha256").update(bundles.join("")).digest("hex").slice(0, 12);
-await program("src/cli/bin.ts", "dist/postbook.cjs", { define: { BUILD_ID: JSON.stringify(buildId) } });
+await program("src/cli/bin.ts", "dist/postbook.cjs", {
+  define: { BUILD_ID: JSON.stringify(buildId) },
+  banner: {},
+  footer: {},
+});
 chmodSync("dist/postbook.cjs", 0o755);
 
 const library = await build({

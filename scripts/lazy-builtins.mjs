@@ -1,7 +1,3 @@
-import { createRequire } from "node:module";
-
-const require = createRequire(import.meta.url);
-
 /**
  * An esbuild plugin that loads these Node modules at first use. Each costs milliseconds, and
  * libraries import them at the top although most commands never hash, spawn or ask the terminal.
@@ -14,11 +10,11 @@ export function lazyBuiltins(names) {
         namespace === "lazy" ? { path, external: true } : { path, namespace: "lazy" },
       );
       onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+        // The names are inherited, since esbuild would copy a module's own for each file that imports it.
         contents: `
           let loaded;
-          for (const key of ${JSON.stringify(Object.keys(require(path)))}) {
-            Object.defineProperty(exports, key, { enumerable: true, get: () => (loaded ??= require("${path}"))[key] });
-          }`,
+          const get = (_, key) => (key === "__esModule" ? false : (loaded ??= require("${path}"))[key]);
+          module.exports = Object.create(new Proxy({}, { get }));`,
       }));
     },
   };

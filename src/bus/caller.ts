@@ -24,7 +24,7 @@ export interface Caller {
   /** Under a launched program, the processes that the call descends from. */
   lineage?: LocalProcess[] | undefined;
   /** A person is typing at a terminal. */
-  isInteractive?: boolean;
+  isInteractive?: () => boolean;
   /** Without one, the caller stands in its agent's worktree. */
   cwd?: string | undefined;
   /** What it reports about its session. */

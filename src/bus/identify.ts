@@ -53,7 +53,7 @@ export function identify(question: Question, session: sessions.Session | undefin
   if (session) return acting(session.agent);
   if (joinsByItself && caller.session?.isHeadless) throw headless();
   if (joinsByItself) return mustJoin(caller, tables);
-  if (!isInSession && (caller.isInteractive || access === "anyone")) return director(false, as);
+  if (!isInSession && (access === "anyone" || caller.isInteractive?.())) return director(false, as);
   if (access === "anyone") return unnamed;
   throw noIdentity(caller, isInSession);
 }

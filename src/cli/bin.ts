@@ -12,7 +12,7 @@ function bundleFor(words: string[]): string {
   const isForHarness =
     /^(hook|waker|statusline)$/.test(words[0] ?? "") &&
     !words.some((word) => /^(-h|--help|--install|--uninstall)$/.test(word));
-  if (isForHarness) return command === "waker" || words[2] === "rewake" ? "waker.cjs" : "hook.cjs";
+  if (isForHarness) return words[2] === "rewake" ? "waker.cjs" : `${command}.cjs`;
   if (command === "mcp" || command === "serve") return `${command}.cjs`;
   if (command === "relay") return "serve.cjs";
   return EVERYDAY.test(command) ? "cli.cjs" : "full.cjs";

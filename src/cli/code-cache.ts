@@ -14,8 +14,8 @@ export function runBundle(name: string): void {
   const filename = join(__dirname, name);
   const cache = join(homePath(), "cache", `${name}-${process.version}-${BUILD_ID}`);
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  const source = `(function (require, module, __filename, __dirname) {${readFileSync(filename, "latin1")}\n})`;
-  const script = new Script(source, { filename, cachedData });
+  // The build has wrapped the bundle in a function, since doing that here would copy all of it.
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   // At exit, V8 has also compiled the functions that a run needs.
   if (!cachedData || script.cachedDataRejected) process.on("exit", () => save(script, cache));
   script.runInThisContext()(require, module, filename, __dirname);

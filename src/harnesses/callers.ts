@@ -57,9 +57,7 @@ export function cliCaller(): Caller {
     cwd: process.cwd(),
     lineage: lineage(),
     // Two of the three streams may be piped while a person types.
-    get isInteractive(): boolean {
-      return [0, 1, 2].some((descriptor) => isatty(descriptor));
-    },
+    isInteractive: () => [0, 1, 2].some((descriptor) => isatty(descriptor)),
   };
 }
 

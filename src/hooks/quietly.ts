@@ -3,7 +3,9 @@ import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { recordFault } from "../bus/faults.js";
 import { homePath } from "../bus/home-path.js";
+import { PostbookError } from "../errors.js";
 import { errorCode } from "../events/store-errors.js";
+import { LIMITS } from "../limits.js";
 
 const UPGRADE_MILLISECONDS = 60_000;
 
@@ -31,4 +33,13 @@ export function runQuietly(faultStatus: number, work: () => Promise<void>): void
   process.on("uncaughtException", giveUp);
   // All output is written synchronously, and Node's own winding down is time that the harness waits for.
   work().then(() => process.exit(), giveUp);
+}
+
+/** The same, for a program that its harness waits for. It always ends with 0, and in time. */
+export function runBriefly(work: () => Promise<void>): void {
+  const hint = "Look for a stopped process or an open sqlite3 shell that holds the store.";
+  setTimeout(() => {
+    throw new PostbookError("store_unavailable", `It took over ${LIMITS.hookSeconds} s.`, hint);
+  }, LIMITS.hookSeconds * 1000);
+  runQuietly(0, work);
 }

@@ -10,11 +10,12 @@ import { readManifest } from "../harnesses/setup/manifest.js";
 import { glance } from "../operations/director/glance.js";
 import { someOf } from "../operations/mail/notice.js";
 import { VERSION } from "../version.js";
+import { runBriefly } from "./quietly.js";
 
 const NAMED_SESSIONS = 5;
 
 /** Prints the user's own status line first, so that it shows whatever becomes of Postbook's part. */
-export async function printStatusLine(): Promise<void> {
+async function printStatusLine(): Promise<void> {
   const theirs = process.argv.includes("--after-own") && keptStatusLine(homePath())?.command;
   const before = theirs
     ? spawnSync(theirs, { shell: true, stdio: ["inherit", "pipe", "ignore"], encoding: "utf8" }).stdout.trimEnd()
@@ -46,3 +47,5 @@ async function statusLine(): Promise<string> {
     await dispatcher.close();
   }
 }
+
+runBriefly(printStatusLine);

@@ -50,7 +50,7 @@ export class World {
   }
 
   callerOf(name) {
-    if (name === "director") return { surface: "cli", cwd: "/simulated", isInteractive: true };
+    if (name === "director") return { surface: "cli", cwd: "/simulated", isInteractive: () => true };
     if (!this.sessions.has(name)) this.sessions.set(name, ++this.serial);
     const process = { boot: "b", namespace: "n", pid: this.sessions.get(name), started: "0" };
     const session = { harness: "pi", key: `pi:${process.pid}`, process };
