@@ -83,7 +83,7 @@ async function recognise(runtime: Runtime, admission: Admission): Promise<Recogn
         leases: reservations.needsAttention(tables, actor.id, store.now()),
         confirmation: awaitsConfirmation({ tables, actor }),
       };
-      return { actor, caller, due, worktree: usesPlace && roster.byId(tables, actor.id)?.worktree };
+      return { actor, caller, due, worktree: usesPlace && roster.fieldOf(tables, actor.id, "worktree") };
     });
     if (!("step" in found)) return found;
 

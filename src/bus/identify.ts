@@ -1,6 +1,6 @@
 import { PostbookError } from "../errors.js";
 import { DIRECTOR, SYSTEM } from "../events/catalog.js";
-import { refuseRetired, requireAgent, tidyName } from "../operations/agents/names.js";
+import { refuseRetired, requireAgentId, tidyName } from "../operations/agents/names.js";
 import type { Actor, Presence } from "../operations/context.js";
 import type { Access } from "../operations/operation.js";
 import { describeHolder, openSession, otherHolders } from "../operations/sessions/binding.js";
@@ -45,10 +45,11 @@ export function identify(question: Question, session: sessions.Session | undefin
   if (session && teams.slotOf(tables, session.agent)) return acting(session.agent);
   const joinsByItself = caller.surface === "mcp" || caller.surface === "hook";
   if (caller.fixedName !== undefined) {
-    const agent = roster.byName(tables, tidyName(caller.fixedName));
-    if (joinsByItself && (!agent || agent.id !== session?.agent)) return mustJoin(caller, tables);
-    refuseRetired(agent);
-    return agent ? acting(agent.id) : "must_register";
+    const agent = roster.idOf(tables, tidyName(caller.fixedName));
+    if (joinsByItself && (!agent || agent !== session?.agent)) return mustJoin(caller, tables);
+    if (!agent) return "must_register";
+    refuseRetired(agent, tables);
+    return acting(agent);
   }
   if (session) return acting(session.agent);
   if (joinsByItself && caller.session?.isHeadless) throw headless();
@@ -71,7 +72,7 @@ export function boundSession({ caller: { session }, tables, presence }: Question
 
 function proven(actor: Actor, { as, access, tables }: Question): Actor {
   if (access === "director" && actor.kind !== "director") return director(true, as);
-  if (as === undefined || roster.byName(tables, tidyName(as))?.id === actor.id) return actor;
+  if (as === undefined || roster.idOf(tables, tidyName(as)) === actor.id) return actor;
   throw new PostbookError(
     "forbidden",
     "The credential decides who is calling, and it is not that agent's.",
@@ -94,17 +95,18 @@ function explicitAgent(
   own: sessions.Session | "unbound" | undefined,
   { caller, tables, presence }: Question,
 ): string {
-  const agent = requireAgent(tables, as);
-  refuseRetired(agent);
-  if (own === undefined || (own !== "unbound" && own.agent === agent.id)) return agent.id;
-  const holder = otherHolders(tables, agent.id, caller.session?.key).find(
+  const agent = requireAgentId(tables, as);
+  refuseRetired(agent, tables);
+  if (own === undefined || (own !== "unbound" && own.agent === agent)) return agent;
+  const holder = otherHolders(tables, agent, caller.session?.key).find(
     ({ process }) => presence.livenessOf(process) !== "dead",
   );
-  if (!holder) return agent.id;
+  if (!holder) return agent;
+  const name = roster.nameOf(tables, agent);
   throw new PostbookError(
     "forbidden",
-    `Another live session (${describeHolder(holder)}) acts as ${agent.name}.`,
-    `Leave out \`as\` to act as yourself, or send ${agent.name} a request.`,
+    `Another live session (${describeHolder(holder)}) acts as ${name}.`,
+    `Leave out \`as\` to act as yourself, or send ${name} a request.`,
   );
 }
 

@@ -85,10 +85,10 @@ export class Log {
   /** Adds an event exactly as it is, whether new or from another copy of the log. */
   insert({ event, content }: Entry): void {
     if (content) this.connection.run("INSERT INTO contents VALUES (?, ?, ?)", event.seq, content.salt, content.bytes);
+    const { seq, id, type, version, time, actor, session, retry_key, data, content_digest, hash } = event;
     this.connection.run(
-      `INSERT INTO events VALUES
-         (:seq, :id, :type, :version, :time, :actor, :session, :retry_key, :data, :content_digest, :hash)`,
-      event,
+      "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      ...[seq, id, type, version, time, actor, session, retry_key, data, content_digest, hash],
     );
   }
 

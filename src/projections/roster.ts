@@ -105,6 +105,15 @@ export function byId(tables: Tables, id: string): Agent | undefined {
   return tables.get<Agent>("SELECT * FROM {agents} WHERE id = ?", id);
 }
 
+/** One column costs a tenth of the whole row, which shows in a send. */
+export function fieldOf<Field extends keyof Agent>(tables: Tables, id: string, field: Field): Agent[Field] | undefined {
+  return tables.value<Agent[Field]>(`SELECT ${field} FROM {agents} WHERE id = ?`, id);
+}
+
+export function idOf(tables: Tables, name: string): string | undefined {
+  return tables.value<string>("SELECT agent FROM {names} WHERE name = ?", name);
+}
+
 /** The agent that has this name, or had it last. */
 export function byName(tables: Tables, name: string): Agent | undefined {
   return tables.get<Agent>("SELECT a.* FROM {names} n JOIN {agents} a ON a.id = n.agent WHERE n.name = ?", name);
@@ -112,7 +121,7 @@ export function byName(tables: Tables, name: string): Agent | undefined {
 
 /** Postbook's own mail has an actor that is no agent, and that actor's id is its name. */
 export function nameOf(tables: Tables, id: string): string {
-  return tables.value<string>("SELECT name FROM {agents} WHERE id = ?", id) ?? id;
+  return fieldOf(tables, id, "name") ?? id;
 }
 
 /** Every agent in the order of registration, without the director. */

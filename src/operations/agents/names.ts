@@ -62,9 +62,13 @@ export function suggest(name: string, known: string[], otherwise: string): strin
 }
 
 export function requireAgent(tables: Tables, raw: string): roster.Agent {
+  return roster.byId(tables, requireAgentId(tables, raw)) as roster.Agent;
+}
+
+export function requireAgentId(tables: Tables, raw: string): string {
   const name = tidyName(raw);
-  const agent = roster.byName(tables, name);
-  if (agent) return agent;
+  const id = roster.idOf(tables, name);
+  if (id) return id;
   const known = [
     ...roster
       .all(tables)
@@ -80,11 +84,12 @@ export function requireAgent(tables: Tables, raw: string): roster.Agent {
 }
 
 /** Nobody reads a retired agent's mail, so nothing may be left for it. */
-export function refuseRetired(agent: roster.Agent | undefined): void {
-  if (!agent?.is_retired) return;
+export function refuseRetired(agent: string, tables: Tables): void {
+  if (!roster.fieldOf(tables, agent, "is_retired")) return;
+  const name = roster.nameOf(tables, agent);
   throw new PostbookError(
     "unknown_agent",
-    `${agent.name} is retired.`,
-    `Choose another agent, or have the director run \`postbook retire --undo ${agent.name}\`.`,
+    `${name} is retired.`,
+    `Choose another agent, or have the director run \`postbook retire --undo ${name}\`.`,
   );
 }

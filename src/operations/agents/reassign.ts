@@ -34,7 +34,7 @@ export const reassign = command({
     const [former, heir] = [requireAgent(tables, input.from), requireAgent(tables, input.to)];
     if (former.id === heir.id)
       throw new PostbookError("invalid_input", `Both are ${heir.name}.`, "Name the agent that is to take over.");
-    refuseRetired(heir);
+    refuseRetired(heir.id, context.tables);
 
     const work = threads.openWork(tables, former.id, -1);
     const seqsOf = (items: { message_seq: number }[]): number[] => [

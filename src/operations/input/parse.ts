@@ -1,12 +1,15 @@
 import type { ErrorObject } from "ajv";
 import { PostbookError, quoted } from "../../errors.js";
 import type { AnyOperation } from "../operation.js";
-import { type Envelope, inputSchema } from "./schema.js";
+import { type Envelope, type InputSchema, inputSchema } from "./schema.js";
 import { tidy } from "./tidy.js";
 import { validatorOf } from "./validators.js";
 
+const schemas = new WeakMap<AnyOperation, InputSchema>();
+
 export function parseInput(operation: AnyOperation, raw: unknown): Envelope & Record<string, unknown> {
-  const input = tidy(raw ?? {}, inputSchema(operation));
+  if (!schemas.has(operation)) schemas.set(operation, inputSchema(operation));
+  const input = tidy(raw ?? {}, schemas.get(operation));
   const validate = validatorOf(operation);
   if (validate(input)) return input as Envelope & Record<string, unknown>;
   throw explain(validate.errors?.[0] as ErrorObject, operation);

@@ -6,7 +6,7 @@ import type { Tables } from "../../projections/runner/tables.js";
 import * as teams from "../../projections/teams.js";
 import { isSealed } from "../../sealed/address.js";
 import { isForgotten } from "../agents/agent-view.js";
-import { requireAgent, tidyName } from "../agents/names.js";
+import { requireAgentId, tidyName } from "../agents/names.js";
 import { requireRepository } from "../agents/placement.js";
 import type { Context, DecisionContext } from "../context.js";
 import { requireAddress } from "../sealed/own-address.js";
@@ -62,7 +62,7 @@ export function resolveAddresses(to: readonly string[], context: DecisionContext
 
 /** An agent's id, or a sealed address. */
 export function requireParty(raw: string, { tables }: Context): string {
-  return isSealed(raw.trim()) ? requireAddress(raw) : requireAgent(tables, raw).id;
+  return isSealed(raw.trim()) ? requireAddress(raw) : requireAgentId(tables, raw);
 }
 
 function audienceOf(address: string, context: DecisionContext, isGlobal: boolean): Audience | undefined {

@@ -43,13 +43,14 @@ export function post(letter: Letter, context: DecisionContext): Draft[] {
   const { to, type, content, priority = 0, parent, outcome, reservations } = letter;
   if (Buffer.byteLength(bodyOf(content)) > LIMITS.bodyBytes) throw bodyTooLarge();
   const { tables, actor, place } = context;
-  for (const recipient of to.named ?? (to.audiences ? [] : to.recipients))
-    refuseRetired(roster.byId(tables, recipient));
+  for (const recipient of to.named ?? (to.audiences ? [] : to.recipients)) refuseRetired(recipient, tables);
   const id = context.newId();
   const effects =
     parent && effectsOf({ id, parent, recipients: to.recipients, outcome, cancels: type === "cancel" }, context);
   const workItem =
-    roster.byId(tables, actor.id)?.work_item ?? teams.teamOf(tables, actor.id)?.work_item ?? parent?.data.work_item;
+    roster.fieldOf(tables, actor.id, "work_item") ??
+    teams.teamOf(tables, actor.id)?.work_item ??
+    parent?.data.work_item;
   const sealing = letter.sealing ?? sealingOf(id, letter, context);
   const data: MessageSent = {
     type,

@@ -43,7 +43,7 @@ export function requestLaunch(
 ): Draft[] {
   const { tables } = context;
   const agent = roster.byId(tables, order.agent);
-  refuseRetired(agent);
+  refuseRetired(order.agent, tables);
   if (agent?.is_external) {
     throw new PostbookError(
       "name_taken",

@@ -41,7 +41,7 @@ export class SlotSetter {
     const { tables } = this.context;
     const { id, drafts } = ensureAgent(input.name, this.context);
     const [agent, slot] = [roster.byId(tables, id), teams.slotOf(tables, id)];
-    refuseRetired(agent);
+    refuseRetired(id, tables);
     if (slot && slot.team !== this.team) {
       const other = teams.nameOf(tables, slot.team);
       throw new PostbookError(

@@ -19,8 +19,8 @@ export function requireTeam(raw: string, tables: Tables): teams.Team {
 
 /** Stops a caller from becoming this agent, if it is a slot or an external actor. */
 export function refuseTakeover(agent: string, tables: Tables): void {
-  const { name, is_external } = roster.byId(tables, agent) ?? {};
-  if (is_external)
+  const name = roster.nameOf(tables, agent);
+  if (roster.fieldOf(tables, agent, "is_external"))
     throw new PostbookError(
       "forbidden",
       `${name} is an external actor, and acts only through its token.`,

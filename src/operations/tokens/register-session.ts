@@ -1,6 +1,5 @@
 import { PostbookError } from "../../errors.js";
 import type { Draft } from "../../events/event.js";
-import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import { refuseRetired, requireAgent } from "../agents/names.js";
 import { locateRepository } from "../agents/placement.js";
@@ -25,7 +24,7 @@ export const registerSession = command({
   decide({ name, repo, force }, context): Draft[] {
     const { id: agent, drafts } = ensureAgent(name, context);
     refuseTakeover(agent, context.tables);
-    refuseRetired(roster.byId(context.tables, agent));
+    refuseRetired(agent, context.tables);
     const holders = sessions.openOf(context.tables, agent);
     if (holders[0] && !force) {
       throw new PostbookError(

@@ -14,7 +14,7 @@ export const rotateToken = command({
 
   decide({ name }, context): Draft[] {
     const { agent, held } = holderOf(name, context);
-    refuseRetired(agent);
+    refuseRetired(agent.id, context.tables);
     return [...held.map(revoke), issue(agent.id, held.at(-1)?.session, context)];
   },
 

@@ -4,12 +4,15 @@ import type { Projection } from "./projection.js";
 
 /** The projections that the store has in an older version, or not at all. Throws if it has a newer one. */
 export function outdatedProjections(connection: Connection, projections: readonly Projection[]): Projection[] {
-  const stored = connection.all<{ name: string; version: number }>("SELECT name, version FROM projection_versions");
-  for (const { name, version } of stored) {
+  // This runs after every commit of another process, and one value is read far sooner than a row for each.
+  const stored: Record<string, number> = JSON.parse(
+    connection.value<string>("SELECT json_group_object(name, version) FROM projection_versions") as string,
+  );
+  for (const [name, version] of Object.entries(stored)) {
     const known = projections.find((projection) => projection.name === name);
     if (!known || version > known.version) throw storeIsNewer(`version ${version} of the ${name} projection`);
   }
-  return projections.filter(({ name, version }) => !stored.some((row) => row.name === name && row.version === version));
+  return projections.filter(({ name, version }) => stored[name] !== version);
 }
 
 /** The outdated projections, and those that have lost a table. */
