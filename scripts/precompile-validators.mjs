@@ -1,36 +1,18 @@
-import { mkdirSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { Ajv } from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
-import { build } from "esbuild";
+import { importSources } from "./import-sources.mjs";
 
-const SCHEMAS_BUNDLE = resolve("node_modules/.cache/postbook/schemas.mjs");
-
-async function loadSchemas() {
-  mkdirSync(dirname(SCHEMAS_BUNDLE), { recursive: true });
-  const contents = `
-    export * as OPERATIONS from "./src/operations/catalog.ts";
-    export { inputSchema } from "./src/operations/input/schema.ts";
-    export { AJV_OPTIONS } from "./src/operations/input/validators.ts";`;
-  await build({
-    stdin: { contents, resolveDir: "." },
-    outfile: SCHEMAS_BUNDLE,
-    bundle: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-    loader: { ".sql": "text", ".md": "text" },
-  });
-  return import(pathToFileURL(SCHEMAS_BUNDLE));
-}
+const SCHEMAS = `
+  export * as OPERATIONS from "./src/operations/catalog.ts";
+  export { inputSchema } from "./src/operations/input/schema.ts";
+  export { AJV_OPTIONS } from "./src/operations/input/validators.ts";`;
 
 /**
  * Makes esbuild plugins that put ajv's generated code, for the operations that are used, in the
  * place of the module that compiles at run time.
  */
 export async function precompiledValidators() {
-  const { OPERATIONS, inputSchema, AJV_OPTIONS } = await loadSchemas();
+  const { OPERATIONS, inputSchema, AJV_OPTIONS } = await importSources("schemas", SCHEMAS);
   const ajv = new Ajv({ ...AJV_OPTIONS, code: { source: true } });
   for (const operation of Object.values(OPERATIONS)) ajv.addSchema(inputSchema(operation), operation.name);
 

@@ -12,7 +12,7 @@ import { claimName, lookUpName, removeName } from "./names.js";
 import { answerRefusal, Refusal } from "./refusal.js";
 import type { Relay, Route } from "./route.js";
 
-const ROUTES = [
+export const ROUTES = [
   ...[about, health],
   ...[claimName, lookUpName, removeName],
   ...[postMail, fetchMail, ackMail],

@@ -1,0 +1,19 @@
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+
+/** Imports a module whose text re-exports from the TypeScript sources. It needs no build of Postbook. */
+export async function importSources(name, contents) {
+  // From here, the bundle finds the installed packages.
+  const outfile = resolve(`node_modules/.cache/postbook/${name}.mjs`);
+  await build({
+    stdin: { contents, resolveDir: "." },
+    outfile,
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    loader: { ".sql": "text", ".md": "text" },
+  });
+  return import(pathToFileURL(outfile));
+}

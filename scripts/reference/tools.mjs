@@ -1,0 +1,24 @@
+import { fieldsTable } from "./fields.mjs";
+import { code, prose, table } from "./markdown.mjs";
+
+function toolSection({ operation, unlisted = [] }) {
+  return [
+    `### ${operation.name}`,
+    prose(operation.description),
+    fieldsTable(operation, (name) => (unlisted.includes(name) ? " (unlisted)" : "")),
+  ];
+}
+
+export function toolsPage({ TOOL_GROUPS }) {
+  const groups = Object.entries(TOOL_GROUPS);
+  const link = ({ operation: { name } }) => `[${code(name)}](#${name})`;
+  return [
+    "# MCP tools",
+    "`postbook mcp --tools` picks the [groups](../surfaces.md#mcp). Tools also take the [common fields](../surfaces.md#input). An unlisted field is accepted, but left out of the schema that a model reads.",
+    table(
+      ["Group", "Tools"],
+      groups.map(([group, tools]) => [code(group), tools.map(link).join(", ")]),
+    ),
+    ...groups.flatMap(([group, tools]) => [`## Group ${code(group)}`, ...tools.flatMap(toolSection)]),
+  ];
+}
