@@ -77,7 +77,8 @@ const COMPLETED = {
   "send alice,b": "send alice,bob",
   "send bob --file no": "send bob --file notes\\ 1.md",
   "send bob --subject '$(touch ran)' --pri": "send bob --subject '$(touch ran)' --priority",
-  'send bob "`touch ran`" --pri': 'send bob "`touch ran`" --priority',
+  // Backticks cannot be tried, since after one bash calls no completion function.
+  'send bob "$(touch ran)" --pri': 'send bob "$(touch ran)" --priority',
 };
 
 for (const [shell, { command, setUp }] of Object.entries(SHELLS)) {
