@@ -6,8 +6,10 @@ import { join } from "node:path";
 /**
  * To prepare a git URL, npm runs `npm install` in a temporary clone. That inherits `--global`, so it installs no
  * build tool, and puts a link to the clone where the package is about to be unpacked. npm then deletes the clone
- * and reports success. The link takes nothing else with it, because a package that has `bundleDependencies`, as
- * this one does, is unpacked before its other dependencies.
+ * and reports success.
+ *
+ * Making that link also deletes whatever dependencies npm has unpacked there so far. A package that has
+ * `bundleDependencies` is prepared before any of them, which is the only reason that package.json bundles mitt.
  */
 function removeLinkToClone() {
   const { _PACOTE_NO_PREPARE_: isGitInstall, npm_config_global_prefix: prefix } = process.env;
