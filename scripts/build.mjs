@@ -1,9 +1,9 @@
 // Bundles each entry on its own, since start-up time is mostly the code that Node has to read.
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildNotices } from "./build-notices.mjs";
+import { buildTypes } from "./build-types.mjs";
 import { buildWeb } from "./build-web.mjs";
 import { inlineDriver } from "./inline-driver.mjs";
 import { lazyBuiltins } from "./lazy-builtins.mjs";
@@ -100,4 +100,4 @@ const plugins = await build({
   external: ["@github/copilot-sdk"],
 });
 buildNotices([...builds, library, plugins, await buildWeb()]);
-execFileSync("node_modules/.bin/tsc", ["-p", "tsconfig.types.json"], { stdio: "inherit" });
+buildTypes();
