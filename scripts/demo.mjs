@@ -1,3 +1,5 @@
 // Nothing outside a scratch folder is touched.
-const { show } = await import(process.argv.includes("--dashboard") ? "./demo/team.mjs" : "./demo/handoff.mjs");
+import { dashboard } from "./demo/options.mjs";
+
+const { show } = await import(dashboard ? "./demo/team.mjs" : "./demo/handoff.mjs");
 await show();

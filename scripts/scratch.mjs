@@ -44,16 +44,14 @@ export function createScratch() {
 }
 
 /** Starts `postbook mcp` and connects the SDK's client. `call` gives the parsed result, or throws the failure. */
-export async function connectMcp({ cwd, env, args = [], name = "postbook-scratch", program = POSTBOOK }) {
+export function connectMcp({ cwd, env, args = [], name, program = POSTBOOK }) {
+  return connectStdio({ command: process.execPath, args: [program, "mcp", ...args], cwd, env }, name);
+}
+
+export function connectStdio({ env, ...server }, name) {
   // The SDK passes these on unless they are overridden.
   const blanked = { LOGNAME: "", SHELL: "", TERM: "", USER: "" };
-  const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [program, "mcp", ...args],
-    cwd,
-    env: { ...blanked, ...env },
-  });
-  return connectClient(transport, name);
+  return connectClient(new StdioClientTransport({ ...server, env: { ...blanked, ...env } }), name);
 }
 
 export async function connectClient(transport, name = "postbook-scratch") {

@@ -2,20 +2,21 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { styleText } from "node:util";
-import { connectMcp, createScratch, POSTBOOK } from "../scratch.mjs";
+import { connectMcp, createScratch } from "../scratch.mjs";
+import { program } from "./options.mjs";
 
 const scratch = createScratch();
 const { env } = scratch;
 const styled = (format, text) => (process.stdout.isTTY ? styleText(format, text) : text);
 const scene = (text) => console.log(`\n${styled("bold", text)}`);
 const says = (who, text) => console.log(`  ${styled("cyan", who.padEnd(4))} ${text}`);
-const postbook = (...args) => execFileSync(process.execPath, [POSTBOOK, ...args], { env, encoding: "utf8" });
+const postbook = (...args) => execFileSync(process.execPath, [program, ...args], { env, encoding: "utf8" });
 const shows = (...args) =>
   console.log(`\n${`$ postbook ${args.join(" ")}\n${postbook(...args)}`.trimEnd().replace(/^(?=.)/gm, "  ")}`);
 
 export async function show() {
-  const api = await connectMcp({ env, cwd: scratch.repository("api", "token-refresh") });
-  const web = await connectMcp({ env, cwd: scratch.repository("web") });
+  const api = await connectMcp({ program, env, cwd: scratch.repository("api", "token-refresh") });
+  const web = await connectMcp({ program, env, cwd: scratch.repository("web") });
   try {
     scene("1. Two agents start in two repositories. Nobody has set anything up.");
     for (const agent of [api, web]) {

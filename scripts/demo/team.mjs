@@ -3,11 +3,12 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connectMcp, createScratch, POSTBOOK } from "../scratch.mjs";
+import { connectMcp, createScratch } from "../scratch.mjs";
+import { program } from "./options.mjs";
 
 const scratch = createScratch();
 const { env } = scratch;
-const postbook = (...args) => execFileSync(process.execPath, [POSTBOOK, ...args], { env });
+const postbook = (...args) => execFileSync(process.execPath, [program, ...args], { env });
 
 const STEP_MILLISECONDS = 2500;
 const TEAM = [
@@ -26,7 +27,7 @@ const FEATURES = ["refresh tokens", "saved carts", "gift cards", "order history"
 export async function show() {
   const stop = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => stop.abort());
-  const server = spawn(process.execPath, [POSTBOOK, "serve", "--port", "0", "--json"], {
+  const server = spawn(process.execPath, [program, "serve", "--port", "0", "--json"], {
     env,
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -36,7 +37,7 @@ export async function show() {
   try {
     const [line] = await once(createInterface(server.stdout), "line", { signal: stop.signal });
     for (const { name, repo, role, charter } of TEAM) {
-      team[name] = await connectMcp({ env: { ...env, POSTBOOK_AGENT: name }, cwd: folders[repo] });
+      team[name] = await connectMcp({ program, env: { ...env, POSTBOOK_AGENT: name }, cwd: folders[repo] });
       await team[name].call("set_status", { status: "idle", work_item: "acme/shop#12" });
       postbook("profile", name, "--role", role, "--charter", charter, "--as", "director");
     }
