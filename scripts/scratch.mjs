@@ -14,7 +14,7 @@ export function createScratch() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "postbook-")));
   const env = {
     HOME: root,
-    PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
+    PATH: `${dirname(process.execPath)}:/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin`,
     LANG: "C.UTF-8",
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_AUTHOR_NAME: "Postbook",

@@ -35,8 +35,10 @@ export class Connection {
     return this.whenUnlocked(() => {
       requireSafeSqlite(this.value<string>("SELECT sqlite_version()") ?? "0");
       if (this.value("PRAGMA journal_mode") !== "wal") this.database.pragma("journal_mode = WAL");
+      // Without `fullfsync`, a sync on macOS leaves the data in the drive's cache. Other systems ignore it.
       this.database.exec(`
         PRAGMA synchronous = FULL;
+        PRAGMA fullfsync = ON;
         PRAGMA secure_delete = ON;
         PRAGMA journal_size_limit = ${JOURNAL_SIZE_LIMIT_BYTES};`);
     });

@@ -21,8 +21,8 @@ function prepare(database: Database, path: string): void {
   if (!isEmpty && value("PRAGMA user_version") !== FORMAT)
     throw new PostbookError("store_newer", `A newer Postbook has written ${path}.`, "Upgrade Postbook.");
   // A sender forgets an envelope once it is accepted, and a recipient expects it gone once it is acknowledged.
-  for (const setting of ["journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "foreign_keys = ON"])
-    database.pragma(setting);
+  const settings = ["journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"];
+  for (const setting of [...settings, "foreign_keys = ON"]) database.pragma(setting);
   const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT};`;
   if (isEmpty) database.transaction(() => database.exec(SCHEMA + stamp)).immediate();
 }
