@@ -27,11 +27,12 @@ export function attach(name: string, _options: object, command: Command): Promis
       headers: { authorization: `Bearer ${directorKey(runtime.home.path)}` },
     });
     process.stderr.write(`Attached to ${launch.agent}. Ctrl-] detaches.\n`);
-    process.stderr.write(`\n${await relay(socket)}\n`);
+    process.stderr.write(`\n${await connectTerminal(socket)}\n`);
   });
 }
 
-function relay(socket: WebSocket): Promise<string> {
+/** Ties this terminal to the socket, and resolves with the words for how that ended. */
+function connectTerminal(socket: WebSocket): Promise<string> {
   const { stdin, stdout } = process;
   const send = (message: object): void => socket.send(JSON.stringify(message));
   const resize = (): void => send({ type: "resize", cols: stdout.columns, rows: stdout.rows });

@@ -1,4 +1,4 @@
-import { createInterface } from "node:readline/promises";
+import { createInterface, type Interface } from "node:readline/promises";
 import { isatty } from "node:tty";
 import { PostbookError } from "../errors.js";
 
@@ -6,13 +6,18 @@ export function canAsk(): boolean {
   return isatty(0) && isatty(2);
 }
 
+/** The line that is typed, after which the terminal is closed. It is empty after Ctrl-C or Ctrl-D. */
+export async function typedLine(terminal: Interface, prompt: string): Promise<string> {
+  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
+  const line = await Promise.race([terminal.question(prompt).catch(() => ""), closed]);
+  terminal.close();
+  return line.trim();
+}
+
 /** Anything but a yes is a no. */
 export async function ask(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
-  const answer = await Promise.race([terminal.question(`${question} [y/N] `).catch(() => ""), closed]);
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
+  return /^y(es)?$/i.test(await typedLine(terminal, `${question} [y/N] `));
 }
 
 /** Throws unless the user agrees, now or beforehand with `--yes`. */

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
-import { canAsk } from "./confirm.js";
+import { canAsk, typedLine } from "./confirm.js";
 import { readText } from "./text-input.js";
 
 /** The argument, or for none or `-` a line that is typed unseen or piped in. Those stay out of the shell's history. */
@@ -10,9 +10,7 @@ export async function secretOf(argument: string | undefined, prompt: string): Pr
   const silence = new Writable({ write: (_chunk, _encoding, done) => done() });
   const terminal = createInterface({ input: process.stdin, output: silence, terminal: true });
   process.stderr.write(`${prompt}: `);
-  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
-  const typed = await Promise.race([terminal.question("").catch(() => ""), closed]);
-  terminal.close();
+  const typed = await typedLine(terminal, "");
   process.stderr.write("\n");
-  return typed.trim();
+  return typed;
 }

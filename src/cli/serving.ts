@@ -6,6 +6,7 @@ import { authorize } from "../operations/catalog.js";
 import { show, withBus } from "./perform.js";
 import { accent, warning } from "./render/style.js";
 import { joined } from "./render/words.js";
+import { stopSignal } from "./stop-signal.js";
 
 export interface ServeOptions {
   port: number;
@@ -56,9 +57,7 @@ export function serve({ port, host, stop, rotateKey }: ServeOptions, command: Co
         ({ url }) => `Postbook is already serving at\n  ${accent(url)}`,
       );
 
-    const signalled = new Promise((resolve) => {
-      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
-    });
+    const signalled = stopSignal();
     const server = await (await import("../api/http/server.js")).startServer(dispatcher, { port, host });
     if (!areTokensRequired())
       process.stderr.write(

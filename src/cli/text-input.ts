@@ -36,6 +36,11 @@ export async function readText(file: string): Promise<string> {
   }
 }
 
+/** The value itself, or standard input for `-`. */
+export async function orStandardInput<Value extends string | undefined>(value: Value): Promise<Value | string> {
+  return value === "-" ? readText("-") : value;
+}
+
 /** The text of a command that takes it as an argument, from standard input (`-`) or from `--file`. */
 export async function textOf(
   argument: string | undefined,

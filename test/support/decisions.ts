@@ -43,7 +43,12 @@ export async function given(...events) {
         log,
         now: NOW,
         actor: { id: actorId, kind, session: null },
-        presence: { awaitedWork: () => [], activityOf: () => ({}), lastSeen: () => undefined, isElsewhere: () => false },
+        presence: {
+          awaitedWork: () => [],
+          activityOf: () => ({}),
+          lastSeen: () => undefined,
+          isElsewhere: () => false,
+        },
         newId: () => `NEWID${String(++ids).padStart(3, "0")}`,
         ...context,
       });

@@ -3,7 +3,7 @@ import * as OPERATIONS from "../../operations/catalog.js";
 import { subcommand } from "../help.js";
 import { perform } from "../perform.js";
 import { renderAgent, renderAgents, renderIdentity } from "../render/agents.js";
-import { readText } from "../text-input.js";
+import { orStandardInput } from "../text-input.js";
 
 export function addAgentCommands(program: Command): void {
   subcommand(
@@ -70,7 +70,7 @@ export function addAgentCommands(program: Command): void {
     .option("--role <role>", "a short label; empty clears it")
     .option("--charter <text>", "standing instructions; - for standard input, empty clears it")
     .action(async (agent, { role, charter }, command) => {
-      const input = { agent, role, charter: charter === "-" ? await readText("-") : charter };
+      const input = { agent, role, charter: await orStandardInput(charter) };
       await perform(command, OPERATIONS.profile, input, renderAgent);
     });
 }

@@ -11,16 +11,7 @@ import { perform, show, withBus } from "../perform.js";
 import { harmless } from "../render/harmless.js";
 import { renderRedaction, renderVerification } from "../render/log.js";
 import { count, folder, joined } from "../render/words.js";
-
-export function withFilters(command: Command): Command {
-  return command
-    .option("--type <type>", "such as message.sent, just message, or handoff")
-    .option("--agent <name>", "only what this agent did or received")
-    .option("--repo <name>", "only this repository and its agents")
-    .option("--thread <id>", "only this message's thread")
-    .option("--since <time>", "a time, or how long ago")
-    .option("--until <time>", "a time, or how long ago");
-}
+import { withFilters } from "./log-filters.js";
 
 export function addAuditCommands(program: Command): void {
   withFilters(

@@ -7,7 +7,7 @@ import { renderEventLine, renderInspection, renderLog } from "../render/log.js";
 import { withProgressBar } from "../render/progress.js";
 import { count } from "../render/words.js";
 import { watch } from "../watching.js";
-import { withFilters } from "./audit.js";
+import { withFilters } from "./log-filters.js";
 
 export function addLogCommands(program: Command): void {
   withFilters(

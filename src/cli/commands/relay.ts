@@ -5,11 +5,11 @@ import type { RelayOptions } from "../../api/relay/server.js";
 import { homePath } from "../../bus/home-path.js";
 import { PostbookError } from "../../errors.js";
 import { isDomain } from "../../sealed/address.js";
-import { duration } from "../arguments.js";
+import { duration, host, port } from "../arguments.js";
 import { subcommand } from "../help.js";
 import { show } from "../perform.js";
 import { accent } from "../render/style.js";
-import { port } from "./server.js";
+import { stopSignal } from "../stop-signal.js";
 
 const DEFAULT_PORT = 8790;
 const SMALLEST_BYTES = 1024;
@@ -27,12 +27,6 @@ function domain(value: string): string {
   throw new InvalidArgumentError("Write a host, or host:port, with no scheme: post.example.com.");
 }
 
-/** Node takes an empty host to mean every interface, and a script gives one when its variable is unset. */
-function host(value: string): string {
-  if (value.trim() !== "") return value;
-  throw new InvalidArgumentError("Write an address, such as 127.0.0.1 or 0.0.0.0.");
-}
-
 function bytes(value: string): number {
   if (/^\d+$/.test(value) && Number(value) >= SMALLEST_BYTES && Number(value) <= LARGEST_BYTES) return Number(value);
   throw new InvalidArgumentError(`Write a number from ${SMALLEST_BYTES} to ${LARGEST_BYTES}.`);
@@ -41,9 +35,7 @@ function bytes(value: string): number {
 async function relay({ db, staleAfter, ...flags }: Flags, command: Command): Promise<void> {
   if (flags.ipHeader && !flags.trustProxy)
     throw new PostbookError("invalid_input", "Anyone could send the header in --ip-header.", "Add --trust-proxy.");
-  const signalled = new Promise((done) => {
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, done);
-  });
+  const signalled = stopSignal();
   const { startRelay } = await import("../../api/relay/server.js");
   const running = await startRelay({
     ...flags,

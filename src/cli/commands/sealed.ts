@@ -13,7 +13,7 @@ import { perform, show, withBus } from "../perform.js";
 import { renderMessage } from "../render/message.js";
 import * as render from "../render/sealed.js";
 import { renderSent } from "../render/sent.js";
-import { count, joined, wrapped } from "../render/words.js";
+import { wrapped } from "../render/words.js";
 import { textOf } from "../text-input.js";
 
 const SAM = "sam@post.example.com";
@@ -46,15 +46,7 @@ export function addSealedCommands(program: Command): void {
       await perform(command, OPERATIONS.send, { ...input, body: await textOf(text, file, command) }, renderSent);
     });
   add("check", "Pick up mail now, and post what is queued").action((_options, command) =>
-    perform(command, OPERATIONS.checkSealed, {}, (checked) =>
-      joined(
-        "\n",
-        `Picked up ${count(checked.received, "message")}.`,
-        checked.dropped && `${count(checked.dropped, "envelope")} could not be opened.`,
-        checked.unread && `${checked.unread} unread: postbook inbox`,
-        render.renderCounts(checked),
-      ),
-    ),
+    perform(command, OPERATIONS.checkSealed, {}, render.renderChecked),
   );
   add("read <id>", "Read a message, also one that is waiting or held", "7K3M9QXA").action(read);
   for (const [folder, summary] of [

@@ -4,7 +4,7 @@ import { commaSeparated, repeated } from "../arguments.js";
 import { subcommand } from "../help.js";
 import { perform } from "../perform.js";
 import { renderSent } from "../render/sent.js";
-import { readText, textOf } from "../text-input.js";
+import { orStandardInput, textOf } from "../text-input.js";
 
 const PRIORITY = ["--priority <n>", "above 0 is urgent and comes first (default 0)"] as const;
 const FILE = ["--file <path>", "take the text from a file"] as const;
@@ -83,7 +83,7 @@ export function addSendingCommands(program: Command): void {
       const input = {
         ...rest,
         to: commaSeparated(to),
-        state: state === "-" ? await readText("-") : state,
+        state: await orStandardInput(state),
         next_action: nextAction,
       };
       await perform(command, OPERATIONS.handoff, input, renderSent);

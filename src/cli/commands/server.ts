@@ -1,30 +1,13 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import * as OPERATIONS from "../../operations/catalog.js";
-import type { Issued } from "../../operations/tokens/tokens.js";
+import { host, port } from "../arguments.js";
 import { subcommand } from "../help.js";
 import { perform } from "../perform.js";
-import { table } from "../render/table.js";
-import { ago, count } from "../render/words.js";
+import { renderIssued, renderTokens } from "../render/tokens.js";
+import { count } from "../render/words.js";
 import { serve } from "../serving.js";
 
 const DEFAULT_PORT = 7678;
-
-export function port(value: string): number {
-  if (/^\d{1,5}$/.test(value) && Number(value) < 65_536) return Number(value);
-  throw new InvalidArgumentError("Write a number from 0 to 65535.");
-}
-
-/** Node would take an empty address for every address. */
-function nonEmpty(value: string): string {
-  if (value.trim()) return value.trim();
-  throw new InvalidArgumentError("Write an address.");
-}
-
-function renderIssued({ name, token }: Issued): string {
-  return token
-    ? `The token of ${name}, which is shown only this once:\n${token}`
-    : `${name} has had its token. \`postbook token rotate ${name}\` gives another.`;
-}
 
 export function addServerCommands(program: Command): void {
   subcommand(
@@ -36,7 +19,7 @@ export function addServerCommands(program: Command): void {
     "postbook serve --stop",
   )
     .option("--port <n>", "0 takes any that is free", port, DEFAULT_PORT)
-    .option("--host <address>", "also be a hub for other machines, on this address; 0.0.0.0 is all", nonEmpty)
+    .option("--host <address>", "also be a hub for other machines, on this address; 0.0.0.0 is all", host)
     .option("--stop", "stop the server that is running")
     .option("--rotate-key", "replace the director key first")
     .action(serve);
@@ -65,14 +48,7 @@ export function addServerCommands(program: Command): void {
       perform(command, OPERATIONS.registerSession, { ...options, name }, renderIssued),
     );
   subcommand(token, "list", "Show who holds one", "postbook token list").action((_options, command) =>
-    perform(command, OPERATIONS.listTokens, {}, ({ tokens }) =>
-      tokens.length > 0
-        ? table(
-            ["NAME", "KIND", "ISSUED"],
-            tokens.map(({ name, kind, issued_at }) => [name, kind, ago(issued_at)]),
-          ).join("\n")
-        : "Nobody holds a token.",
-    ),
+    perform(command, OPERATIONS.listTokens, {}, renderTokens),
   );
   subcommand(token, "rotate <name>", "Replace one", "postbook token rotate ci").action((name, _options, command) =>
     perform(command, OPERATIONS.rotateToken, { name }, renderIssued),

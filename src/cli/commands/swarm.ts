@@ -7,9 +7,8 @@ import { attach } from "../attach.js";
 import { subcommand } from "../help.js";
 import { launchWith, stop } from "../launching.js";
 import { perform, show, withBus } from "../perform.js";
-import { renderLaunches, renderRecordings } from "../render/swarm.js";
-import { table } from "../render/table.js";
-import { readText } from "../text-input.js";
+import { renderLaunches, renderRecordings, renderRoles } from "../render/swarm.js";
+import { orStandardInput } from "../text-input.js";
 
 const HARNESS = ["--harness <engine>", ENGINES.join(", ")] as const;
 
@@ -67,7 +66,7 @@ export function addSwarmCommands(program: Command): void {
         OPERATIONS.startSwarm,
         {
           ...rest,
-          task: task === "-" ? await readText("-") : task,
+          task: await orStandardInput(task),
           engine: harness,
           command: words,
           skip_permissions: skipPermissions,
@@ -97,13 +96,7 @@ export function addSwarmCommands(program: Command): void {
     );
 
   subcommand(program, "roles", "List the roles that an orchestrator can dispatch", "postbook roles").action(
-    (_options, command) =>
-      perform(command, OPERATIONS.listRoles, {}, ({ roles }) =>
-        table(
-          ["ROLE", "ENGINE", "RESPONSIBILITY"],
-          roles.map(({ name, engine, responsibility }) => [name, engine, responsibility]),
-        ).join("\n"),
-      ),
+    (_options, command) => perform(command, OPERATIONS.listRoles, {}, renderRoles),
   );
   subcommand(
     program,

@@ -6,7 +6,7 @@ import { subcommand } from "../help.js";
 import { launchTeam } from "../launching.js";
 import { perform } from "../perform.js";
 import { renderBound, renderTeam, renderTeams } from "../render/teams.js";
-import { readText } from "../text-input.js";
+import { orStandardInput, readText } from "../text-input.js";
 
 export function addTeamCommands(program: Command): void {
   const team = subcommand(
@@ -54,7 +54,7 @@ export function addTeamCommands(program: Command): void {
     .option("--charter <text>", "standing instructions; - for standard input")
     .option("--harness <harness>", "the coding agent that is to fill it")
     .action(async (name, slot, { charter, ...rest }, command) => {
-      const slots = [{ ...rest, name: slot, charter: charter === "-" ? await readText("-") : charter }];
+      const slots = [{ ...rest, name: slot, charter: await orStandardInput(charter) }];
       await perform(command, OPERATIONS.defineTeam, { name, slots }, renderTeam);
     });
 

@@ -1,5 +1,6 @@
 import type { ContactView } from "../../operations/sealed/contacts.js";
 import type { LookedUp } from "../../operations/sealed/lookup.js";
+import type { PickedUp } from "../../operations/sealed/pick-up.js";
 import type { SealedStatus } from "../../operations/sealed/status.js";
 import type { SealedCounts, WaitingView } from "../../operations/sealed/waiting.js";
 import { DOT } from "./message.js";
@@ -46,12 +47,22 @@ export function renderFolder({ messages, total }: { messages: WaitingView[]; tot
   return joined("\n", ...messages.map(renderWaiting), rest, "", dim(next));
 }
 
-export function renderCounts({ requests, held, queued }: SealedCounts): string {
+function renderCounts({ requests, held, queued }: SealedCounts): string {
   return joined(
     "\n",
     requests && `${count(requests, "message")} from strangers: postbook sealed requests`,
     held && `${count(held, "message")} held: postbook sealed held`,
     queued && `${count(queued, "message")} still to be posted: postbook sealed status`,
+  );
+}
+
+export function renderChecked(checked: PickedUp & SealedCounts & { unread: number }): string {
+  return joined(
+    "\n",
+    `Picked up ${count(checked.received, "message")}.`,
+    checked.dropped && `${count(checked.dropped, "envelope")} could not be opened.`,
+    checked.unread && `${checked.unread} unread: postbook inbox`,
+    renderCounts(checked),
   );
 }
 

@@ -1,6 +1,7 @@
 import type { DirectionView } from "../../operations/swarm/directions.js";
 import type { PlannedSlot } from "../../operations/swarm/launch-team.js";
 import type { LaunchView } from "../../operations/swarm/launch-view.js";
+import type { Role } from "../../operations/swarm/roles.js";
 import type { DirectionDiff } from "../../swarm/directions.js";
 import type { RecordingFile } from "../../swarm/recordings.js";
 import { accent, bold, dim, good, warning } from "./style.js";
@@ -43,6 +44,13 @@ export function renderTeamPlan({ slots }: { slots: PlannedSlot[] }): string {
     action.startsWith("lacks") ? warning(action) : action,
   ]);
   return table(["SLOT", "ENGINE", "FOLDER", "PLAN"], rows).join("\n");
+}
+
+export function renderRoles({ roles }: { roles: Omit<Role, "prompt">[] }): string {
+  return table(
+    ["ROLE", "ENGINE", "RESPONSIBILITY"],
+    roles.map(({ name, engine, responsibility }) => [name, engine, responsibility]),
+  ).join("\n");
 }
 
 export function renderDirections({ directions }: { directions: DirectionView[] }): string {

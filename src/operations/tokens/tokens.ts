@@ -14,6 +14,12 @@ export interface Issued {
   token?: string;
 }
 
+export interface TokenView {
+  name: string;
+  kind: "session" | "actor";
+  issued_at: string;
+}
+
 export function issue(agent: string, session: string | null | undefined, { tokenHash }: DecisionContext): Draft {
   return { type: "token.issued", data: { agent, ...(session && { session }), hash: tokenHash as string } };
 }
@@ -47,7 +53,7 @@ export const listTokens = query({
   description: "Who holds a valid token.",
   access: "director",
   fields: {},
-  run: (_input, { tables }): { tokens: { name: string; kind: "session" | "actor"; issued_at: string }[] } => ({
+  run: (_input, { tables }): { tokens: TokenView[] } => ({
     tokens: tokens.all(tables).map(({ agent, session, issued_at }) => ({
       name: roster.nameOf(tables, agent),
       kind: session ? "session" : "actor",
