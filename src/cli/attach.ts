@@ -4,8 +4,8 @@ import { directorKey } from "../api/http/director-key.js";
 import { API } from "../api/http/routes.js";
 import { PostbookError } from "../errors.js";
 import { tidyName } from "../operations/agents/names.js";
-import { authorize, listLaunches } from "../operations/catalog.js";
-import { withBus } from "./perform.js";
+import { listLaunches } from "../operations/catalog.js";
+import { asDirector } from "./as-director.js";
 import { ensureServer } from "./server-process.js";
 
 const DETACH_KEY = "\x1d";
@@ -13,8 +13,7 @@ const DETACH_KEY = "\x1d";
 const RESTORE = "\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[<u\x1b[0m";
 
 export function attach(name: string, _options: object, command: Command): Promise<void> {
-  return withBus(command, async (call, { runtime }) => {
-    await call(authorize, {});
+  return asDirector(command, async (call, { runtime }) => {
     const launch = (await call(listLaunches, {})).launches.find(({ agent, pid }) => agent === tidyName(name) && pid);
     if (!launch)
       throw new PostbookError(

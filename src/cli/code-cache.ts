@@ -27,7 +27,9 @@ function save(script: Script, cache: string): void {
   try {
     // Not recursive: `--help` must not make a home.
     if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
-    for (const file of readdirSync(folder)) if (!file.includes(BUILD_ID)) rmSync(join(folder, file));
+    // The folder holds other files too.
+    for (const file of readdirSync(folder))
+      if (file.includes(".cjs-v") && !file.includes(BUILD_ID)) rmSync(join(folder, file));
     try {
       writeFileSync(partial, script.createCachedData(), { flush: true });
       renameSync(partial, cache);

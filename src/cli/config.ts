@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { homePath } from "../bus/home-path.js";
 import { writeSetting } from "../harnesses/setup/settings-file.js";
-import { authorize } from "../operations/catalog.js";
 import { tidy } from "../operations/input/tidy.js";
 import { loadSettings, requireSettingName, SETTINGS, settingsPath } from "../settings.js";
+import { asDirector } from "./as-director.js";
 import { EXIT, printFailure } from "./output.js";
-import { show, withBus } from "./perform.js";
+import { show } from "./perform.js";
 import { renderSettings } from "./render/director.js";
 
 export async function configure(
@@ -17,13 +17,11 @@ export async function configure(
   const home = homePath();
   if (unset && (typed === undefined || text !== undefined)) command.error("--unset takes a name and no value.");
   if (typed !== undefined && (unset || text !== undefined)) {
-    await withBus(command, (call) => call(authorize, {}));
-    // A mistyped name in the file has to be removable too.
-    writeSetting(
-      home,
-      typed,
-      unset ? undefined : tidy(text, { type: typeof SETTINGS[requireSettingName(typed)].default }),
-    );
+    await asDirector(command, async () => {
+      // A mistyped name in the file has to be removable too.
+      const value = unset ? undefined : tidy(text, { type: typeof SETTINGS[requireSettingName(typed)].default });
+      writeSetting(home, typed, value);
+    });
   }
   const { settings, faults } = loadSettings(home);
   const name = typed === undefined || unset ? undefined : requireSettingName(typed);

@@ -43,9 +43,7 @@ async function targetsOf(
   { harness = ["all"], scope, tools, writableRoot }: Options,
   isWanted: typeof isPresent,
 ): Promise<Target[]> {
-  const names = harness.flatMap((name) =>
-    name.toLowerCase() === "all" ? HARNESSES.filter(isWanted) : requireHarness(name).name,
-  );
+  const names = harness.flatMap((name) => (name === "all" ? HARNESSES.filter(isWanted) : requireHarness(name).name));
   const project = scope === "project" ? (await locate(process.cwd(), "")).worktree : undefined;
   return [...new Set(names)].map((name) =>
     withEarlierOptions({ harness: name, project, tools, writableRoot }, homePath()),

@@ -7,6 +7,7 @@ import * as OPERATIONS from "../operations/catalog.js";
 import type { Operation } from "../operations/operation.js";
 import type { LaunchView } from "../operations/swarm/launch-view.js";
 import { Directions } from "../swarm/directions.js";
+import { asDirector } from "./as-director.js";
 import { confirm } from "./confirm.js";
 import { print } from "./output.js";
 import { type Call, show, withBus } from "./perform.js";
@@ -38,9 +39,8 @@ export function launchWith<Input>(
   input: { direction?: string; cwd?: string } & Record<string, unknown>,
   command: Command,
 ): Promise<void> {
-  return withBus(command, async (call, dispatcher) => {
+  return asDirector(command, async (call, dispatcher) => {
     const { runtime } = dispatcher;
-    await call(OPERATIONS.authorize, {});
     const { direction, cwd = process.cwd() } = input;
     const isNew =
       direction !== undefined &&

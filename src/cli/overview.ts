@@ -6,6 +6,7 @@ import { readManifest } from "../harnesses/setup/manifest.js";
 import * as OPERATIONS from "../operations/catalog.js";
 import { print } from "./output.js";
 import { type Call, show, withBus } from "./perform.js";
+import { requirePresent } from "./present.js";
 import { renderIdentity } from "./render/agents.js";
 import { renderOverview, type Screen } from "./render/overview.js";
 
@@ -14,21 +15,22 @@ const REFRESH_MILLISECONDS = 2000;
 const CLEAR_SCREEN = "\x1b[H\x1b[2J";
 
 /** A look is no event, since it changes nothing for anyone else. */
-function looking(call: Call, home: string): () => Promise<Screen> {
+function looking(call: Call, home: string, isPast: boolean): () => Promise<Screen> {
   const path = join(home, "last-look");
   const last = existsSync(path)
     ? { after: Number(readFileSync(path, "utf8")) || 0, at: statSync(path).mtime.toISOString() }
     : undefined;
   return async () => {
     const overview = await call(OPERATIONS.overview, { after: last?.after });
-    if (!overview.is_new) writeFileSync(path, `${overview.position}\n`);
+    if (!overview.is_new && !isPast) writeFileSync(path, `${overview.position}\n`);
     return { ...overview, is_installed: readManifest(home).targets.length > 0, looked_at: last?.at ?? null };
   };
 }
 
 export function showOverview({ watch }: { watch?: boolean }, command: Command): Promise<void> {
+  if (watch) requirePresent(command);
   return withBus(command, async (call, { runtime }) => {
-    const look = looking(call, runtime.home.path);
+    const look = looking(call, runtime.home.path, command.optsWithGlobals().at !== undefined);
     let shown = "";
     try {
       do {

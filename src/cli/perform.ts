@@ -20,8 +20,16 @@ export async function withBus<Result>(
   const caller = cliCaller();
   const dispatcher = await Dispatcher.open();
   try {
-    const call: Call = (operation, input, options) =>
-      dispatcher.call(operation, { ...input, as, at, retry_key: retryKey }, caller, options);
+    const call: Call = (operation, input, options) => {
+      // A plan that is shown first has other input than the command that the key is for.
+      const isPlan = "dry_run" in input && input.dry_run === true;
+      return dispatcher.call(
+        operation,
+        { ...input, as, at, retry_key: isPlan ? undefined : retryKey },
+        caller,
+        options,
+      );
+    };
     return await work(call, dispatcher);
   } finally {
     await dispatcher.close();

@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { areTokensRequired, directorKey, rotateDirectorKey } from "../api/http/director-key.js";
 import { runningServer, stopServer } from "../bus/server-note.js";
 import { PostbookError, quoted } from "../errors.js";
-import { authorize } from "../operations/catalog.js";
-import { show, withBus } from "./perform.js";
+import { asDirector } from "./as-director.js";
+import { show } from "./perform.js";
 import { accent, warning } from "./render/style.js";
 import { joined } from "./render/words.js";
 import { stopSignal } from "./stop-signal.js";
@@ -21,11 +21,11 @@ function linkTo(origin: string, home: string): { url: string } {
   return { url: key ? `${origin}/#key=${encodeURIComponent(key)}` : `${origin}/` };
 }
 
+/** Only for the director, since the link holds its key. */
 export function serve({ port, host, stop, rotateKey }: ServeOptions, command: Command): Promise<void> {
-  return withBus(command, async (call, dispatcher) => {
+  return asDirector(command, async (_call, dispatcher) => {
     const home = dispatcher.runtime.home.path;
-    // The link holds the director key.
-    await call(authorize, {});
+
     if (stop)
       return show(command, { stopped: (await stopServer(home)) ?? null }, ({ stopped }) =>
         stopped ? "The server has stopped." : "No server is running.",

@@ -11,6 +11,7 @@ import * as OPERATIONS from "../operations/catalog.js";
 import { followLog } from "./follow-log.js";
 import { print } from "./output.js";
 import { withBus } from "./perform.js";
+import { requirePresent } from "./present.js";
 import { harmlessJson } from "./render/harmless.js";
 
 const LONGEST_RETRY_SECONDS = 60;
@@ -44,6 +45,7 @@ function readCursor(path: string, head: number): number {
 
 /** A named cursor moves only after its change has been handled, so a crash repeats a change and never skips one. */
 export function watch(projection: string, { exec, cursor, ...filter }: WatchOptions, command: Command): Promise<void> {
+  requirePresent(command);
   return withBus(command, async (call, dispatcher) => {
     const path = cursor === undefined ? undefined : join(dispatcher.runtime.home.path, "cursors", newName(cursor));
     const { position: head } = await call(OPERATIONS.log, { ...filter, projection, after: Number.MAX_SAFE_INTEGER });

@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
 import type { CallerSession } from "../bus/caller.js";
+import type { Runtime } from "../bus/runtime.js";
+import type { WakingSet } from "../operations/wake/set-waking.js";
 
 /** No hook fires in an idle session, so nothing else would restart a waker that is killed. */
 const RESTARTING = 'for life in 1 2 3 4 5; do "$@" && break; sleep 1; done';
@@ -20,4 +22,11 @@ export function startWaker(path: "queue" | "tmux", { harness, key, conversation 
     detached: true,
     stdio: "ignore",
   }).unref();
+}
+
+/** No hook starts this waker, so it falls to whoever has allowed it. A pane on another machine is out of its reach. */
+export function ensureTmuxWaker({ session, session_key }: WakingSet, { home }: Runtime): void {
+  const isDue = session.participation === "tmux" && session.waker !== "tmux";
+  if (isDue && session.process?.machine === home.machine)
+    startWaker("tmux", { harness: session.harness, key: session_key }, home.path);
 }

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
@@ -114,6 +114,29 @@ test("ack --all shows what it acknowledged unread", async () => {
   expect((await box.cli(["ack", "--all", "--as", "bob"])).stdout).toMatch(
     /^Acknowledged 2 messages\.\nYou had not read 1 of them:\n.*\n +Just arrived\n$/,
   );
+});
+
+test("--at changes no file, and is refused by what would act or follow the log", async () => {
+  const { box } = await withAgents();
+  const { position } = await box.json(["overview"]);
+  await box.json(["overview", "--at", "2"]);
+  expect(Number(readFileSync(join(box.home, "last-look"), "utf8"))).toBe(position);
+
+  const commands = [["config", "wake.budget", "5"], ["log", "--follow"], ["watch"], ["overview", "--watch"]];
+  for (const words of commands)
+    expect(await refusal(box.json([...words, "--at", "2"]))).toMatchObject({ hint: "Leave out --at." });
+  expect(existsSync(join(box.home, "config.json"))).toBe(false);
+});
+
+test("the code cache clears out other builds, and no other file", async () => {
+  const { box } = await withAgents();
+  const [outdated, foreign] = ["cli.cjs-v20.0.0-0123456789ab", "notes.txt"].map((name) =>
+    join(box.home, "cache", name),
+  );
+  mkdirSync(join(box.home, "cache"), { recursive: true });
+  for (const path of [outdated, foreign]) writeFileSync(path, "");
+  await box.json(["agents"]);
+  expect([existsSync(outdated), existsSync(foreign)]).toEqual([false, true]);
 });
 
 test("log --follow prints each new event as a line of JSON", async () => {

@@ -269,3 +269,16 @@ describeWith("tmux", ["tmux", "-V"], "at a terminal", () => {
     expect(read(".cursor/mcp.json")).toContain("postbook");
   });
 });
+
+test("--harness all names what it has skipped, however it is spelled", async () => {
+  const { box } = machine({});
+  const skippedBy = async (name) => (await box.json(["install", "--dry-run", "--harness", name])).skipped;
+  expect(await skippedBy("all")).toContain("cursor");
+  expect(await skippedBy("ALL")).toContain("cursor");
+});
+
+test("a purge leaves no note of a sealed address behind", async () => {
+  const { box } = machine({ ".postbook/cache/sealed-kim@post.example.com.json": "{}" });
+  await box.json(["uninstall", "--all", "--purge", "--yes"]);
+  expect(existsSync(box.home)).toBe(false);
+});

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { refusal, sandbox } from "../support/sandbox.js";
+import { serve } from "../support/server.js";
 import { claudeStandIn, codexCommand, hooksOf, payload, wakeEvents } from "../support/stand-ins.js";
 
 async function shop() {
@@ -121,4 +122,16 @@ test("watch runs a command for each change, at least once, from a cursor that su
   watch();
   await expect.poll(() => keys().slice(-2)).toEqual(["one", "two"]);
   expect(existsSync(join(box.root, "owned"))).toBe(false);
+});
+
+test("allowing tmux over HTTP, as the dashboard does, starts the waker", async () => {
+  const { box, cwd, session } = await shop();
+  const pane = { TMUX: `${join(box.root, "tmux")},1,0`, TMUX_PANE: "%0" };
+  await hooksOf(box, "gemini", { cwd, env: pane }).hook("SessionStart");
+  const server = await serve(box);
+  const setWaking = (input) => server.call(server.key, "POST /set-waking", { agent: "shop", ...input });
+  await setWaking({ enabled: true, tmux: true });
+  await expect.poll(session, { timeout: 10_000 }).toMatchObject({ waker: "tmux" });
+  await setWaking({ enabled: false });
+  await expect.poll(session).toMatchObject({ waker: null });
 });

@@ -111,6 +111,16 @@ test("a team's slots are launched and bound, by an external actor only once that
   expect((await launch()).slots[0].action).toBe("running");
 });
 
+test("team launch can be repeated under one retry key", async () => {
+  const { cli, cwd, director, reaches } = await swarmStage();
+  await director.defineTeam({ name: "shop", slots: [{ name: "api", harness: "pi", repo: cwd }] });
+  await director.send({ to: "api", body: "sleep 600" });
+  const launch = () => cli("team", "launch", "shop", "--yes", "--retry-key", "once");
+  await launch();
+  await reaches("api", { pid: expect.any(Number) });
+  expect((await launch()).slots).toMatchObject([{ name: "api", action: "running" }]);
+});
+
 describeWith("tmux", ["tmux", "-V"], "at a terminal", () => {
   test("launch starts the server by itself, and attach types and detaches", async () => {
     const box = sandbox();

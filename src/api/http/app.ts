@@ -17,6 +17,7 @@ import { openApi } from "./openapi.js";
 import { asThePrincipal, operationRoutes } from "./operations.js";
 import { API } from "./routes.js";
 import { swarmRoutes } from "./swarm.js";
+import { setWakingRoute } from "./waking.js";
 
 /** Nothing that an agent writes can load or run anything, even if it were to reach the page as markup. */
 const POLICY = {
@@ -59,6 +60,7 @@ export function createApp({ dispatcher, streams, accountLogs, isOffered }: AppOp
     .use(accountRoutes(dispatcher, accountLogs, body))
     .use(admit, body)
     .get("/events", (request, response) => streams.serve(request, response))
+    .post("/set-waking", setWakingRoute(dispatcher))
     .use(machineRoutes(home), swarmRoutes(runtime), operationRoutes(asThePrincipal(dispatcher)));
 
   return express()

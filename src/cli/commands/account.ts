@@ -3,8 +3,9 @@ import { nameDatabase } from "../../bus/backends/switching.js";
 import { homePath } from "../../bus/home-path.js";
 import { newName } from "../../operations/agents/names.js";
 import * as OPERATIONS from "../../operations/catalog.js";
+import { asDirector } from "../as-director.js";
 import { subcommand } from "../help.js";
-import { perform, show, withBus } from "../perform.js";
+import { perform, show } from "../perform.js";
 import { renderAccount, renderAccounts } from "../render/backend.js";
 import { secretOf } from "../secret-input.js";
 
@@ -44,14 +45,15 @@ export function addAccountCommands(program: Command): void {
     "database <name> [url]",
     "Name a PostgreSQL database for accounts; without a URL, it is asked for",
     "postbook account database second postgres://postbook@db2.example.com/postbook",
-  ).action(async (typed, url, _options, command) => {
-    await withBus(command, (call) => call(OPERATIONS.authorize, {}));
-    const name = newName(typed);
-    show(
-      command,
-      { name, url: await nameDatabase(homePath(), name, await secretOf(url, "Connection string")) },
-      (named) =>
-        `${named.name} is ${named.url}. Name it on every hub, and use \`account create NAME --database ${name}\`.`,
-    );
-  });
+  ).action((typed, url, _options, command) =>
+    asDirector(command, async () => {
+      const name = newName(typed);
+      show(
+        command,
+        { name, url: await nameDatabase(homePath(), name, await secretOf(url, "Connection string")) },
+        (named) =>
+          `${named.name} is ${named.url}. Name it on every hub, and use \`account create NAME --database ${name}\`.`,
+      );
+    }),
+  );
 }

@@ -5,6 +5,7 @@ import { readExport } from "../../events/export-file.js";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { EXPORT_FORMATS, type ExportPage } from "../../operations/export/export-page.js";
 import { chainCheckFor, type Verification } from "../../operations/log/verify.js";
+import { asDirector } from "../as-director.js";
 import { subcommand } from "../help.js";
 import { stopWriting } from "../output.js";
 import { perform, show, withBus } from "../perform.js";
@@ -36,8 +37,7 @@ export function addAuditCommands(program: Command): void {
     "Fill an empty home from a whole JSON Lines export",
     "POSTBOOK_HOME=~/restored postbook import log.jsonl",
   ).action((file, _options, command) =>
-    withBus(command, async (call, { runtime }) => {
-      await call(OPERATIONS.authorize, {});
+    asDirector(command, async (_call, { runtime }) => {
       const head = await importLog(file, runtime);
       show(
         command,

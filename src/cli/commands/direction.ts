@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { Directions } from "../../swarm/directions.js";
+import { asDirector } from "../as-director.js";
 import { subcommand } from "../help.js";
-import { perform, show, withBus } from "../perform.js";
+import { perform, show } from "../perform.js";
 import { renderDiff, renderDirections } from "../render/swarm.js";
 import { folder, joined } from "../render/words.js";
 
@@ -11,8 +12,7 @@ function direct<Result>(
   work: (directions: Directions) => Promise<Result>,
   render: (result: Result) => string,
 ): Promise<void> {
-  return withBus(command, async (call, { runtime }) => {
-    await call(OPERATIONS.authorize, {});
+  return asDirector(command, async (_call, { runtime }) => {
     show(command, await work(new Directions(runtime)), render);
   });
 }

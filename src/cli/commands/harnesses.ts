@@ -18,7 +18,7 @@ function choosing(command: Command): Command {
     .option(
       "--harness <names>",
       `${HARNESSES.join(", ")} or all (default: all that are here)`,
-      (value, earlier: string[] = []) => [...earlier, ...commaSeparated(value)],
+      (value, earlier: string[] = []) => [...earlier, ...commaSeparated(value.toLowerCase())],
     )
     .addOption(
       new Option("--scope <scope>", "your own configuration, or this repository's")

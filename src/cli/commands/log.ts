@@ -3,6 +3,7 @@ import * as OPERATIONS from "../../operations/catalog.js";
 import { followLog } from "../follow-log.js";
 import { subcommand } from "../help.js";
 import { perform, show, withBus } from "../perform.js";
+import { requirePresent } from "../present.js";
 import { renderEventLine, renderInspection, renderLog } from "../render/log.js";
 import { withProgressBar } from "../render/progress.js";
 import { count } from "../render/words.js";
@@ -70,6 +71,7 @@ export function addLogCommands(program: Command): void {
 }
 
 function printFollowing(command: Command, filter: object): Promise<void> {
+  requirePresent(command);
   return withBus(command, async (call, dispatcher) => {
     for await (const event of followLog(call, dispatcher, filter)) show(command, event, renderEventLine);
   });

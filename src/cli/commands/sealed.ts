@@ -7,6 +7,7 @@ import { requireAddress } from "../../operations/sealed/own-address.js";
 import { partsOf } from "../../sealed/address.js";
 import { loadSettings } from "../../settings.js";
 import { commaSeparated } from "../arguments.js";
+import { asDirector } from "../as-director.js";
 import { confirm } from "../confirm.js";
 import { subcommand } from "../help.js";
 import { perform, show, withBus } from "../perform.js";
@@ -123,8 +124,7 @@ function acceptKeys(
   { safetyNumber, yes }: { safetyNumber?: string; yes?: boolean },
   command: Command,
 ): Promise<void> {
-  return withBus(command, async (call) => {
-    await call(OPERATIONS.authorize, {});
+  return asDirector(command, async (call) => {
     const found = await call(OPERATIONS.lookup, { address });
     if (found.pinned_safety_number && !safetyNumber) {
       process.stderr.write(`${render.renderLookedUp({ ...found, endpoint: undefined })}\n`);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import * as OPERATIONS from "../../operations/catalog.js";
-import { startWaker } from "../../wake/start-waker.js";
+import { ensureTmuxWaker } from "../../wake/start-waker.js";
 import { examples, subcommand } from "../help.js";
 import { perform, show, withBus } from "../perform.js";
 import { renderLog } from "../render/log.js";
@@ -33,10 +33,9 @@ export function addWakeCommands(program: Command): void {
     .option("--tmux", "by typing into its tmux pane, when it is idle and its input is empty")
     .action((agent, options, command) =>
       withBus(command, async (call, { runtime }) => {
-        const { session, key } = await call(OPERATIONS.setWaking, { ...options, agent, enabled: true });
-        if (options.tmux && session.waker !== "tmux")
-          startWaker("tmux", { harness: session.harness, key }, runtime.home.path);
-        show(command, { session }, renderWaking);
+        const set = await call(OPERATIONS.setWaking, { ...options, agent, enabled: true });
+        ensureTmuxWaker(set, runtime);
+        show(command, set, renderWaking);
       }),
     );
 

@@ -69,7 +69,7 @@ export function removeProgram(home: string): void {
     "status-lines.json",
   ].map((name) => join(home, name));
   const copy = existsSync(join(home, "app/node_modules/postbook")) ? [join(home, "app")] : [];
-  for (const path of [...files, ...copy, ...entriesOf(join(home, "cache"), /\.cjs-v|^upgrading$/)])
+  for (const path of [...files, ...copy, ...entriesOf(join(home, "cache"), /\.cjs-v|^upgrading$|^sealed-.+\.json$/)])
     rmSync(path, { recursive: true, force: true });
   for (const folder of entriesOf(home, PROGRAM_FOLDERS)) removeIfEmpty(folder);
 }

@@ -10,6 +10,12 @@ import { type SessionView, sessionView } from "./session-view.js";
 /** The harnesses whose empty input box can be told from their screen. */
 export const TYPABLE = ["claude-code", "copilot", "gemini"] as const;
 
+export interface WakingSet {
+  session: SessionView;
+  /** What a waker that is started for it needs. */
+  session_key: string;
+}
+
 export const setWaking = command({
   name: "set_waking",
   description: "Allow or forbid waking an agent's current session. With tmux, it is woken by keystrokes.",
@@ -27,9 +33,9 @@ export const setWaking = command({
     return [{ type: "wake.participation_set", data, ...(reason?.trim() && { content: { reason: reason.trim() } }) }];
   },
 
-  result: (_events, { agent }, context): { session: SessionView; key: string } => {
+  result: (_events, { agent }, context): WakingSet => {
     const session = requireSession(agent, context);
-    return { session: sessionView(session, context), key: session.key };
+    return { session: sessionView(session, context), session_key: session.key };
   },
 });
 
