@@ -22,8 +22,8 @@ function looking(call: Call, home: string, isPast: boolean): () => Promise<Scree
     : undefined;
   return async () => {
     const overview = await call(OPERATIONS.overview, { after: last?.after });
-    if (!overview.is_new && !isPast) writeFileSync(path, `${overview.position}\n`);
-    return { ...overview, is_installed: readManifest(home).targets.length > 0, looked_at: last?.at ?? null };
+    if (!overview.empty && !isPast) writeFileSync(path, `${overview.position}\n`);
+    return { ...overview, installed: readManifest(home).targets.length > 0, looked_at: last?.at ?? null };
   };
 }
 

@@ -30,10 +30,10 @@ function withoutWaker({ agent, harness }: SessionView): Finding {
 }
 
 function checkSession(session: SessionView): Finding {
-  const { agent, harness, is_hooked, participation, waker, deferred, failure, outdated } = session;
+  const { agent, harness, hooked, participation, waker, deferred, failure, outdated } = session;
   if (outdated)
     return fault(agent, `Its ${harness} session still runs Postbook ${outdated}.`, "Restart or resume that session.");
-  if (!is_hooked && !waker) {
+  if (!hooked && !waker) {
     const canHook = !["mcp", "http", "cursor"].includes(harness);
     return note(
       agent,

@@ -42,7 +42,7 @@ test("retiring frees leases, closes work on both sides, keeps history, and can b
     await bob.request({ to: "alice", topic: "?" }),
   ];
   const planned = await director.retire({ agents: ["bob"], dry_run: true });
-  expect(planned.retired).toEqual([{ name: "bob", open_work: 2, reservations: 1, unread: 1 }]);
+  expect(planned.retired).toEqual([{ name: "bob", pending: 2, reservations: 1, unread: 1 }]);
   expect((await director.retire({ agents: ["bob"] })).retired).toEqual(planned.retired);
 
   const statuses = await Promise.all(

@@ -27,8 +27,8 @@ export function addAgentCommands(program: Command): void {
 
   subcommand(program, "unclaim", "Give the name up; its mailbox stays", "postbook unclaim").action(
     (_options, command) =>
-      perform(command, OPERATIONS.unclaim, {}, ({ released }) =>
-        released ? `You are no longer ${released}. Its mail is kept.` : "Nothing was claimed here.",
+      perform(command, OPERATIONS.unclaim, {}, ({ unclaimed }) =>
+        unclaimed ? `You are no longer ${unclaimed}. Its mail is kept.` : "Nothing was claimed here.",
       ),
   );
 

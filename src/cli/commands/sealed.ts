@@ -72,7 +72,7 @@ export function addSealedCommands(program: Command): void {
   );
   add("accept-keys <address>", "Pin a contact's changed keys, after showing them", SAM)
     .option("--safety-number <digits>", "the new one, as its owner has told you")
-    .option("--yes", "do not ask")
+    .option("-y, --yes", "do not ask")
     .action(acceptKeys);
   add("status", "Show addresses, the last pick-up and what is queued").action((_options, command) =>
     perform(command, OPERATIONS.sealedStatus, {}, render.renderSealedStatus),

@@ -82,16 +82,16 @@ export function addSwarmCommands(program: Command): void {
     swarm,
     "dispatch <role> <task>",
     "As a launched agent, start a worker",
-    'postbook swarm dispatch reviewer "Review the API" --after backend',
+    'postbook swarm dispatch reviewer "Review the API" --depends-on backend',
   )
     .option(...HARNESS)
     .option("--name <name>", "the worker's")
-    .option("--after <worker|key>", "start once this result or key exists (repeatable)", repeated)
-    .action((role, task, { harness, after, name }, command) =>
+    .option("--depends-on <worker|key>", "start once this result or key exists (repeatable)", repeated)
+    .action((role, task, { harness, dependsOn, name }, command) =>
       perform(
         command,
         OPERATIONS.dispatch,
-        { role, task, name, engine: harness, depends_on: after },
+        { role, task, name, engine: harness, depends_on: dependsOn },
         ({ worker }) => `${worker.agent} will write ${worker.result_key}.`,
       ),
     );

@@ -12,10 +12,10 @@ export function renderReassigned({ from, to, messages, reservations }: Reassigne
 
 export function renderRetired({ dry_run, retired }: Retired): string {
   if (retired.length === 0) return "Nobody to retire.";
-  const busy = retired.filter(({ open_work, reservations, unread }) => open_work + reservations + unread > 0);
-  const rows = busy.map(({ name, open_work, reservations, unread }) => [
+  const busy = retired.filter(({ pending, reservations, unread }) => pending + reservations + unread > 0);
+  const rows = busy.map(({ name, pending, reservations, unread }) => [
     name,
-    ...[open_work, reservations, unread].map(String),
+    ...[pending, reservations, unread].map(String),
   ]);
   return joined(
     "\n\n",

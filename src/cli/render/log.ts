@@ -28,7 +28,14 @@ export function renderLog({ events, more, position }: LogPage, isForwards: boole
   );
 }
 
-export function renderInspection({ event, message, agent, reservation, history, history_cut }: Inspection): string {
+export function renderInspection({
+  event,
+  message,
+  agent,
+  reservation,
+  history,
+  history_truncated,
+}: Inspection): string {
   const stored = details({
     id: event.id,
     time: event.time,
@@ -48,7 +55,7 @@ export function renderInspection({ event, message, agent, reservation, history, 
       (reservation ? `${describeLease(reservation, Date.now())}.` : "This reservation has ended."),
     `${bold(`Event ${event.seq}: ${event.type}`)} ${dim(`version ${event.version}`)}\n${stored}`,
     history.length > 0 &&
-      joined("\n", bold(history_cut ? "Its latest events" : "Its story"), ...aligned(history.map(eventRow))),
+      joined("\n", bold(history_truncated ? "Its latest events" : "Its story"), ...aligned(history.map(eventRow))),
   );
 }
 

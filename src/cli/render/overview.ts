@@ -12,7 +12,7 @@ import { ago, count, joined, oneLine, wrapped } from "./words.js";
 const LISTED_AGENTS = 8;
 const COMMAND_COLUMNS = 31;
 
-export type Screen = Overview & { is_installed: boolean; looked_at: string | null };
+export type Screen = Overview & { installed: boolean; looked_at: string | null };
 
 function welcome(isInstalled: boolean): string {
   return `${bold("Welcome to Postbook")}, mail for your coding agents.
@@ -73,8 +73,8 @@ function digestLines({
   );
 }
 
-export function renderOverview({ is_new, is_installed, needs, looked_at, repositories, long_offline }: Screen): string {
-  if (is_new) return welcome(is_installed);
+export function renderOverview({ empty, installed, needs, looked_at, repositories, long_offline }: Screen): string {
+  if (empty) return welcome(installed);
   return joined(
     "\n\n",
     needs.length > 0 ? joined("\n", bold("Needs you"), ...needs.map(needLines)) : `${good("✓")} Nothing needs you.`,

@@ -24,7 +24,7 @@ const FIELDS = { agents: TEXTS, offline_for_s: { type: "number", minimum: 0 }, d
 export interface Retired {
   dry_run: boolean;
   /** What each had when it was retired. Its unread mail stays where it is. */
-  retired: { name: string; open_work: number; reservations: number; unread: number }[];
+  retired: { name: string; pending: number; reservations: number; unread: number }[];
 }
 
 export const retire = command({
@@ -65,7 +65,7 @@ export const retire = command({
       dry_run: input.dry_run ?? false,
       retired: agents.map((id) => ({
         name: roster.nameOf(tables, id),
-        open_work:
+        pending:
           threads.openWorkCount(tables, id) +
           closed.filter((work) => work?.sender === id || work?.recipient === id).length,
         reservations: (freed.find(({ agent }) => agent === id)?.leases ?? reservations.heldBy(tables, id)).length,

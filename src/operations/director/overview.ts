@@ -9,7 +9,7 @@ const MOST_EVENTS = 20_000;
 
 export interface Overview {
   /** No agent has ever joined. */
-  is_new: boolean;
+  empty: boolean;
   needs: Need[];
   /** Where the digest starts. Null if that is the log's beginning. */
   since: string | null;
@@ -35,7 +35,7 @@ export const overview = query({
     const agents = roster.all(tables);
     const needs = needsOf(context);
     return {
-      is_new: agents.length === 0 && needs.length === 0,
+      empty: agents.length === 0 && needs.length === 0,
       needs,
       since: log.at(start)?.time ?? null,
       repositories: digestsOf(log.after(start, MOST_EVENTS), context),

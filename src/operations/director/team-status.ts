@@ -13,18 +13,18 @@ import { isStale } from "../mail/receipt-view.js";
 import { query } from "../operation.js";
 import { type SessionView, sessionView } from "../wake/session-view.js";
 
-export interface AgentStatus extends AgentView {
+export interface AgentStanding extends AgentView {
   unread: number;
   /** The open requests and handoffs that it owes, and how many of those are stale. */
-  pending: number;
+  owed: number;
   stale: number;
   /** Those whom it is blocked on, in a wait or in a queue. */
-  waits_for: string[];
+  waiting_for: string[];
   session: SessionView | null;
 }
 
 export interface TeamStatus {
-  agents: AgentStatus[];
+  agents: AgentStanding[];
   paused: boolean;
   work_items: string[];
   /** The board's scopes that hold a key. */
@@ -45,15 +45,15 @@ export const teamStatus = query({
     const agents = roster
       .all(tables)
       .filter((agent) => all || teams.slotOf(tables, agent.id) || !isForgotten(agent, context))
-      .map(({ id }): AgentStatus => {
+      .map(({ id }): AgentStanding => {
         const owed = work.filter(({ recipient }) => recipient === id);
         const session = sessions.openOf(tables, id).at(-1);
         return {
           ...agentView(id, context),
           unread: inbox.unreadCount(tables, id),
-          pending: owed.length,
+          owed: owed.length,
           stale: owed.filter(({ status, sent_at }) => isStale(status, sent_at, now)).length,
-          waits_for: [...new Set(awaitedBy(id))].map((other) => roster.nameOf(tables, other)),
+          waiting_for: [...new Set(awaitedBy(id))].map((other) => roster.nameOf(tables, other)),
           session: session ? sessionView(session, context) : null,
         };
       });

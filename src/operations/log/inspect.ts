@@ -25,7 +25,7 @@ export interface Inspection {
   /** The other events that are about it, oldest first. */
   history: EventView[];
   /** An agent's history is longer, and `log` has the start. */
-  history_cut?: true;
+  history_truncated?: true;
 }
 
 export const inspect = query({
@@ -62,7 +62,7 @@ export const inspect = query({
       return {
         ...told(history),
         agent: agentView(event.id, context),
-        ...(history.length === LIMITS.pageItems && { history_cut: true }),
+        ...(history.length === LIMITS.pageItems && { history_truncated: true }),
       };
     }
     const lease = leaseIn(event, id);

@@ -16,8 +16,8 @@ export const unclaim = command({
       .filter(({ id }) => id === actor.session)
       .map((session) => end(session, "unclaimed")),
 
-  result(events, _input, { tables }): { released: string | null } {
+  result(events, _input, { tables }): { unclaimed: string | null } {
     const [ended] = ofType(events, "session.ended");
-    return { released: ended ? roster.nameOf(tables, ended.data.agent) : null };
+    return { unclaimed: ended ? roster.nameOf(tables, ended.data.agent) : null };
   },
 });

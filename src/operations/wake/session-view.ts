@@ -18,7 +18,7 @@ export interface SessionView {
   /** Null where no hook reports it. */
   activity: ActivityState | null;
   since: string | null;
-  is_hooked: boolean;
+  hooked: boolean;
   participation: Participation;
   /** The path of the waker that is running for it. */
   waker: WakePath | null;
@@ -62,7 +62,7 @@ export function sessionView(session: sessions.Session, context: QueryContext): S
     outdated: outdatedVersion(session.id, context) ?? null,
     activity: state ?? null,
     since: since === undefined ? null : isoTime(since),
-    is_hooked: session.is_hooked === 1,
+    hooked: session.is_hooked === 1,
     participation: session.participation ?? "off",
     waker: liveWaker(session.id, context) ?? null,
     pane: pane ?? null,

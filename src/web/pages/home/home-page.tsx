@@ -19,7 +19,7 @@ const LAST_VISIT = Number(localStorage.getItem(STORED_POSITION)) || 0;
 export function HomePage(): VNode {
   const overview = useQuery("overview", { after: LAST_VISIT });
   const mail = useOwnMail();
-  const { position, is_new, repositories } = overview.data ?? {};
+  const { position, empty, repositories } = overview.data ?? {};
   useEffect(() => {
     if (position) localStorage.setItem(STORED_POSITION, String(position));
   }, [position]);
@@ -27,7 +27,7 @@ export function HomePage(): VNode {
 
   return (
     <Page title="Home" note={online === undefined ? "Your team at a glance" : `${count(online, "agent")} online`}>
-      {is_new ? (
+      {empty ? (
         <Welcome />
       ) : (
         <div class="home">

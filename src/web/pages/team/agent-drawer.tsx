@@ -1,6 +1,6 @@
 import { Fragment, type VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { AgentStatus } from "../../../operations/director/team-status.js";
+import type { AgentStanding } from "../../../operations/director/team-status.js";
 import { call } from "../../data/client.js";
 import { link } from "../../data/route.js";
 import { useAction } from "../../data/use-action.js";
@@ -14,8 +14,8 @@ import { composing } from "../mail/compose.js";
 import { Waking } from "./waking.js";
 
 interface Props {
-  agent: AgentStatus;
-  agents: AgentStatus[];
+  agent: AgentStanding;
+  agents: AgentStanding[];
   isPaused: boolean;
   onClose(): void;
 }
@@ -26,8 +26,8 @@ export function AgentDrawer({ agent, agents, isPaused, onClose }: Props): VNode 
   const facts = Object.entries({
     Task: agent.task,
     "Work item": agent.work_item,
-    "Waits for": agent.waits_for.join(", "),
-    Mail: `${agent.unread} unread, ${agent.pending} pending, ${agent.stale} stale`,
+    "Waits for": agent.waiting_for.join(", "),
+    Mail: `${agent.unread} unread, ${agent.owed} owed, ${agent.stale} stale`,
     Repository: agent.repo,
     Branch: agent.branch,
     Harness: [agent.harness, agent.activity].filter(Boolean).join(", "),
@@ -66,7 +66,7 @@ export function AgentDrawer({ agent, agents, isPaused, onClose }: Props): VNode 
   );
 }
 
-function Profile({ agent }: { agent: AgentStatus }): VNode {
+function Profile({ agent }: { agent: AgentStanding }): VNode {
   const [role, setRole] = useState(agent.role ?? "");
   const [charter, setCharter] = useState(agent.charter ?? "");
   const { run, isBusy, error } = useAction();

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { AgentStatus } from "../../../operations/director/team-status.js";
+import type { AgentStanding } from "../../../operations/director/team-status.js";
 import { call } from "../../data/client.js";
 import { go, link, type Route } from "../../data/route.js";
 import { useAction } from "../../data/use-action.js";
@@ -74,8 +74,8 @@ export function TeamPage({ id, params }: Route): VNode {
   );
 }
 
-function AgentRow({ agent, href, isPaused }: { agent: AgentStatus; href: string; isPaused: boolean }): VNode {
-  const { name, role, team, harness, task, work_item, waits_for, unread, pending, stale, session } = agent;
+function AgentRow({ agent, href, isPaused }: { agent: AgentStanding; href: string; isPaused: boolean }): VNode {
+  const { name, role, team, harness, task, work_item, waiting_for, unread, owed, stale, session } = agent;
   return (
     <a class="row agent" href={href}>
       <Avatar name={name} />
@@ -88,9 +88,9 @@ function AgentRow({ agent, href, isPaused }: { agent: AgentStatus; href: string;
         <span class="muted clip">{work_item}</span>
       </span>
       <span class="cluster">
-        {waits_for.length > 0 && <Badge tone="warn">waits for {waits_for.join(", ")}</Badge>}
+        {waiting_for.length > 0 && <Badge tone="warn">waits for {waiting_for.join(", ")}</Badge>}
         {unread > 0 && <Badge tone="info">{unread} unread</Badge>}
-        {pending > 0 && <Badge>{pending} pending</Badge>}
+        {owed > 0 && <Badge>{owed} owed</Badge>}
         {stale > 0 && <Badge tone="bad">{stale} stale</Badge>}
       </span>
       <span class="muted small">{wakeStateOf(session, isPaused)}</span>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { AgentStatus } from "../../../operations/director/team-status.js";
+import type { AgentStanding } from "../../../operations/director/team-status.js";
 import type { EventView } from "../../../operations/log/event-view.js";
 import { call } from "../../data/client.js";
 import { useAction } from "../../data/use-action.js";
@@ -13,7 +13,7 @@ import { wakeStateOf } from "./wake-state.js";
 
 const LISTED_EVENTS = 20;
 
-export function Waking({ agent: { name, session }, isPaused }: { agent: AgentStatus; isPaused: boolean }): VNode {
+export function Waking({ agent: { name, session }, isPaused }: { agent: AgentStanding; isPaused: boolean }): VNode {
   const [reason, setReason] = useState("");
   const { run, isBusy, error } = useAction();
 
