@@ -5,6 +5,7 @@ import type { Runtime } from "../../bus/runtime.js";
 import { PostbookError, quoted } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import { authenticate, isLoopbackHost, type Principal } from "./credentials.js";
+import { requireLoopback, requireRole } from "./permissions.js";
 
 /** A page from elsewhere can reach a port on this machine, directly or by pointing its own name here. */
 export function requireOwnOrigin({ headers: { host = "", origin } }: IncomingMessage, isOffered = false): void {
@@ -46,6 +47,12 @@ export function admission(runtime: Runtime): RequestHandler[] {
   });
   return [identify, limit];
 }
+
+export const onlyTheLocalDirector: RequestHandler = (request, response, next) => {
+  requireRole(principalIn(response), ["director"]);
+  requireLoopback(request);
+  next();
+};
 
 /** Aborts when the caller has gone. */
 export function whileConnected(response: Response): AbortSignal {

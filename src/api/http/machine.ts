@@ -6,15 +6,8 @@ import { setUp, withEarlierOptions } from "../../harnesses/setup/install.js";
 import { writeLauncher } from "../../harnesses/setup/launcher.js";
 import type { Direction } from "../../harnesses/setup/plan.js";
 import { harnessStates, previewOf } from "../../harnesses/setup/preview.js";
-import { principalIn } from "./guards.js";
+import { onlyTheLocalDirector } from "./guards.js";
 import { inputOf } from "./operations.js";
-import { requireLoopback, requireRole } from "./permissions.js";
-
-export const onlyTheLocalDirector: RequestHandler = (request, response, next) => {
-  requireRole(principalIn(response), ["director"]);
-  requireLoopback(request);
-  next();
-};
 
 /** What is about the server's own machine, and not about the log. */
 export function machineRoutes(home: string): Router {

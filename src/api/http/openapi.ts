@@ -17,6 +17,12 @@ export const OTHER_ROUTES: { method: "get" | "post"; path: string; roles: Role[]
   },
   { method: "post", path: "/hook/:harness", roles: [], summary: "The same, in that harness's hook dialect." },
   {
+    method: "post",
+    path: "/hook/:harness/:event",
+    roles: [],
+    summary: "The same, for a harness whose payloads do not name their event.",
+  },
+  {
     method: "get",
     path: "/events",
     roles: ["director", "session", "actor", "reader"],

@@ -9,7 +9,7 @@ import * as roster from "../../projections/roster.js";
 import { Directions } from "../../swarm/directions.js";
 import { ENGINE_CATALOG } from "../../swarm/engines/catalog.js";
 import { listRecordings } from "../../swarm/recordings.js";
-import { onlyTheLocalDirector } from "./machine.js";
+import { onlyTheLocalDirector } from "./guards.js";
 import { inputOf } from "./operations.js";
 
 /** The parts of swarms that are files, git and programs on the server's machine. */
