@@ -9,7 +9,7 @@ import type { SessionView } from "../operations/wake/session-view.js";
 import { type Finding, fault, note, ok } from "./finding.js";
 
 /** Why a wake is waiting, and what lets it go. */
-export function explainDeferral(cause: Deferral, name: string): [string, string] {
+function explainDeferral(cause: Deferral, name: string): [string, string] {
   const explanations: Record<Deferral, [string, string]> = {
     budget: ["it has spent its hourly budget", `postbook wake now ${name}`],
     paused: ["waking is paused", "postbook wake resume"],

@@ -5,7 +5,7 @@ import { FLAG, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { requireTeam } from "../teams/team.js";
 import { type AgentView, agentView, isForgotten } from "./agent-view.js";
-import { requireRepository } from "./placement.js";
+import { placeForRepo, requireRepository } from "./placement.js";
 
 export interface AgentList {
   /** Those who are online come first. */
@@ -25,7 +25,7 @@ export const listAgents = query({
     team: TEXT,
     all: { ...FLAG, description: "Also the long offline" },
   },
-  usesPlace: ({ repo }) => (repo?.trim() === "." ? "any" : undefined),
+  usesPlace: placeForRepo,
 
   run(input, context): AgentList {
     const { tables, actor } = context;

@@ -63,6 +63,20 @@ export function requireRepository(raw: string, context: Context): string {
   );
 }
 
+/** For an operation with a `repo` filter, which needs the caller's place only to read `.`. */
+export function placeForRepo({ repo }: { repo?: string | undefined }): "any" | undefined {
+  return repo?.trim() === "." ? "any" : undefined;
+}
+
+/** A place that the log remembers, for a decision that cannot ask git. */
+export function rememberedPlace(
+  { repository, worktree, branch }: { repository: string | null; worktree: string; branch: string | null },
+  { tables }: Context,
+): Place {
+  const aliases = repositories.aliasesOf(tables, repository);
+  return { cwd: worktree, worktree, branch, head: null, repositoryName: "", aliases };
+}
+
 /** The repository that the caller stands in, if it is known. */
 export function repositoryHere({ tables, place }: Context): string | undefined {
   return repositories.idOfAliases(tables, place?.aliases ?? []);

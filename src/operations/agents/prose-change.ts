@@ -10,3 +10,8 @@ export function proseChange(given: string | undefined, current: string | undefin
 export function nextLabel(given: string | undefined, current: string | null): string | null {
   return given === undefined ? current : given.trim() || null;
 }
+
+/** A work item may be written as its audience is, after `work:`. */
+export function nextWorkItem(given: string | undefined, current: string | null): string | null {
+  return nextLabel(given?.replace(/^\s*work:/i, ""), current);
+}

@@ -5,7 +5,7 @@ import * as roster from "../../projections/roster.js";
 import { LABEL, LINE } from "../input/fields.js";
 import { command } from "../operation.js";
 import { type AgentView, agentView } from "./agent-view.js";
-import { nextLabel, proseChange } from "./prose-change.js";
+import { nextWorkItem, proseChange } from "./prose-change.js";
 
 export const setStatus = command({
   name: "set_status",
@@ -22,7 +22,7 @@ export const setStatus = command({
   decide(input, { tables, log, actor }): Draft[] {
     const agent = roster.byId(tables, actor.id) as roster.Agent;
     const task = proseChange(input.task, log.content(agent.task_seq ?? 0)?.task);
-    const work_item = nextLabel(input.work_item?.replace(/^\s*work:/i, ""), agent.work_item);
+    const work_item = nextWorkItem(input.work_item, agent.work_item);
     if (input.status === agent.status && task === "kept" && work_item === agent.work_item) return [];
     return [
       {

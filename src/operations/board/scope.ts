@@ -7,7 +7,7 @@ import type { Context, DecisionContext, Place } from "../context.js";
 import { LABEL, TEXT } from "../input/fields.js";
 import { requireTeam } from "../teams/team.js";
 
-export const GLOBAL = "global";
+const GLOBAL = "global";
 export const KEY = { ...LABEL, minLength: 1 } as const;
 export const SCOPE = { ...TEXT, description: "Default your repository; repo:NAME, team:NAME, global" } as const;
 

@@ -194,7 +194,7 @@ function unreadMail(context: QueryContext): Need[] {
           {
             kind: "mail",
             agent: null,
-            text: `${count(rest, "other unread message")}`,
+            text: count(rest, "other unread message"),
             since: null,
             command: "postbook inbox",
           } as const,

@@ -1,6 +1,7 @@
 import { type LoggedEvent, ofType, type StoredEvent } from "../../events/event.js";
 import { recordOf } from "../../events/record.js";
 import { upcast } from "../../events/upcast.js";
+import { placeForRepo } from "../agents/placement.js";
 import type { Context } from "../context.js";
 import { FILTERS, testsFor } from "../log/filter.js";
 import { query } from "../operation.js";
@@ -25,7 +26,7 @@ export const exportPage = query({
   description: "The next part of an export. The parts, joined, are the file.",
   access: "anyone",
   fields: { format: { type: "string", enum: EXPORT_FORMATS }, ...FILTERS, after: { type: "integer", minimum: 0 } },
-  usesPlace: ({ repo }) => (repo?.trim() === "." ? "any" : undefined),
+  usesPlace: placeForRepo,
   reach: "export",
   isPassive: true,
 

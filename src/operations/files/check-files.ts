@@ -26,7 +26,7 @@ export interface FileCheck {
 }
 
 /** Judges files, given from the worktree's root, against other agents' exclusive leases. */
-export function trespassesOn(files: string[], context: Context): Trespass[] {
+function trespassesOn(files: string[], context: Context): Trespass[] {
   const { tables, actor, now } = context;
   const repository = repositoryHere(context);
   if (repository === undefined) return [];

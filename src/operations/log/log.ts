@@ -1,5 +1,6 @@
 import type { LoggedEvent } from "../../events/event.js";
 import type { LogReader } from "../../events/log.js";
+import { placeForRepo } from "../agents/placement.js";
 import { PAGE_SIZE } from "../input/fields.js";
 import { query } from "../operation.js";
 import { type EventView, eventView } from "./event-view.js";
@@ -23,7 +24,7 @@ export const log = query({
   access: "anyone",
   isPassive: true,
   fields: { ...FILTERS, after: { type: "integer", minimum: 0 }, limit: PAGE_SIZE },
-  usesPlace: ({ repo }) => (repo?.trim() === "." ? "any" : undefined),
+  usesPlace: placeForRepo,
 
   run({ after, limit = DEFAULT_LIMIT, ...filters }, context): LogPage {
     const tests = testsFor(filters, context);

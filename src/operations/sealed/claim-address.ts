@@ -4,7 +4,7 @@ import type { EventData } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import * as contacts from "../../projections/contacts.js";
 import * as roster from "../../projections/roster.js";
-import { isDomain, isSealedName } from "../../sealed/address.js";
+import { isSealedName } from "../../sealed/address.js";
 import { BACK_UP_KEYS, createKeyFile, identityOf, keyFile, readKeys } from "../../sealed/key-file.js";
 import { isSameKeys, newKey, publicKeysOf, safetyNumber } from "../../sealed/keys.js";
 import { relayOf } from "../../sealed/relay-client.js";
@@ -13,26 +13,13 @@ import { tidyName } from "../agents/names.js";
 import type { Context } from "../context.js";
 import { TEXT } from "../input/fields.js";
 import { action, internal } from "../operation.js";
+import { requireDomain } from "./own-address.js";
 
 export interface Claimed {
   address: string;
   safety_number: string;
   key_file: string;
   note: string;
-}
-
-export function requireDomain(typed: string | undefined): string {
-  const domain =
-    typed
-      ?.trim()
-      .toLowerCase()
-      .replace(/^https?:\/\/|\/+$/g, "") ?? "";
-  if (isDomain(domain)) return domain;
-  throw new PostbookError(
-    "invalid_input",
-    typed === undefined ? "No relay is set." : `${quoted(typed)} is not a relay's domain.`,
-    "Give one like post.example.com, with --relay or POSTBOOK_RELAY. `postbook relay` runs your own.",
-  );
 }
 
 function refuseTaken(address: string, { tables, actor }: Context): void {

@@ -6,8 +6,7 @@ import { RelayClient } from "../../sealed/relay-client.js";
 import { configuredRelay } from "../../settings.js";
 import { TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
-import { requireDomain } from "./claim-address.js";
-import { addressesInReach, requireAddress } from "./own-address.js";
+import { addressesInReach, requireAddress, requireDomain } from "./own-address.js";
 import { noteKeys } from "./pinning.js";
 
 export interface LookedUp extends PublicKeys {

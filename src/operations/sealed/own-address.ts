@@ -1,6 +1,6 @@
 import { PostbookError, quoted } from "../../errors.js";
 import * as contacts from "../../projections/contacts.js";
-import { tidyAddress } from "../../sealed/address.js";
+import { isDomain, tidyAddress } from "../../sealed/address.js";
 import type { Context } from "../context.js";
 
 export function requireAddress(raw: string): string {
@@ -10,6 +10,20 @@ export function requireAddress(raw: string): string {
     "invalid_input",
     `${quoted(raw)} is not a sealed address.`,
     "Write it like sam@post.example.com.",
+  );
+}
+
+export function requireDomain(typed: string | undefined): string {
+  const domain =
+    typed
+      ?.trim()
+      .toLowerCase()
+      .replace(/^https?:\/\/|\/+$/g, "") ?? "";
+  if (isDomain(domain)) return domain;
+  throw new PostbookError(
+    "invalid_input",
+    typed === undefined ? "No relay is set." : `${quoted(typed)} is not a relay's domain.`,
+    "Give one like post.example.com, with --relay or POSTBOOK_RELAY. `postbook relay` runs your own.",
   );
 }
 

@@ -26,17 +26,6 @@ export function requireDirection(raw: string, { tables }: Pick<Context, "tables"
   );
 }
 
-export function placeOfDirection({ worktree, branch, repository }: directions.Direction, { tables }: Context): Place {
-  return {
-    cwd: worktree,
-    worktree,
-    branch,
-    head: null,
-    repositoryName: "",
-    aliases: repositories.aliasesOf(tables, repository),
-  };
-}
-
 export function directionView(
   { id, name, repository, worktree, branch, base, merged_commit }: directions.Direction,
   { tables }: Pick<Context, "tables">,

@@ -8,13 +8,14 @@ import { errorKeyOf } from "../board/awaited-keys.js";
 import { KEYS } from "../board/board-watch.js";
 import type { Context, DecisionContext, Place } from "../context.js";
 import { TEXT } from "../input/fields.js";
-import { requireText } from "../mail/post.js";
 import { command, type InputOf } from "../operation.js";
 import { type LaunchView, latestLaunchView } from "./launch-view.js";
+import { briefOf, isBriefFor, recruit } from "./recruit.js";
 import { ENGINE, requestLaunch } from "./request-launch.js";
 import { resultKeyOf } from "./results.js";
-import { type Role, requireRole } from "./roles.js";
-import { recruit } from "./start-swarm.js";
+import { requireRole } from "./roles.js";
+
+const RECENT_LAUNCHES = 100;
 
 const FIELDS = {
   role: TEXT,
@@ -77,7 +78,7 @@ export const dispatch = command({
     return [
       ...drafts,
       ...requestLaunch(
-        { ...order, place: context.place as Place, task: briefOf(input, role, result_key, depends_on) },
+        { ...order, place: context.place as Place, task: briefOf(input.task, role, aboutKeys(result_key, depends_on)) },
         context,
       ),
       { type: "board.watched", data: { scope, patterns } },
@@ -93,11 +94,11 @@ export const dispatch = command({
   },
 });
 
-function briefOf({ task }: Input, role: Role, key: string, depends_on: string[]): string {
+function aboutKeys(key: string, depends_on: string[]): string {
   const before =
     depends_on.length > 0 ? `First read what you build on, with board_read: ${depends_on.join(", ")}. ` : "";
   const after = `Others may work in this folder, so reserve files before you edit them. When you are done, write your result with board_write to the key ${key}; if you cannot do it, write why to ${errorKeyOf(key)}. Do that last, since you are then stopped.`;
-  return `${requireText("task", task).trim()}\n\n# Your role\n\n${role.prompt}\n\n${before}${after}`;
+  return before + after;
 }
 
 /** Models retry without a key. The same task for the same role, while its worker has not ended, is that worker. */
@@ -108,8 +109,8 @@ function sameAs(input: Input, context: Context, reach?: "also if ended"): string
     launch.role === role &&
     launches.byId(tables, launch.parent)?.agent === actor.id &&
     (input.name === undefined || roster.nameOf(tables, launch.agent) === tidyName(input.name)) &&
-    log.content(launch.seq + 1)?.body?.startsWith(`${input.task.trim()}\n\n# Your role`) === true;
-  return (reach ? launches.recent(tables, 100) : launches.live(tables)).findLast(isSame)?.agent;
+    isBriefFor(input.task, log.content(launch.seq + 1)?.body);
+  return (reach ? launches.recent(tables, RECENT_LAUNCHES) : launches.live(tables)).findLast(isSame)?.agent;
 }
 
 function requireRoom(parent: launches.Launch, { tables, settings }: DecisionContext): void {

@@ -1,17 +1,14 @@
 import { PostbookError } from "../../errors.js";
 import { ENGINES, type EngineName } from "../../events/catalog.js";
 import { type Draft, ofType } from "../../events/event.js";
-import * as launches from "../../projections/launches.js";
-import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
-import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
 import { requireAgent } from "../agents/names.js";
-import type { Context, Place } from "../context.js";
+import type { Context } from "../context.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { requireTeam } from "../teams/team.js";
-import { requestLaunch } from "./request-launch.js";
+import { isRunning, placeOfSlot, requestLaunch } from "./request-launch.js";
 
 export interface PlannedSlot {
   name: string;
@@ -20,25 +17,11 @@ export interface PlannedSlot {
   action: "launch" | "running" | "lacks an engine" | "lacks a folder";
 }
 
-export function placeOfSlot({ agent, repository, folder }: teams.Slot, { tables }: Context): Place {
-  const [worktree, branch] = [folder as string, roster.byId(tables, agent)?.branch ?? null];
-  return {
-    cwd: worktree,
-    worktree,
-    branch,
-    head: null,
-    repositoryName: "",
-    aliases: repositories.aliasesOf(tables, repository),
-  };
-}
-
-function planFor(slot: teams.Slot, { tables }: Context, launched: string[] = []): PlannedSlot {
+function planFor(slot: teams.Slot, context: Context, launched: string[] = []): PlannedSlot {
   const engine = ENGINES.find((known) => known === slot.harness) ?? null;
-  const isRunning =
-    !launched.includes(slot.agent) &&
-    (launches.liveOf(tables, slot.agent) || sessions.openOf(tables, slot.agent).length > 0);
-  const action = isRunning ? "running" : !engine ? "lacks an engine" : slot.folder ? "launch" : "lacks a folder";
-  return { name: roster.nameOf(tables, slot.agent), engine, folder: slot.folder, action };
+  const wasRunning = !launched.includes(slot.agent) && isRunning(slot.agent, context);
+  const action = wasRunning ? "running" : !engine ? "lacks an engine" : slot.folder ? "launch" : "lacks a folder";
+  return { name: roster.nameOf(context.tables, slot.agent), engine, folder: slot.folder, action };
 }
 
 export const launchTeam = command({

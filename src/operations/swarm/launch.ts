@@ -7,9 +7,8 @@ import { requireAgent, tidyName } from "../agents/names.js";
 import { ensureAgent } from "../agents/register.js";
 import { FLAG, TEXT, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
-import { placeOfSlot } from "./launch-team.js";
 import { type LaunchView, latestLaunchView } from "./launch-view.js";
-import { ENGINE, requestLaunch, requireFolder } from "./request-launch.js";
+import { ENGINE, placeOfSlot, requestLaunch, requireFolder } from "./request-launch.js";
 
 export const launch = command({
   name: "launch",

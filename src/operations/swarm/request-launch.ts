@@ -5,9 +5,10 @@ import * as directions from "../../projections/directions.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
+import type { Slot } from "../../projections/teams.js";
 import { refuseRetired } from "../agents/names.js";
-import { ensureRepository } from "../agents/placement.js";
-import type { DecisionContext, Place } from "../context.js";
+import { ensureRepository, rememberedPlace } from "../agents/placement.js";
+import type { Context, DecisionContext, Place } from "../context.js";
 import { post } from "../mail/post.js";
 import { vouchedRequest } from "./voucher.js";
 
@@ -31,7 +32,13 @@ export function requireFolder(cwd: string | undefined, { place, survey }: Decisi
   );
 }
 
-export function isRunning(agent: string, { tables }: DecisionContext): boolean {
+/** For a slot that has a folder. */
+export function placeOfSlot({ agent, repository, folder }: Slot, context: Context): Place {
+  const branch = roster.byId(context.tables, agent)?.branch ?? null;
+  return rememberedPlace({ repository, worktree: folder as string, branch }, context);
+}
+
+export function isRunning(agent: string, { tables }: Context): boolean {
   return launches.liveOf(tables, agent) !== undefined || sessions.openOf(tables, agent).length > 0;
 }
 

@@ -1,32 +1,13 @@
 import { type Draft, ofType } from "../../events/event.js";
-import * as roster from "../../projections/roster.js";
-import { nameFromFolder } from "../agents/names.js";
-import { setProfile } from "../agents/profile.js";
-import { ensureAgent } from "../agents/register.js";
-import type { DecisionContext } from "../context.js";
+import { rememberedPlace } from "../agents/placement.js";
 import { FLAG, TEXT, TEXTS } from "../input/fields.js";
-import { requireText } from "../mail/post.js";
 import { command } from "../operation.js";
-import { placeOfDirection, requireDirection } from "./directions.js";
+import { requireDirection } from "./directions.js";
 import { type LaunchView, latestLaunchView } from "./launch-view.js";
+import { briefOf, recruit } from "./recruit.js";
 import { ENGINE, requestLaunch, requireFolder } from "./request-launch.js";
 import { planKeyOf } from "./results.js";
-import { ORCHESTRATOR, type Role, requireRole } from "./roles.js";
-
-/** A new agent for a role, under a name that nobody has had. */
-export function recruit(
-  role: Role,
-  wanted: string,
-  context: DecisionContext,
-): { id: string; name: string; drafts: Draft[] } {
-  const name = nameFromFolder(wanted, role.name, (taken) => !!roster.byName(context.tables, taken));
-  const { id, drafts } = ensureAgent(name, context);
-  return {
-    id,
-    name,
-    drafts: [...drafts, ...setProfile({ id, role: null, charter_seq: null }, { role: role.name }, context)],
-  };
-}
+import { ORCHESTRATOR, requireRole } from "./roles.js";
 
 export const startSwarm = command({
   name: "start_swarm",
@@ -40,9 +21,9 @@ export const startSwarm = command({
   decide({ command, skip_permissions = false, ...input }, context): Draft[] {
     const role = requireRole(ORCHESTRATOR, context);
     const direction = input.direction === undefined ? undefined : requireDirection(input.direction, context);
-    const place = direction ? placeOfDirection(direction, context) : requireFolder(input.cwd, context);
+    const place = direction ? rememberedPlace(direction, context) : requireFolder(input.cwd, context);
     const { id: agent, name, drafts } = recruit(role, direction ? `${direction.name}-lead` : ORCHESTRATOR, context);
-    const task = `${requireText("task", input.task).trim()}\n\n# Your role\n\n${role.prompt}\n\nThe board key of your plan is ${planKeyOf(name)}.`;
+    const task = briefOf(input.task, role, `The board key of your plan is ${planKeyOf(name)}.`);
     const engine = input.engine ?? (command?.length ? null : role.engine);
     const run_seq = context.log.head().seq;
     return [

@@ -10,7 +10,7 @@ import { command, query } from "../operation.js";
 import { type LaunchView, launchView } from "./launch-view.js";
 
 /** By agent and not by launch, so that an orchestrator which has been resumed still has its workers. */
-export function isUnder(launch: launches.Launch, agent: string, context: Context): boolean {
+function isUnder(launch: launches.Launch, agent: string, context: Context): boolean {
   const parent = launches.byId(context.tables, launch.parent);
   return parent !== undefined && (parent.agent === agent || isUnder(parent, agent, context));
 }

@@ -4,7 +4,7 @@ import { LIMITS } from "../../limits.js";
 import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
 import { newName } from "../agents/names.js";
-import { nextLabel } from "../agents/prose-change.js";
+import { nextWorkItem } from "../agents/prose-change.js";
 import type { DecisionContext } from "../context.js";
 import { FLAG, LABEL, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
@@ -52,7 +52,7 @@ function ensureTeam(
 ): { id: string; drafts: Draft[] } {
   const known = teams.idOfName(tables, name);
   const team = teams.all(tables).find(({ id }) => id === known);
-  const work_item = nextLabel(given?.replace(/^\s*work:/i, ""), team?.work_item ?? null);
+  const work_item = nextWorkItem(given, team?.work_item ?? null);
   if (known) {
     return {
       id: known,

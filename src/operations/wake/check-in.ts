@@ -16,7 +16,7 @@ import { liveWaker } from "./session-view.js";
 import { briefing, mailNotice } from "./words.js";
 
 /** `start` begins a conversation, `boundary` is a prompt or a tool's end, and `aside` is where nothing can be said. */
-export const MOMENTS = ["start", "boundary", "turn_end", "aside"] as const;
+const MOMENTS = ["start", "boundary", "turn_end", "aside"] as const;
 export type Moment = (typeof MOMENTS)[number];
 
 export interface CheckedIn {
