@@ -14,11 +14,12 @@ import { TERMINAL } from "../operations/sessions/seat.js";
 import { recordExit, recordStart } from "../operations/swarm/supervision.js";
 import type { Launch } from "../projections/launches.js";
 import * as roster from "../projections/roster.js";
-import { drive, wakeByKeys } from "./drive.js";
+import { drive } from "./drive.js";
 import { endProcesses, familiesOf } from "./process-tree.js";
 import { Recording } from "./recordings.js";
 import { spawnLaunch } from "./spawn-launch.js";
 import { START_SIZE, Terminal } from "./terminal.js";
+import { wakeByKeys } from "./wake-by-keys.js";
 
 /** One launch, from its start until its last process has gone and its end is in the log. */
 export class Child {
@@ -81,7 +82,9 @@ export class Child {
       const caller = { surface: "hook", session: { harness: TERMINAL, key }, cwd: spec.cwd } as const;
       const driving = engine?.isWokenByKeys
         ? wakeByKeys(agent, terminal, this.dispatcher, stopper.signal)
-        : drive(spawned, terminal, caller, this.dispatcher, stopper.signal, () => Object.assign(this, { isUp: true }));
+        : drive(spawned, terminal, caller, this.dispatcher, stopper.signal, () => {
+            this.isUp = true;
+          });
       driving.catch((error: Error) => stopper.signal.aborted || this.stop("failed", error.message));
       const status = await terminal.exited;
       return { status, ...(this.ending ?? { cause: "exited", why: `it exited with status ${status}` }) };

@@ -3,14 +3,11 @@ import type { Dispatcher } from "../bus/dispatcher.js";
 import { sleep } from "../events/clock.js";
 import type { ActivityState } from "../operations/context.js";
 import { checkIn } from "../operations/wake/check-in.js";
-import * as sessions from "../projections/sessions.js";
 import { Waker } from "../wake/waker.js";
-import { keyCourier } from "./engines/key-courier.js";
 import type { Spawned } from "./spawn-launch.js";
 import type { Terminal } from "./terminal.js";
 
 const EXIT_MILLISECONDS = 1000;
-const LOOK_MILLISECONDS = 500;
 
 /** Stands in for the hooks and the waker of an engine that is driven over HTTP. It runs until the signal aborts. */
 export async function drive(
@@ -48,24 +45,4 @@ export async function drive(
     throw new Error("its event stream ended");
   });
   await Promise.race([waker.run(), ...(lost ? [lost] : [])]);
-}
-
-/** Runs a waker for each session that the harness's hooks open for this agent, until the signal aborts. */
-export async function wakeByKeys(
-  agent: string,
-  terminal: Terminal,
-  dispatcher: Dispatcher,
-  signal: AbortSignal,
-): Promise<void> {
-  const { store } = dispatcher.runtime;
-  const courier = keyCourier(terminal);
-  while (!signal.aborted) {
-    // A later one would be that of a harness which the launched one has started.
-    const [session] = await store.read(() => sessions.openOf(store.tables, agent));
-    if (session?.is_hooked) {
-      const caller: Caller = { surface: "hook", session: { harness: session.harness, key: session.key } };
-      await new Waker({ dispatcher, caller, courier, host: "plugin", signal }).run();
-    }
-    await sleep(LOOK_MILLISECONDS);
-  }
 }

@@ -4,11 +4,8 @@ import type { SessionView } from "../operations/wake/session-view.js";
 import type { TYPABLE } from "../operations/wake/set-waking.js";
 import type { Courier } from "./courier.js";
 import { runProgram } from "./program.js";
+import { TYPED_NOTICE, TYPING_MILLISECONDS } from "./typed-notice.js";
 
-/** It is short enough never to wrap, so that the input box can be compared with it exactly. */
-const TEXT = "Postbook: check your inbox.";
-/** Gemini CLI takes an Enter that follows sooner as part of the text. */
-const TYPING_MILLISECONDS = 500;
 const LOOKS = 6;
 
 /** Each finds the input box's one line. A dialog, an overlay or a draft of several lines does not match. */
@@ -46,10 +43,10 @@ export const tmuxCourier: Courier = {
   },
 
   async deliver(_notice, session) {
-    await tmux(session, "send-keys", "-l", TEXT);
+    await tmux(session, "send-keys", "-l", TYPED_NOTICE);
     for (let look = 0; look < LOOKS; look++) {
       await sleep(TYPING_MILLISECONDS);
-      if ((await inputOf(session)) !== TEXT) continue;
+      if ((await inputOf(session)) !== TYPED_NOTICE) continue;
       await tmux(session, "send-keys", "Enter");
       // To type again could only add to whatever is there now.
       return "stored";

@@ -30,7 +30,7 @@ function configOf(users: string, spec: LaunchSpec): string {
   return `${file.text}\n[[plugins]]\nname = "postbook"\ncommand = ${command}\nargs = ${args}\n`;
 }
 
-function relay({ kind, text, err, tool, approval }: ReasonixEvent, { show, report }: DriverOutlet): void {
+function passOn({ kind, text, err, tool, approval }: ReasonixEvent, { show, report }: DriverOutlet): void {
   if (kind === "turn_started" || kind === "tool_result") report("busy");
   if ((kind === "message" || kind === "notice") && text) show(text);
   if (kind === "tool_dispatch" && !tool?.partial) show(`→ ${tool?.name}`);
@@ -72,7 +72,7 @@ export const reasonix: Engine = {
     if (spec.skipsPermissions) await client.request("/tool-approval-mode", { mode: "danger-full-access" });
     const events = await client.request("/events");
     return {
-      lost: readEvents<ReasonixEvent>(events, (event) => relay(event, outlet)),
+      lost: readEvents<ReasonixEvent>(events, (event) => passOn(event, outlet)),
       submit: async (input) => void (await client.request("/submit", { input: `${input} ${WHERE_TOOLS_ARE}` })),
     };
   },

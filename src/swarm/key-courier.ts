@@ -1,12 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
-import { sleep } from "../../events/clock.js";
-import type { Courier } from "../../wake/courier.js";
-import type { Terminal } from "../terminal.js";
+import { sleep } from "../events/clock.js";
+import type { Courier } from "../wake/courier.js";
+import { TYPED_NOTICE, TYPING_MILLISECONDS } from "../wake/typed-notice.js";
+import type { Terminal } from "./terminal.js";
 
-/** It has no digit, which would choose from a menu, and is too short to wrap. */
-const TEXT = "Postbook: check your inbox.";
-/** Gemini CLI takes an Enter that follows sooner as part of the text. */
-const TYPING_MILLISECONDS = 500;
 const LOOKS = 10;
 /** What a viewer's terminal sends by itself: focus, the mouse, and answers to the program's queries. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are escape sequences.
@@ -33,7 +30,7 @@ export function keyCourier(terminal: Terminal): Courier {
       const notice = (text: string): void => {
         hasPersonTyped ||= text.replace(REPORTS, "") !== "";
       };
-      terminal.type(TEXT);
+      terminal.type(TYPED_NOTICE);
       terminal.events.on("output", hear);
       terminal.events.on("input", notice);
       try {
@@ -54,5 +51,5 @@ export function keyCourier(terminal: Terminal): Courier {
 
 /** A dialog swallows text. A program may draw a space by moving the cursor. */
 function isEchoed(output: string): boolean {
-  return stripVTControlCharacters(output).replace(/\s/g, "").includes(TEXT.replace(/\s/g, ""));
+  return stripVTControlCharacters(output).replace(/\s/g, "").includes(TYPED_NOTICE.replace(/\s/g, ""));
 }
