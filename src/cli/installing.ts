@@ -10,7 +10,7 @@ import { isPresent } from "../harnesses/setup/catalog.js";
 import { type Outcome, setUp, snippetsOf, withEarlierOptions } from "../harnesses/setup/install.js";
 import { writeLauncher } from "../harnesses/setup/launcher.js";
 import { readManifest } from "../harnesses/setup/manifest.js";
-import type { Direction } from "../harnesses/setup/plan.js";
+import type { Intent } from "../harnesses/setup/plan.js";
 import { writeSetting } from "../harnesses/setup/settings-file.js";
 import type { Target } from "../harnesses/setup/setup.js";
 import { loadSettings } from "../settings.js";
@@ -27,7 +27,7 @@ import {
   reported,
 } from "./render/install.js";
 
-export interface Options {
+export interface SetupOptions {
   harness?: string[];
   scope?: "user" | "project";
   tools?: string[];
@@ -40,7 +40,7 @@ export interface Options {
 
 /** A harness that is asked for by name counts as present. */
 async function targetsOf(
-  { harness = ["all"], scope, tools, writableRoot }: Options,
+  { harness = ["all"], scope, tools, writableRoot }: SetupOptions,
   isWanted: typeof isPresent,
 ): Promise<Target[]> {
   const names = harness.flatMap((name) => (name === "all" ? HARNESSES.filter(isWanted) : requireHarness(name).name));
@@ -54,7 +54,7 @@ async function targetsOf(
 export async function agree(
   plan: string,
   hasChanges: boolean,
-  { yes, dryRun }: Options,
+  { yes, dryRun }: SetupOptions,
   command: Command,
 ): Promise<boolean> {
   if (!command.optsWithGlobals().json) print(plan);
@@ -64,13 +64,12 @@ export async function agree(
 
 async function change(
   targets: Target[],
-  direction: Direction,
-  options: Options,
+  intent: Intent,
+  options: SetupOptions,
   command: Command,
   before?: () => Promise<void>,
 ): Promise<Outcome[]> {
-  const run = (mode: "plan" | "write"): Outcome[] =>
-    targets.map((target) => setUp(target, direction, homePath(), mode));
+  const run = (mode: "plan" | "write"): Outcome[] => targets.map((target) => setUp(target, intent, homePath(), mode));
   let outcomes = run("plan");
   if (
     await agree(
@@ -87,7 +86,7 @@ async function change(
   return outcomes;
 }
 
-export async function install(options: Options, command: Command): Promise<void> {
+export async function install(options: SetupOptions, command: Command): Promise<void> {
   const home = homePath();
   if (options.tools) toolsOf(options.tools);
   const targets = await targetsOf(options, options.print ? () => true : isPresent);
@@ -121,16 +120,16 @@ export async function install(options: Options, command: Command): Promise<void>
   );
 }
 
-export async function uninstall(options: Options, command: Command): Promise<void> {
+export async function uninstall(options: SetupOptions, command: Command): Promise<void> {
   const harnesses = await change(await targetsOf(options, () => true), "remove", options, command);
   show(command, { dry_run: Boolean(options.dryRun), harnesses: harnesses.map(reported) }, renderUninstalled);
 }
 
-export async function statusLine(options: Options & { install?: boolean }, command: Command): Promise<void> {
-  const direction = options.install ? "add" : "remove";
-  const planned = setUpStatusLine(direction, homePath(), "plan");
+export async function statusLine(options: SetupOptions & { install?: boolean }, command: Command): Promise<void> {
+  const intent = options.install ? "add" : "remove";
+  const planned = setUpStatusLine(intent, homePath(), "plan");
   const isAgreed = await agree(renderChanges(harmlessResult(planned)), planned.length > 0, options, command);
-  const changed = isAgreed ? setUpStatusLine(direction, homePath(), "write").map(({ path }) => path) : [];
+  const changed = isAgreed ? setUpStatusLine(intent, homePath(), "write").map(({ path }) => path) : [];
   show(command, { changed }, () =>
     changed.length > 0 ? "Claude Code's status line is changed." : "Nothing was changed.",
   );

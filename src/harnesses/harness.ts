@@ -44,6 +44,9 @@ export interface HookEvent {
   reply(answer: HookAnswer): object | undefined;
 }
 
+/** The part of an event that a harness's own name for it decides. */
+export type Meaning = Pick<HookEvent, "moment" | "state" | "files">;
+
 /** How to recognise one coding agent product, and how its hooks speak. Its set-up is apart, since hooks never load that. */
 export interface Harness {
   name: HarnessName;

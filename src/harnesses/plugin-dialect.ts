@@ -19,7 +19,7 @@ export interface PluginPayload {
   patch?: string | undefined;
 }
 
-export function readPluginHook(harness: string, payload: Payload): HookEvent | undefined {
+export function readPluginHook(harness: string, payload: Payload): HookEvent {
   const { moment, state, session_id, cwd, pid, headless, subagent, succeeds, file, patch } = payload as PluginPayload;
   return {
     moment,

@@ -44,7 +44,7 @@ async function runWaker(kind: string, description = "{}"): Promise<void> {
 
 async function runUnderPlugin(harness: string, payload: Payload): Promise<void> {
   if (isSwitchedOff(payload.cwd)) return;
-  const caller = hookCaller(requireHarness(harness), readPluginHook(harness, payload) as HookEvent);
+  const caller = hookCaller(requireHarness(harness), readPluginHook(harness, payload));
   const stopper = new AbortController();
   const lines = createInterface(process.stdin).on("close", () => stopper.abort());
   const answers = lines[Symbol.asyncIterator]();

@@ -4,10 +4,10 @@ import { HARNESSES } from "../../events/catalog.js";
 import { commaSeparated } from "../arguments.js";
 import { subcommand } from "../help.js";
 import { install, statusLine, uninstall } from "../installing.js";
-import { leave } from "../leaving.js";
 import { EXIT } from "../output.js";
 import { show } from "../perform.js";
 import { renderDiagnosis } from "../render/doctor.js";
+import { uninstallAll } from "../uninstall-all.js";
 
 function changing(command: Command): Command {
   return command.option("-y, --yes", "do not ask").option("--dry-run", "show the changes, and make none");
@@ -58,7 +58,7 @@ export function addHarnessCommands(program: Command): void {
     .action(async (options, command) => {
       if (options.all ? options.harness : options.purge)
         command.error("--purge needs --all, and --all takes no --harness.");
-      await (options.all ? leave : uninstall)(options, command);
+      await (options.all ? uninstallAll : uninstall)(options, command);
     });
 
   subcommand(program, "doctor", "Check everything, and say how to mend each fault", "postbook doctor").action(

@@ -1,5 +1,5 @@
 import { localProcess, processInfo, processScope } from "../../bus/processes.js";
-import { type Harness, type HookAnswer, type HookEvent, keyedByProcess, type Payload } from "../harness.js";
+import { type Harness, type HookAnswer, keyedByProcess, type Meaning, type Payload } from "../harness.js";
 
 const { env } = process;
 
@@ -14,7 +14,7 @@ export function replyInClaudeDialect(
   return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : undefined;
 }
 
-function meaningOf(payload: Payload): Pick<HookEvent, "moment" | "state" | "files"> | undefined {
+function meaningOf(payload: Payload): Meaning | undefined {
   const { tool_name, tool_input, source, reason, notification_type } = payload;
   switch (payload.hook_event_name) {
     case "SessionStart":

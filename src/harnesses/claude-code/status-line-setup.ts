@@ -3,7 +3,7 @@ import writeFileAtomic from "write-file-atomic";
 import { parseJsonc } from "../../jsonc.js";
 import type { JsonFile } from "../setup/json-file.js";
 import { launcherPath, writeLauncher } from "../setup/launcher.js";
-import { applyChanges, type Direction, type FileChange, planChanges, readConfig } from "../setup/plan.js";
+import { applyChanges, type FileChange, type Intent, planChanges, readConfig } from "../setup/plan.js";
 import { jsonFile, type ManagedFile } from "../setup/setup.js";
 import { shellWord } from "../setup/shell.js";
 import { claudeFolder } from "./paths.js";
@@ -30,7 +30,7 @@ export function statusLineRemoval(home: string, folder: string = claudeFolder())
 
 /** Claude Code has one status line, so Postbook's runs the user's own and adds to its output. */
 export function setUpStatusLine(
-  direction: Direction,
+  intent: Intent,
   home: string,
   mode: "plan" | "write",
   folder: string = claudeFolder(),
@@ -46,9 +46,9 @@ export function setUpStatusLine(
       refreshInterval: file.get([KEY, "refreshInterval"]) ?? REFRESH_SECONDS,
     });
   };
-  const changes = planChanges([{ ...jsonFile(path, add, () => {}), remove }], direction, home);
+  const changes = planChanges([{ ...jsonFile(path, add, () => {}), remove }], intent, home);
   if (mode === "plan") return changes;
-  if (direction === "add") {
+  if (intent === "add") {
     writeLauncher(home);
     writeFileAtomic.sync(
       keptStatusLinesPath(home),
@@ -56,5 +56,12 @@ export function setUpStatusLine(
       { mode: 0o600 },
     );
   }
-  return applyChanges(changes, direction, home);
+  return applyChanges(changes, intent, home);
+}
+
+/** From every folder of settings that has had it. */
+export function removeStatusLines(home: string, mode: "plan" | "write"): FileChange[] {
+  return [...new Set([claudeFolder(), ...Object.keys(keptStatusLines(home))])].flatMap((folder) =>
+    setUpStatusLine("remove", home, mode, folder),
+  );
 }

@@ -1,8 +1,8 @@
 import { hasArgument } from "../../bus/processes.js";
 import { replyInClaudeDialect } from "../claude-code/index.js";
-import { type Harness, type HookEvent, keyedById, type Payload, patchedFiles } from "../harness.js";
+import { type Harness, keyedById, type Meaning, type Payload, patchedFiles } from "../harness.js";
 
-function meaningOf(payload: Payload): Pick<HookEvent, "moment" | "state" | "files"> | undefined {
+function meaningOf(payload: Payload): Meaning | undefined {
   switch (payload.hook_event_name) {
     // It fires with the first prompt, and not at launch.
     case "SessionStart":

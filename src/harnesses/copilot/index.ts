@@ -1,16 +1,13 @@
 import { hasArgument } from "../../bus/processes.js";
 import { APPROVED_TOOLS } from "../approved-tools.js";
-import { type Harness, type HookAnswer, type HookEvent, keyedById, type Payload, patchedFiles } from "../harness.js";
+import { type Harness, type HookAnswer, keyedById, type Meaning, type Payload, patchedFiles } from "../harness.js";
 
 function editedFiles({ toolName, toolArgs }: Payload): string[] {
   if (toolName === "apply_patch") return patchedFiles(toolArgs.input ?? toolArgs);
   return toolName === "create" || toolName === "edit" ? [toolArgs.path] : [];
 }
 
-function meaningOf(
-  event: string | undefined,
-  payload: Payload,
-): Pick<HookEvent, "moment" | "state" | "files"> | undefined {
+function meaningOf(event: string | undefined, payload: Payload): Meaning | undefined {
   switch (event) {
     // It fires with the first prompt, and not at launch.
     case "sessionStart":

@@ -1,7 +1,7 @@
 import { hasArgument } from "../../bus/processes.js";
-import { type Harness, type HookAnswer, type HookEvent, keyedByProcess, type Payload } from "../harness.js";
+import { type Harness, type HookAnswer, keyedByProcess, type Meaning, type Payload } from "../harness.js";
 
-function meaningOf(payload: Payload): Pick<HookEvent, "moment" | "state" | "files"> | undefined {
+function meaningOf(payload: Payload): Meaning | undefined {
   const files = /^(write_file|replace)$/.test(payload.tool_name) ? [payload.tool_input.file_path] : [];
   switch (payload.hook_event_name) {
     case "SessionStart":

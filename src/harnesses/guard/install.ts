@@ -4,6 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { git } from "../../bus/git.js";
 import { PostbookError } from "../../errors.js";
 import { writeLauncher } from "../setup/launcher.js";
+import { readManifest } from "../setup/manifest.js";
 import { shellWord } from "../setup/shell.js";
 import { updateManifest } from "../setup/update-manifest.js";
 import { addGuardLine, GUARD_SCRIPT, hasGuardLine, removeGuardLine } from "./pre-commit.js";
@@ -83,4 +84,12 @@ export async function uninstallGuard(cwd: string, isLast = false): Promise<Guard
   rmSync(layout.script, { force: true });
   if (isLast || !layout.isShared) for (const folder of layout.hookFolders) removeGuardLine(folder);
   return described(wasInstalled ? layout : { ...layout, hookFolders: [] });
+}
+
+export function guardedRepositories(home: string): string[] {
+  return readManifest(home).guards.filter((folder) => existsSync(join(folder, GUARD_SCRIPT)));
+}
+
+export async function removeGuards(home: string): Promise<void> {
+  for (const folder of guardedRepositories(home)) await uninstallGuard(folder, true);
 }

@@ -3,7 +3,7 @@ import type { HarnessName } from "../../events/catalog.js";
 import { VERSION } from "../../version.js";
 import { filesOf, SETUPS } from "./catalog.js";
 import { isSameTarget, readManifest } from "./manifest.js";
-import { applyChanges, type Direction, type FileChange, planChanges, readConfig } from "./plan.js";
+import { applyChanges, type FileChange, type Intent, planChanges, readConfig } from "./plan.js";
 import type { ManagedFile, Target } from "./setup.js";
 import { updateManifest } from "./update-manifest.js";
 
@@ -47,26 +47,22 @@ function hasPlugin(target: Target, home: string): boolean {
 }
 
 /** It plans afresh before it writes, since a running harness may have changed its file while the user read. */
-export function setUp(target: Target, direction: Direction, home: string, mode: "plan" | "write"): Outcome {
+export function setUp(target: Target, intent: Intent, home: string, mode: "plan" | "write"): Outcome {
   const { title, nextSteps } = SETUPS[target.harness];
   const outcome = { harness: target.harness, title, project: target.project ?? null, changes: [], next_steps: [] };
   try {
-    const planned = planChanges(
-      direction === "add" ? filesOf(target, home) : filesToRemove(target, home),
-      direction,
-      home,
-    );
-    const changes = mode === "write" ? applyChanges(planned, direction, home) : planned;
+    const planned = planChanges(intent === "add" ? filesOf(target, home) : filesToRemove(target, home), intent, home);
+    const changes = mode === "write" ? applyChanges(planned, intent, home) : planned;
     const isRecorded = readManifest(home).targets.some((other) => isSameTarget(other, target));
-    if (mode === "write" && (direction === "add" || isRecorded)) {
+    if (mode === "write" && (intent === "add" || isRecorded)) {
       updateManifest(home, (manifest) => {
         manifest.targets = [
           ...manifest.targets.filter((other) => !isSameTarget(other, target)),
-          ...(direction === "add" ? [{ ...target, plugin: hasPlugin(target, home) ? VERSION : undefined }] : []),
+          ...(intent === "add" ? [{ ...target, plugin: hasPlugin(target, home) ? VERSION : undefined }] : []),
         ];
       });
     }
-    return { ...outcome, changes, next_steps: (direction === "add" && nextSteps?.(target, home)) || [] };
+    return { ...outcome, changes, next_steps: (intent === "add" && nextSteps?.(target, home)) || [] };
   } catch (error) {
     return { ...outcome, ...PostbookError.from(error).toJSON() };
   }

@@ -19,7 +19,7 @@ import { readManifest } from "./manifest.js";
 import type { ManagedFile } from "./setup.js";
 import { updateManifest } from "./update-manifest.js";
 
-export type Direction = "add" | "remove";
+export type Intent = "add" | "remove";
 
 /** An empty `after` removes the file. */
 export interface FileChange {
@@ -46,15 +46,15 @@ export function readConfig(path: string): string {
 }
 
 /** The changes that these files need. It writes nothing, and throws if any of them cannot be understood. */
-export function planChanges(files: ManagedFile[], direction: Direction, home: string): FileChange[] {
+export function planChanges(files: ManagedFile[], intent: Intent, home: string): FileChange[] {
   const { originals } = readManifest(home);
   return [...new Set(files.map(({ path }) => path))].flatMap((path) => {
     const parts = files.filter((file) => file.path === path);
-    const edit = (text: string): string => parts.reduce((edited, part) => part[direction](edited), text);
+    const edit = (text: string): string => parts.reduce((edited, part) => part[intent](edited), text);
     const before = readConfig(path);
     const edited = edit(before);
     if (edited === before) return [];
-    const after = direction === "remove" ? asItWas(edited, originals[path], edit, parts) : edited;
+    const after = intent === "remove" ? asItWas(edited, originals[path], edit, parts) : edited;
     return [{ path, before, after }];
   });
 }
@@ -72,18 +72,18 @@ function asItWas(
   return remove(parts.reduce((text, part) => part.add(text), original)) === removed ? original : removed;
 }
 
-export function applyChanges(changes: FileChange[], direction: Direction, home: string): FileChange[] {
+export function applyChanges(changes: FileChange[], intent: Intent, home: string): FileChange[] {
   try {
     // Replacing a file needs no right to write to it, and one that is read-only was meant to stay.
     for (const { path } of changes) if (existsSync(path)) accessSync(path, constants.W_OK);
-    return changes.map((change) => applyChange(change, direction, home));
+    return changes.map((change) => applyChange(change, intent, home));
   } catch (cause) {
     const hint = "Make it writable, or add the lines of `postbook install --print` by hand.";
     throw new PostbookError("forbidden", `A file cannot be written: ${(cause as Error).message}.`, hint, { cause });
   }
 }
 
-function applyChange(change: FileChange, direction: Direction, home: string): FileChange {
+function applyChange(change: FileChange, intent: Intent, home: string): FileChange {
   const { path, before, after } = change;
   const backup = existsSync(path) ? join(home, "backups", `${newId()}-${basename(path)}`) : undefined;
   if (backup) {
@@ -101,9 +101,8 @@ function applyChange(change: FileChange, direction: Direction, home: string): Fi
     writeFileAtomic.sync(target, after);
   }
   updateManifest(home, ({ originals }) => {
-    if (direction === "add" && !(path in originals)) originals[path] = backup ?? null;
-    if (direction === "remove" && after === (originals[path] ? readConfig(originals[path]) : ""))
-      delete originals[path];
+    if (intent === "add" && !(path in originals)) originals[path] = backup ?? null;
+    if (intent === "remove" && after === (originals[path] ? readConfig(originals[path]) : "")) delete originals[path];
   });
   return { ...change, ...(backup && { backup }) };
 }

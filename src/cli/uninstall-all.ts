@@ -4,27 +4,22 @@ import type { Command } from "commander";
 import { homePath } from "../bus/home-path.js";
 import { stopServer } from "../bus/server-note.js";
 import { HARNESSES } from "../events/catalog.js";
+import { removeStatusLines } from "../harnesses/claude-code/status-line-setup.js";
+import { guardedRepositories, removeGuards } from "../harnesses/guard/install.js";
+import { dataIn, removeData, removeProgram } from "../harnesses/setup/home-files.js";
 import { type Outcome, setUp } from "../harnesses/setup/install.js";
-import {
-  dataIn,
-  guardedRepositories,
-  removeData,
-  removeGuards,
-  removeProgram,
-  removeStatusLines,
-  stopWakers,
-} from "../harnesses/setup/leave.js";
 import { readManifest } from "../harnesses/setup/manifest.js";
+import { stopWakers } from "../wake/stop-wakers.js";
 import { confirm } from "./confirm.js";
-import { agree, type Options } from "./installing.js";
+import { agree, type SetupOptions } from "./installing.js";
 import { EXIT } from "./output.js";
 import { show, withBus } from "./perform.js";
 import { harmlessResult } from "./render/harmless.js";
 import { reported } from "./render/install.js";
-import { renderDeparture, renderLeavingPlan } from "./render/leaving.js";
+import { renderAllUninstalled, renderUninstallAllPlan } from "./render/uninstall-all.js";
 
 /** Takes back everything that Postbook has added to this machine, and with `purge` its data too. */
-export async function leave(options: Options & { purge?: boolean }, command: Command): Promise<void> {
+export async function uninstallAll(options: SetupOptions & { purge?: boolean }, command: Command): Promise<void> {
   const home = homePath();
   const targets = [
     ...readManifest(home).targets.filter(({ project }) => project),
@@ -39,7 +34,7 @@ export async function leave(options: Options & { purge?: boolean }, command: Com
 
   let stopped: number[] = [];
   const isAgreed = await agree(
-    renderLeavingPlan(harmlessResult({ changes, guards })),
+    renderUninstallAllPlan(harmlessResult({ changes, guards })),
     changes.length + guards.length > 0,
     options,
     command,
@@ -66,6 +61,6 @@ export async function leave(options: Options & { purge?: boolean }, command: Com
   show(
     command,
     { dry_run: !isAgreed, harnesses, guards, status_line: statusLines.length > 0, stopped, kept: dataIn(home) },
-    renderDeparture,
+    renderAllUninstalled,
   );
 }

@@ -1,45 +1,10 @@
 import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Runtime } from "../../bus/runtime.js";
-import * as sessions from "../../projections/sessions.js";
-import { claudeFolder } from "../claude-code/paths.js";
-import { keptStatusLines } from "../claude-code/status-line.js";
-import { setUpStatusLine } from "../claude-code/status-line-setup.js";
-import { uninstallGuard } from "../guard/install.js";
-import { GUARD_SCRIPT } from "../guard/pre-commit.js";
-import { readManifest } from "./manifest.js";
-import type { FileChange } from "./plan.js";
 
 const PROGRAM_FOLDERS = /^(bin|pi|cache)$/;
 /** A home may be a folder that holds other things too, so nothing is deleted that is not named here. */
 const DATA =
   /^(postbook\.db.*|copy-[0-9a-f-]+\.db.*|accounts|backend\.json|backups|set-aside|config\.json|cursors|director-key|faults\.jsonl.*|keys|last-look|launches|recordings|server\.log|machine-(id|key))$/;
-
-export function removeStatusLines(home: string, mode: "plan" | "write"): FileChange[] {
-  return [...new Set([claudeFolder(), ...Object.keys(keptStatusLines(home))])].flatMap((folder) =>
-    setUpStatusLine("remove", home, mode, folder),
-  );
-}
-
-export function guardedRepositories(home: string): string[] {
-  return readManifest(home).guards.filter((folder) => existsSync(join(folder, GUARD_SCRIPT)));
-}
-
-export async function removeGuards(home: string): Promise<void> {
-  for (const folder of guardedRepositories(home)) await uninstallGuard(folder, true);
-}
-
-/** Ends the wakers that are processes of their own, once they are proved to be the same. An MCP server is its harness's. */
-export async function stopWakers({ store, presence }: Runtime): Promise<number[]> {
-  const wakers = await store.read(() =>
-    sessions.allOpen(store.tables).flatMap(({ id }) => presence.activityOf(id).waker ?? []),
-  );
-  const pids = wakers
-    .filter(({ path, process }) => path !== "socket" && presence.livenessOf(process) === "alive")
-    .map(({ process }) => process.pid);
-  for (const pid of pids) process.kill(pid, "SIGTERM");
-  return pids;
-}
 
 function entriesOf(home: string, pattern: RegExp): string[] {
   return existsSync(home)

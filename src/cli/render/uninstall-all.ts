@@ -4,7 +4,7 @@ import { bold, dim } from "./style.js";
 import { aligned } from "./table.js";
 import { count, folder, joined } from "./words.js";
 
-export interface Departure {
+interface AllUninstalled {
   dry_run: boolean;
   harnesses: Report[];
   guards: string[];
@@ -13,7 +13,7 @@ export interface Departure {
   kept: { path: string; bytes: number }[];
 }
 
-export function renderLeavingPlan({ changes, guards }: { changes: FileChange[]; guards: string[] }): string {
+export function renderUninstallAllPlan({ changes, guards }: { changes: FileChange[]; guards: string[] }): string {
   return joined(
     "\n",
     renderChanges(changes),
@@ -21,7 +21,14 @@ export function renderLeavingPlan({ changes, guards }: { changes: FileChange[]; 
   );
 }
 
-export function renderDeparture({ dry_run, harnesses, guards, status_line, stopped, kept }: Departure): string {
+export function renderAllUninstalled({
+  dry_run,
+  harnesses,
+  guards,
+  status_line,
+  stopped,
+  kept,
+}: AllUninstalled): string {
   if (dry_run) return "Nothing was changed.";
   const rows = kept.map(({ path, bytes }) => [
     `  ${folder(path)}`,
