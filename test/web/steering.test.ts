@@ -30,6 +30,14 @@ describeInBrowser("steering from the dashboard", () => {
     expect(faults).toEqual([]);
   });
 
+  test("a session that is woken only at a turn's end is shown as that", async () => {
+    const { box, page, open } = await dashboard();
+    await box.json(["config", "wake.enabled", "false"]);
+    await (await claudeStandIn(box, { cwd: box.repository("docs") })).hook("SessionStart");
+    await open("team/docs");
+    expect(await page.getByLabel("Participation").inputValue()).toBe("turn_end");
+  });
+
   test("releasing a reservation hands it to the next in the queue", async () => {
     const { page, faults, api, web, director, open, see, press } = await dashboard();
     await api.reserve({ paths: ["src/**"] });

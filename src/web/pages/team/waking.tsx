@@ -35,6 +35,11 @@ export function Waking({ agent: { name, session }, isPaused }: { agent: AgentSta
           <select aria-label="Participation" disabled={isBusy} {...bind(session.participation, participate)}>
             <option value="native">On</option>
             <option value="tmux">On, by tmux</option>
+            {session.participation === "turn_end" && (
+              <option value="turn_end" disabled>
+                Only at a turn's end
+              </option>
+            )}
             <option value="off">Off</option>
           </select>
           <button type="button" disabled={isBusy || session.participation === "off"} onClick={() => run(wake)}>
