@@ -3,13 +3,13 @@ import { ENGINES } from "../../events/catalog.js";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { listRecordings } from "../../swarm/recordings.js";
 import { repeated } from "../arguments.js";
+import { asDirector } from "../as-director.js";
 import { attach } from "../attach.js";
 import { subcommand } from "../help.js";
 import { launchWith, stop } from "../launching.js";
-import { perform, show, withBus } from "../perform.js";
-import { renderLaunches, renderRecordings } from "../render/swarm.js";
-import { table } from "../render/table.js";
-import { readText } from "../text-input.js";
+import { perform, show } from "../perform.js";
+import { renderLaunches, renderRecordings, renderRoles } from "../render/swarm.js";
+import { orStandardInput } from "../text-input.js";
 
 const HARNESS = ["--harness <engine>", ENGINES.join(", ")] as const;
 
@@ -67,7 +67,7 @@ export function addSwarmCommands(program: Command): void {
         OPERATIONS.startSwarm,
         {
           ...rest,
-          task: task === "-" ? await readText("-") : task,
+          task: await orStandardInput(task),
           engine: harness,
           command: words,
           skip_permissions: skipPermissions,
@@ -82,28 +82,22 @@ export function addSwarmCommands(program: Command): void {
     swarm,
     "dispatch <role> <task>",
     "As a launched agent, start a worker",
-    'postbook swarm dispatch reviewer "Review the API" --after backend',
+    'postbook swarm dispatch reviewer "Review the API" --depends-on backend',
   )
     .option(...HARNESS)
     .option("--name <name>", "the worker's")
-    .option("--after <worker|key>", "start once this result or key exists (repeatable)", repeated)
-    .action((role, task, { harness, after, name }, command) =>
+    .option("--depends-on <worker|key>", "start once this result or key exists (repeatable)", repeated)
+    .action((role, task, { harness, dependsOn, name }, command) =>
       perform(
         command,
         OPERATIONS.dispatch,
-        { role, task, name, engine: harness, depends_on: after },
+        { role, task, name, engine: harness, depends_on: dependsOn },
         ({ worker }) => `${worker.agent} will write ${worker.result_key}.`,
       ),
     );
 
   subcommand(program, "roles", "List the roles that an orchestrator can dispatch", "postbook roles").action(
-    (_options, command) =>
-      perform(command, OPERATIONS.listRoles, {}, ({ roles }) =>
-        table(
-          ["ROLE", "ENGINE", "RESPONSIBILITY"],
-          roles.map(({ name, engine, responsibility }) => [name, engine, responsibility]),
-        ).join("\n"),
-      ),
+    (_options, command) => perform(command, OPERATIONS.listRoles, {}, renderRoles),
   );
   subcommand(
     program,
@@ -111,8 +105,7 @@ export function addSwarmCommands(program: Command): void {
     "List the terminals' recordings, which are asciicast files",
     "postbook recordings",
   ).action((_options, command) =>
-    withBus(command, async (call, { runtime }) => {
-      await call(OPERATIONS.authorize, {});
+    asDirector(command, async (_call, { runtime }) => {
       show(command, { recordings: listRecordings(runtime.home.path) }, renderRecordings);
     }),
   );
