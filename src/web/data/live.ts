@@ -74,8 +74,11 @@ async function checkAccess(signal: AbortSignal): Promise<void> {
 /** An event only says that it is time to ask again, so nothing has to be resumed after a gap. */
 async function follow(signal: AbortSignal): Promise<void> {
   const { body } = await request("events", { signal });
-  const reader = (body as NonNullable<typeof body>).getReader();
+  const reader = (body as NonNullable<typeof body>).pipeThrough(new TextDecoderStream()).getReader();
   connection.set("live");
   refreshSoon();
-  while (!(await reader.read()).done) refreshSoon();
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const hasEvent = /^[^:\n]/m.test(chunk.value);
+    if (hasEvent) refreshSoon();
+  }
 }
