@@ -5,6 +5,8 @@ import { type ChainCheck, ChainFault } from "./chain.js";
 import type { Entry } from "./log.js";
 import { type EventRecord, fromRecord } from "./record.js";
 
+const BLANK_OR_COMMENT = /^\s*($|#|\/\/)/;
+
 export interface ExportedEvent extends Entry {
   line: number;
 }
@@ -51,7 +53,7 @@ export async function readExport(
   let [line, isWhole] = [0, true];
   const read = (text: string): ExportedEvent[] => {
     line++;
-    if (text.trim() === "") return [];
+    if (BLANK_OR_COMMENT.test(text)) return [];
     try {
       const record: EventRecord = JSON.parse(text);
       const { event, content } = fromRecord(record);

@@ -33,11 +33,11 @@ async function lived() {
 
 const linesOf = (file) => readFileSync(file, "utf8").trimEnd().split("\n");
 
-test("an import gives the same log, hashes and views, also from a file with a BOM, CRLF and blank lines", async () => {
+test("an import gives the same log, hashes and views, also from a file with a BOM, CRLF, comments and blank lines", async () => {
   const { box, exported } = await lived();
   const file = await exported();
   const original = readFileSync(file, "utf8");
-  writeFileSync(file, `\ufeff${original.replaceAll("\n", "\r\n\r\n")}`);
+  writeFileSync(file, `\ufeff// From the old laptop\r\n# Keep\r\n${original.replaceAll("\n", "\r\n\r\n")}`);
   const copy = sandbox();
   const running = await copy.bus();
   expect((await copy.json(["import", file])).head).toEqual((await box.json(["verify"])).head);
