@@ -76,3 +76,8 @@ export function loadSettings(home: string): { settings: Settings; faults: Postbo
 export function configuredRelay(home: string): string | undefined {
   return process.env.POSTBOOK_RELAY?.trim() || loadSettings(home).settings["sealed.relay"].trim() || undefined;
 }
+
+/** The MCP tools that a session gets unless it is told otherwise. */
+export function defaultToolGroups(home: string): string[] {
+  return ["mail", "files", "board", ...(configuredRelay(home) ? ["sealed"] : [])];
+}

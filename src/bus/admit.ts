@@ -9,9 +9,10 @@ import { awaitsConfirmation, confirm } from "../operations/wake/claim.js";
 import * as reservations from "../projections/reservations.js";
 import * as roster from "../projections/roster.js";
 import type * as sessions from "../projections/sessions.js";
+import { SYSTEM_ACTOR } from "./actors.js";
 import type { Caller } from "./caller.js";
 import { boundSession, identify } from "./identify.js";
-import { type Runtime, type Scope, SYSTEM_ACTOR } from "./runtime.js";
+import type { Runtime, Scope } from "./runtime.js";
 import { survey } from "./survey.js";
 
 /** Where a caller stands who has come over HTTP and has no worktree. The server's own folder is none of its business. */

@@ -4,6 +4,7 @@ import { DIRECTOR } from "../events/catalog.js";
 import { type LoggedEvent, ofType } from "../events/event.js";
 import { type MessageHeader, summaryOf } from "../operations/mail/message-view.js";
 import { loadSettings } from "../settings.js";
+import { DIRECTOR_ACTOR } from "./actors.js";
 import { recordFault } from "./faults.js";
 import type { Runtime } from "./runtime.js";
 
@@ -36,7 +37,7 @@ export async function alertDirector(events: LoggedEvent[], runtime: Runtime): Pr
   const { path } = runtime.home;
   for (const message of asking) {
     await runtime
-      .query({ actor: { id: DIRECTOR, kind: "director", session: null } }, (context) => summaryOf(message, context))
+      .query({ actor: DIRECTOR_ACTOR }, (context) => summaryOf(message, context))
       .then((header) => notify(header, path))
       .catch((error) => recordFault("notification", error, path));
   }

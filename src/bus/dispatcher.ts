@@ -9,10 +9,11 @@ import { markRead } from "../operations/mail/receipts.js";
 import type { ActionContext, AnyOperation, Command, Operation, Query } from "../operations/operation.js";
 import { mayUnblock } from "../operations/settle.js";
 import * as inbox from "../projections/inbox.js";
+import { SYSTEM_ACTOR } from "./actors.js";
 import { admit } from "./admit.js";
 import type { Caller } from "./caller.js";
 import { fingerprintOf, type Retry } from "./retries.js";
-import { Runtime, type RuntimeOptions, type Scope, SYSTEM_ACTOR } from "./runtime.js";
+import { Runtime, type RuntimeOptions, type Scope } from "./runtime.js";
 import { scrub } from "./scrub.js";
 import { waitUntil } from "./waiting.js";
 

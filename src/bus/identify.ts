@@ -11,6 +11,7 @@ import * as roster from "../projections/roster.js";
 import type { Tables } from "../projections/runner/tables.js";
 import * as sessions from "../projections/sessions.js";
 import * as teams from "../projections/teams.js";
+import { DIRECTOR_ACTOR } from "./actors.js";
 import type { Caller } from "./caller.js";
 
 export interface Question {
@@ -81,8 +82,7 @@ function proven(actor: Actor, { as, access, tables }: Question): Actor {
 }
 
 function director(isInSession: boolean, as: string | undefined): Actor {
-  if (!isInSession && (as === undefined || tidyName(as) === DIRECTOR))
-    return { id: DIRECTOR, kind: "director", session: null };
+  if (!isInSession && (as === undefined || tidyName(as) === DIRECTOR)) return DIRECTOR_ACTOR;
   throw new PostbookError(
     "forbidden",
     isInSession ? "Nobody is the director inside an agent's session." : "Only the director may do this.",

@@ -4,8 +4,9 @@ import { exchange, hasPassed, readNote } from "../operations/sealed/check.js";
 import * as contacts from "../projections/contacts.js";
 import { hasKeys, keysFolder } from "../sealed/key-file.js";
 import { loadSettings } from "../settings.js";
+import { SYSTEM_ACTOR } from "./actors.js";
 import { recordFault } from "./faults.js";
-import { type Runtime, SYSTEM_ACTOR } from "./runtime.js";
+import type { Runtime } from "./runtime.js";
 
 const LONGEST_TICK_SECONDS = 20;
 

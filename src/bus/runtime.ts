@@ -1,5 +1,5 @@
 import { PostbookError } from "../errors.js";
-import { DIRECTOR, SYSTEM } from "../events/catalog.js";
+import { DIRECTOR } from "../events/catalog.js";
 import type { LoggedEvent } from "../events/event.js";
 import { newId } from "../events/random.js";
 import type { Actor, DecisionContext, Place, QueryContext, SessionDescription, Survey } from "../operations/context.js";
@@ -7,6 +7,7 @@ import type { ActionContext, Internal } from "../operations/operation.js";
 import { mayUnblock, settle } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
 import { loadSettings } from "../settings.js";
+import { SYSTEM_ACTOR } from "./actors.js";
 import { alertDirector } from "./alert.js";
 import { checkRemote } from "./backends/check-remote.js";
 import { kindOf, readChoice, watchChoice } from "./backends/choice.js";
@@ -20,8 +21,6 @@ import { locate } from "./place.js";
 import { PresenceTable } from "./presence.js";
 import { livenessOf } from "./processes.js";
 import type { Commit, Committed, Store } from "./store.js";
-
-export const SYSTEM_ACTOR: Actor = { id: SYSTEM, kind: "system", session: null };
 
 /** What git and the process table say. */
 export interface Machine {

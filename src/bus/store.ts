@@ -211,6 +211,11 @@ export class Store {
     return () => {};
   }
 
+  /** Writes nothing new, and fails as a real write would. */
+  async probe(): Promise<void> {
+    await this.connection.write(() => this.connection.run("UPDATE replay_lease SET generation = generation"));
+  }
+
   note(facts: () => Fact[], patienceMilliseconds: number): Promise<void> {
     return this.connection.scribble(() => this.facts.add(facts(), this.now()), patienceMilliseconds);
   }

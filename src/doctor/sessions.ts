@@ -2,10 +2,10 @@ import type { Deferral } from "../events/catalog.js";
 import { LIMITS } from "../limits.js";
 import { spanOf } from "../operations/input/time.js";
 import type { Backlog } from "../operations/mail/backlog.js";
-import { count } from "../operations/mail/notice.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
 import type { SessionList } from "../operations/wake/list-sessions.js";
 import type { SessionView } from "../operations/wake/session-view.js";
+import { count } from "../phrases.js";
 import { type Finding, fault, note, ok } from "./finding.js";
 
 /** Why a wake is waiting, and what lets it go. */

@@ -4,7 +4,7 @@ import { faultsPath, faultsSince } from "../bus/faults.js";
 import type { Runtime } from "../bus/runtime.js";
 import { runningServer } from "../bus/server-note.js";
 import { shellWord } from "../harnesses/setup/shell.js";
-import { count } from "../operations/mail/notice.js";
+import { count } from "../phrases.js";
 import { loadSettings, settingsPath } from "../settings.js";
 import { VERSION } from "../version.js";
 import { type Finding, fault, ok } from "./finding.js";
@@ -19,11 +19,8 @@ export async function checkStore({ store, home }: Runtime): Promise<Finding[]> {
   const { connection, log } = store;
   const file = connection.database.name;
   await store.catchUp("export");
-  // It writes nothing new, and fails as a real write would.
-  await connection.write(() => connection.run("UPDATE replay_lease SET generation = generation"));
-  const [sqlite, events] = await store.read(
-    () => [connection.value<string>("SELECT sqlite_version()"), log.head().seq] as const,
-  );
+  await store.probe();
+  const [sqlite, events] = await store.read(() => [connection.sqliteVersion(), log.head().seq] as const);
   const bytes = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   const wal = bytes(`${file}-wal`);
   const size = ((bytes(file) + wal) / MEBIBYTE).toFixed(1);

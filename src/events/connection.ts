@@ -33,7 +33,7 @@ export class Connection {
   private configure(): Promise<void> {
     // Many processes may race for the first switch to WAL, so it is retried like any lock.
     return this.whenUnlocked(() => {
-      requireSafeSqlite(this.value<string>("SELECT sqlite_version()") ?? "0");
+      requireSafeSqlite(this.sqliteVersion());
       if (this.value("PRAGMA journal_mode") !== "wal") this.database.pragma("journal_mode = WAL");
       // Without `fullfsync`, a sync on macOS leaves the data in the drive's cache. Other systems ignore it.
       this.database.exec(`
@@ -42,6 +42,10 @@ export class Connection {
         PRAGMA secure_delete = ON;
         PRAGMA journal_size_limit = ${JOURNAL_SIZE_LIMIT_BYTES};`);
     });
+  }
+
+  sqliteVersion(): string {
+    return this.value<string>("SELECT sqlite_version()") as string;
   }
 
   statement(sql: string): Database.Statement {

@@ -8,7 +8,7 @@ import { keptStatusLine } from "../harnesses/claude-code/status-line.js";
 import { isSwitchedOff } from "../harnesses/opt-out.js";
 import { readManifest } from "../harnesses/setup/manifest.js";
 import { glance } from "../operations/director/glance.js";
-import { someOf } from "../operations/mail/notice.js";
+import { someOf } from "../phrases.js";
 import { VERSION } from "../version.js";
 import { runBriefly } from "./quietly.js";
 

@@ -15,7 +15,7 @@ export { boardWatch } from "./board/board-watch.js";
 export { boardWrite } from "./board/board-write.js";
 export { listThreads } from "./director/list-threads.js";
 export { overview } from "./director/overview.js";
-export { teamStatus } from "./director/team-status.js";
+export { rosterStatus } from "./director/roster-status.js";
 export { timeline } from "./director/timeline.js";
 export { exportPage } from "./export/export-page.js";
 export { checkFiles } from "./files/check-files.js";

@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { SYSTEM_ACTOR } from "../bus/actors.js";
 import type { Dispatcher } from "../bus/dispatcher.js";
 import {
   type LocalProcess,
@@ -8,7 +9,6 @@ import {
   processKey,
   thisProcess,
 } from "../bus/processes.js";
-import { SYSTEM_ACTOR } from "../bus/runtime.js";
 import type { LaunchEnd } from "../events/catalog.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
 import { recordExit, recordStart } from "../operations/swarm/supervision.js";

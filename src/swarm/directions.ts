@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { DIRECTOR_ACTOR } from "../bus/actors.js";
 import { git } from "../bus/git.js";
 import type { Runtime } from "../bus/runtime.js";
 import { PostbookError } from "../errors.js";
-import { DIRECTOR } from "../events/catalog.js";
 import { newName } from "../operations/agents/names.js";
-import { someOf } from "../operations/mail/notice.js";
 import {
   type DirectionView,
   directionView,
@@ -13,13 +12,12 @@ import {
   recordDirectionEnd,
   requireDirection,
 } from "../operations/swarm/directions.js";
+import { someOf } from "../phrases.js";
 import * as directions from "../projections/directions.js";
 import * as launches from "../projections/launches.js";
 import * as roster from "../projections/roster.js";
 import { type DirectionDiff, diffOf } from "./direction-diff.js";
 import { requireGit, uncommittedIn } from "./worktree.js";
-
-const actor = { id: DIRECTOR, kind: "director", session: null } as const;
 
 async function refuseUncommitted({ name, worktree }: directions.Direction): Promise<void> {
   const paths = (await uncommittedIn(worktree)).map(({ path }) => path);
@@ -63,7 +61,7 @@ export class Directions {
     if (existsSync(made.worktree))
       throw new PostbookError("name_taken", `${made.worktree} exists already.`, "Choose another name.");
     await requireGit(place.worktree, "worktree", "add", "--quiet", "-b", made.branch, made.worktree);
-    await this.runtime.apply(recordDirection, made, { actor, place });
+    await this.runtime.apply(recordDirection, made, { actor: DIRECTOR_ACTOR, place });
     return store.read(() => ({ direction: directionView(requireDirection(name, store), store) }));
   }
 
@@ -118,7 +116,7 @@ export class Directions {
     await this.runtime.apply(
       recordDirectionEnd,
       { type: "direction.merged", data: { direction: direction.id, commit } },
-      { actor },
+      { actor: DIRECTOR_ACTOR },
     );
     return { merged: direction.name, into: base, commit };
   }
@@ -154,7 +152,11 @@ export class Directions {
       ? requireGit(origin, "worktree", "remove", worktree)
       : git(origin, "worktree", "prune"));
     const isDeleted = (await git(origin, "branch", "--delete", branch)) !== undefined;
-    await this.runtime.apply(recordDirectionEnd, { type: "direction.removed", data: { direction: id } }, { actor });
+    await this.runtime.apply(
+      recordDirectionEnd,
+      { type: "direction.removed", data: { direction: id } },
+      { actor: DIRECTOR_ACTOR },
+    );
     return { removed: direction.name, kept_branch: isDeleted ? null : branch };
   }
 }

@@ -8,7 +8,7 @@ import { writeLauncher } from "../harnesses/setup/launcher.js";
 import { ORCHESTRATOR } from "../operations/swarm/roles.js";
 import { LAUNCH_PROMPT } from "../operations/wake/words.js";
 import type { Launch } from "../projections/launches.js";
-import { configuredRelay, loadSettings } from "../settings.js";
+import { defaultToolGroups, loadSettings } from "../settings.js";
 import { ENGINE_CATALOG } from "./engines/catalog.js";
 import type { Engine, LaunchSpec } from "./engines/engine.js";
 import { childEnvironment } from "./environment.js";
@@ -55,13 +55,7 @@ export async function spawnLaunch(launch: Launch, name: string, words: string[],
     cwd,
     home,
     folder: join(home, "launches", id),
-    tools: [
-      "mail",
-      "files",
-      "board",
-      ...(configuredRelay(home) ? ["sealed"] : []),
-      ...(role === ORCHESTRATOR ? ["swarm"] : []),
-    ],
+    tools: [...defaultToolGroups(home), ...(role === ORCHESTRATOR ? ["swarm"] : [])],
     prompt: has_task ? LAUNCH_PROMPT : undefined,
     skipsPermissions: skips_permissions,
     port: engine?.connect ? await freePort() : 0,

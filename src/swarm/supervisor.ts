@@ -1,7 +1,7 @@
+import { SYSTEM_ACTOR } from "../bus/actors.js";
 import type { Dispatcher } from "../bus/dispatcher.js";
 import { recordFault } from "../bus/faults.js";
 import { machineKey } from "../bus/home.js";
-import { SYSTEM_ACTOR } from "../bus/runtime.js";
 import { monotonicNow, sleep } from "../events/clock.js";
 import { LIMITS } from "../limits.js";
 import { launchView } from "../operations/swarm/launch-view.js";

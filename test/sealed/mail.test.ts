@@ -252,10 +252,10 @@ test("keys stay in their private file, and agentmail's can be imported", async (
     box.json(["sealed", "claim", "Kim", "--as", "kim", "--relay", `https://${first.domain}/`, ...flags]);
   expect((await refusal(claim())).code).toBe("name_taken");
   writeFileSync(join(box.root, "keys.json"), kim.keyText.slice(0, -4));
-  const { message } = await refusal(claim("--keys", "keys.json"));
+  const { message } = await refusal(claim("--import-keys", "keys.json"));
   expect([message.includes("no key file"), message.includes(kim.identity.box_priv)]).toEqual([true, false]);
   writeFileSync(join(box.root, "keys.json"), `\ufeff${kim.keyText.replaceAll("\n", "\r\n")}`);
-  expect(await claim("--keys", "keys.json")).toMatchObject({
+  expect(await claim("--import-keys", "keys.json")).toMatchObject({
     safety_number: kim.safety_number,
     note: expect.stringContaining("separately"),
   });

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { SYSTEM_ACTOR } from "../../src/bus/actors.js";
 import { Dispatcher } from "../../src/bus/dispatcher.js";
-import { SYSTEM_ACTOR } from "../../src/bus/runtime.js";
 import * as OPERATIONS from "../../src/operations/catalog.js";
 
 export const AGENTS = ["ann", "ben", "cy", "dee", "eve"];

@@ -48,6 +48,7 @@ export async function given(...events) {
           activityOf: () => ({}),
           lastSeen: () => undefined,
           isElsewhere: () => false,
+          isWaiting: () => false,
         },
         newId: () => `NEWID${String(++ids).padStart(3, "0")}`,
         ...context,

@@ -9,7 +9,7 @@ describeInBrowser("the dashboard's mail", () => {
 
     const { id } = await api.request({ to: ["director"], topic: "Which port?" });
     await page.getByLabel("Reply to api").fill("Use **8080**");
-    expect(await page.title()).toBe("(1) Home · Postbook");
+    await expect.poll(() => page.title()).toBe("(1) Home · Postbook");
     await press("Reply");
     await see("Nothing needs you");
 

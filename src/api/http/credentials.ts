@@ -1,8 +1,8 @@
 import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
+import { DIRECTOR_ACTOR } from "../../bus/actors.js";
 import type { Runtime } from "../../bus/runtime.js";
 import { PostbookError } from "../../errors.js";
-import { DIRECTOR } from "../../events/catalog.js";
 import { sha256 } from "../../events/hash.js";
 import type { Actor } from "../../operations/context.js";
 import * as tokens from "../../projections/tokens.js";
@@ -15,8 +15,6 @@ export interface Principal {
   role: Role;
   actor: Actor;
 }
-
-const THE_DIRECTOR: Actor = { id: DIRECTOR, kind: "director", session: null };
 
 export function unauthorized(message: string): PostbookError {
   return new PostbookError(
@@ -48,7 +46,7 @@ function isSame(leftDigest: string, rightDigest: string): boolean {
 export async function principalOf(secret: string, runtime: Runtime): Promise<Principal> {
   const { home, store } = runtime;
   const [digest, key] = [sha256(secret), directorKey(home.path)];
-  if (key !== undefined && isSame(digest, sha256(key))) return { role: "director", actor: THE_DIRECTOR };
+  if (key !== undefined && isSame(digest, sha256(key))) return { role: "director", actor: DIRECTOR_ACTOR };
   await runtime.catchUp();
   const token = await store.read(() => tokens.withHash(store.tables, digest));
   if (!token || !isSame(digest, token.hash))
@@ -63,5 +61,5 @@ export async function principalOf(secret: string, runtime: Runtime): Promise<Pri
 export async function authenticate(request: IncomingMessage, runtime: Runtime): Promise<Principal> {
   if (request.headers.authorization !== undefined) return principalOf(bearerOf(request) ?? "", runtime);
   if (areTokensRequired() || !isFromLoopback(request)) throw unauthorized("This needs a credential.");
-  return { role: "reader", actor: THE_DIRECTOR };
+  return { role: "reader", actor: DIRECTOR_ACTOR };
 }

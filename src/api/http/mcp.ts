@@ -1,8 +1,9 @@
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import type { RequestHandler } from "express";
 import type { Dispatcher } from "../../bus/dispatcher.js";
+import { defaultToolGroups } from "../../settings.js";
 import { createServer } from "../mcp/server.js";
-import { defaultGroups, toolsOf } from "../mcp/tools.js";
+import { toolsOf } from "../mcp/tools.js";
 import { principalIn } from "./guards.js";
 import { requireRole, rolesFor } from "./permissions.js";
 
@@ -14,7 +15,7 @@ export function mcpRoute(dispatcher: Dispatcher): RequestHandler {
     requireRole(principal, ["session", "actor"]);
     if (request.method !== "POST") return void response.status(405).set("Allow", "POST").end();
     const server = createServer({
-      tools: toolsOf(defaultGroups(dispatcher.runtime.home.path)).filter(({ operation }) =>
+      tools: toolsOf(defaultToolGroups(dispatcher.runtime.home.path)).filter(({ operation }) =>
         rolesFor(operation).includes(principal.role),
       ),
       dispatcher: async () => dispatcher,

@@ -1,6 +1,6 @@
 import { type RequestHandler, Router } from "express";
+import { SYSTEM_ACTOR } from "../../bus/actors.js";
 import type { Dispatcher } from "../../bus/dispatcher.js";
-import { SYSTEM_ACTOR } from "../../bus/runtime.js";
 import { PostbookError } from "../../errors.js";
 import { DIRECTOR } from "../../events/catalog.js";
 import { sha256 } from "../../events/hash.js";

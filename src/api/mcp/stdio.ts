@@ -3,16 +3,17 @@ import type { Caller } from "../../bus/caller.js";
 import { homePath } from "../../bus/home-path.js";
 import { PostbookError } from "../../errors.js";
 import { isSwitchedOff } from "../../harnesses/opt-out.js";
+import { defaultToolGroups } from "../../settings.js";
 import { createServer } from "./server.js";
 import { StdioSession } from "./stdio-session.js";
-import { defaultGroups, toolsOf } from "./tools.js";
+import { toolsOf } from "./tools.js";
 
 function warn(error: unknown): void {
   process.stderr.write(`postbook: ${PostbookError.from(error).message}\n`);
 }
 
 /** Serves until the client closes its end or signals. An orphaned server would keep its agent looking alive. */
-export async function serveStdio(groups: string[] = defaultGroups(homePath())): Promise<void> {
+export async function serveStdio(groups: string[] = defaultToolGroups(homePath())): Promise<void> {
   const isOff = isSwitchedOff(process.cwd());
   const session = new StdioSession(() => server.getClientVersion()?.name ?? "");
   const server = createServer({

@@ -2,7 +2,6 @@ import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { PostbookError, quoted } from "../../errors.js";
 import * as OPERATIONS from "../../operations/catalog.js";
 import type { AnyOperation, Field } from "../../operations/operation.js";
-import { configuredRelay } from "../../settings.js";
 
 export interface ToolEntry {
   operation: AnyOperation;
@@ -44,7 +43,7 @@ export const TOOL_GROUPS = {
     { operation: OPERATIONS.stopWorker, effect: "sets" },
   ],
   sealed: [
-    { operation: OPERATIONS.claimAddress, effect: "calls", unlisted: ["keys", "relay"] },
+    { operation: OPERATIONS.claimAddress, effect: "calls", unlisted: ["import_keys", "relay"] },
     { operation: OPERATIONS.lookup, effect: "calls" },
     { operation: OPERATIONS.registerSelfhost, effect: "calls" },
     { operation: OPERATIONS.heartbeat, effect: "calls" },
@@ -52,10 +51,6 @@ export const TOOL_GROUPS = {
 } satisfies Record<string, ToolEntry[]>;
 
 export type ToolGroup = keyof typeof TOOL_GROUPS;
-
-export function defaultGroups(home: string): ToolGroup[] {
-  return ["mail", "files", "board", ...(configuredRelay(home) ? (["sealed"] as const) : [])];
-}
 
 export function toolsOf(groups: string[]): ToolEntry[] {
   return [...new Set(groups)].flatMap((group) => {

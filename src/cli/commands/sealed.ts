@@ -32,7 +32,7 @@ export function addSealedCommands(program: Command): void {
 
   add("claim <name>", "Get the address NAME@RELAY", "kim --relay post.example.com")
     .option("--relay <domain>", "default: POSTBOOK_RELAY, or the setting sealed.relay")
-    .option("--keys <file>", "use these keys: a backup, or agentmail's keys.json")
+    .option("--import-keys <file>", "use these keys: a backup, or agentmail's keys.json")
     .action(claim);
   add("lookup <address>", "Show an address's safety number, as its relay has it", SAM).action(
     (address, _options, command) => perform(command, OPERATIONS.lookup, { address }, render.renderLookedUp),
@@ -89,9 +89,13 @@ export function addSealedCommands(program: Command): void {
   );
 }
 
-function claim(name: string, options: object, command: Command): Promise<void> {
+function claim(
+  name: string,
+  { relay, importKeys }: { relay?: string; importKeys?: string },
+  command: Command,
+): Promise<void> {
   return withBus(command, async (call, { runtime: { home } }) => {
-    const claimed = await call(OPERATIONS.claimAddress, { ...options, name });
+    const claimed = await call(OPERATIONS.claimAddress, { name, relay, import_keys: importKeys });
     if (!loadSettings(home.path).settings["sealed.relay"])
       writeSetting(home.path, "sealed.relay", partsOf(claimed.address).domain);
     show(

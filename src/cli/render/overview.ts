@@ -2,7 +2,7 @@ import type { AgentView } from "../../operations/agents/agent-view.js";
 import type { Digest } from "../../operations/director/digest.js";
 import type { Need } from "../../operations/director/needs.js";
 import type { Overview } from "../../operations/director/overview.js";
-import { someOf } from "../../operations/mail/notice.js";
+import { someOf } from "../../phrases.js";
 import { shortId } from "../../projections/threads.js";
 import { agentState } from "./agents.js";
 import { accent, bold, dim, good, warning } from "./style.js";

@@ -3,7 +3,7 @@ import { spanOf } from "../../operations/input/time.js";
 import { shortId } from "../../projections/threads.js";
 import { accent } from "./style.js";
 
-export { count } from "../../operations/mail/notice.js";
+export { count } from "../../phrases.js";
 
 export function id(whole: string): string {
   return accent(shortId(whole));

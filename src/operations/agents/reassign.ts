@@ -1,5 +1,6 @@
 import { PostbookError } from "../../errors.js";
 import { type Draft, ofType } from "../../events/event.js";
+import { count } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as threads from "../../projections/threads.js";
@@ -9,7 +10,7 @@ import { moveLeases } from "../files/handover.js";
 import { dequeue } from "../files/leases.js";
 import { TEXT } from "../input/fields.js";
 import { messageAt, threadSeqOf } from "../mail/message.js";
-import { count, notice } from "../mail/notice.js";
+import { notice } from "../mail/notice.js";
 import { command } from "../operation.js";
 import { refuseRetired, requireAgent } from "./names.js";
 

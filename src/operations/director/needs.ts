@@ -1,4 +1,5 @@
 import { DIRECTOR } from "../../events/catalog.js";
+import { count } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
@@ -9,7 +10,6 @@ import { isSealed } from "../../sealed/address.js";
 import type { QueryContext } from "../context.js";
 import { messageAt } from "../mail/message.js";
 import { summaryOf } from "../mail/message-view.js";
-import { count } from "../mail/notice.js";
 import { pendingView } from "../mail/pending-view.js";
 import { sealedNeeds } from "../sealed/needs.js";
 import { isOrphaned } from "../sessions/death.js";

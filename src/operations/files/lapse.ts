@@ -1,11 +1,12 @@
 import type { LeaseEnd } from "../../events/catalog.js";
 import { isoTime } from "../../events/clock.js";
 import type { Draft } from "../../events/event.js";
+import { someOf } from "../../phrases.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import type { Context, DecisionContext } from "../context.js";
-import { notice, someOf } from "../mail/notice.js";
+import { notice } from "../mail/notice.js";
 import { blockersOf, type QueuedWish, queuedWishes, queueWithObstacles } from "./conflicts.js";
 import { byHolder, dequeue, endLeases, grant } from "./leases.js";
 

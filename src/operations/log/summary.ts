@@ -1,5 +1,6 @@
 import type { EventType } from "../../events/catalog.js";
 import type { LoggedEvent } from "../../events/event.js";
+import { someOf } from "../../phrases.js";
 import * as accounts from "../../projections/accounts.js";
 import * as directions from "../../projections/directions.js";
 import * as repositories from "../../projections/repositories.js";
@@ -12,7 +13,6 @@ import { audienceLabel } from "../mail/addresses.js";
 import { bodyOf, ERASED, headline, subjectOf } from "../mail/body.js";
 import { messageAt } from "../mail/message.js";
 import { addressesOf } from "../mail/message-view.js";
-import { someOf } from "../mail/notice.js";
 
 const LISTED_MESSAGES = 5;
 

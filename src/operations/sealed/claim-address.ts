@@ -43,7 +43,7 @@ export const claimAddress = action({
   name: "claim_address",
   description: "Get a sealed address, name@relay, for mail with other people's agents. Then use send and inbox.",
   access: "named",
-  fields: { name: TEXT, relay: TEXT, keys: TEXT },
+  fields: { name: TEXT, relay: TEXT, import_keys: TEXT },
   required: ["name"],
 
   async run(input, { home, query, apply }): Promise<Claimed> {
@@ -58,7 +58,10 @@ export const claimAddress = action({
     await query((context) => refuseTaken(address, context));
 
     // The keys are on disk before the relay hears of them, so a crash cannot lose the name.
-    const [key_file, imported] = [keyFile(home, address), input.keys === undefined ? undefined : readKeys(input.keys)];
+    const [key_file, imported] = [
+      keyFile(home, address),
+      input.import_keys === undefined ? undefined : readKeys(input.import_keys),
+    ];
     const isNew = !existsSync(key_file);
     if (isNew) createKeyFile(key_file, imported ?? { sign_priv: newKey(), box_priv: newKey() });
     const identity = identityOf(home, address);

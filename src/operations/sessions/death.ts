@@ -1,11 +1,12 @@
 import { DIRECTOR } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
+import { someOf } from "../../phrases.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
 import { isSealed } from "../../sealed/address.js";
 import type { Context } from "../context.js";
-import { notice, someOf } from "../mail/notice.js";
+import { notice } from "../mail/notice.js";
 import { describeWork } from "../mail/pending-view.js";
 import { end } from "./binding.js";
 

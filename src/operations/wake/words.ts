@@ -1,4 +1,5 @@
 import { LIMITS } from "../../limits.js";
+import { count, someOf } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
 import * as launches from "../../projections/launches.js";
 import * as reservations from "../../projections/reservations.js";
@@ -9,7 +10,6 @@ import { identityView } from "../agents/identity-view.js";
 import type { Context, QueryContext } from "../context.js";
 import { startOf } from "../fit.js";
 import { messageAt } from "../mail/message.js";
-import { count, someOf } from "../mail/notice.js";
 import { describeWork } from "../mail/pending-view.js";
 
 const SAMPLED_MESSAGES = 50;

@@ -9,7 +9,7 @@ import { Time } from "../../ui/time.js";
 import { Entry } from "./entry.js";
 
 export function BoardPage(route: Route): VNode {
-  const status = useQuery("teamStatus", {});
+  const status = useQuery("rosterStatus", {});
   const scopes = status.data?.board_scopes.toSorted() ?? [];
   const scope = route.params.scope ?? scopes[0];
   const tabs = scopes.map((title) => ({

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { TeamStatus } from "../../../operations/director/team-status.js";
+import type { RosterStatus } from "../../../operations/director/roster-status.js";
 import type { Sent } from "../../../operations/mail/sending.js";
 import { Cell } from "../../data/cell.js";
 import { call } from "../../data/client.js";
@@ -30,7 +30,7 @@ export function deliveryOf({ recipients }: Sent): string {
   return `Sent to ${only.name}, ${DELIVERIES[only.delivery]}`;
 }
 
-function addressesIn({ agents, work_items }: TeamStatus): string[] {
+function addressesIn({ agents, work_items }: RosterStatus): string[] {
   const audiences = agents.flatMap(({ repo, team }) => [repo ? `repo:${repo}` : [], team ? `team:${team}` : []].flat());
   return [...agents.map(({ name }) => name), ...new Set(audiences), ...work_items.map((item) => `work:${item}`), "all"];
 }
@@ -42,7 +42,7 @@ export function Compose({ to: suggested }: { to: string }): VNode {
   const [type, setType] = useState("note");
   const [isUrgent, setIsUrgent] = useState(false);
   const retryKey = useMemo(() => crypto.randomUUID(), [to, subject, body, type, isUrgent]);
-  const { data: team } = useQuery("teamStatus", {}, { isLive: false });
+  const { data: team } = useQuery("rosterStatus", {}, { isLive: false });
   const { run, isBusy, error } = useAction();
   const addresses = to.split(",").flatMap((address) => address.trim() || []);
   const global = addresses.includes("all");

@@ -14,7 +14,7 @@ import { WorkItem } from "./work-item.js";
 
 export function MailPage(route: Route): VNode {
   const { id, params } = route;
-  const { agents = [], work_items = [] } = useQuery("teamStatus", {}).data ?? {};
+  const { agents = [], work_items = [] } = useQuery("rosterStatus", {}).data ?? {};
   const query = useSettled(params.q?.trim());
   const searchField = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {

@@ -1,6 +1,6 @@
 import { Fragment, type VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { AgentStanding } from "../../../operations/director/team-status.js";
+import type { AgentStanding } from "../../../operations/director/roster-status.js";
 import { call } from "../../data/client.js";
 import { link } from "../../data/route.js";
 import { useAction } from "../../data/use-action.js";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { AgentStanding } from "../../../operations/director/team-status.js";
+import type { AgentStanding } from "../../../operations/director/roster-status.js";
 import { call } from "../../data/client.js";
 import { go, link, type Route } from "../../data/route.js";
 import { useAction } from "../../data/use-action.js";
@@ -15,7 +15,7 @@ import { AgentDrawer } from "./agent-drawer.js";
 import { wakeStateOf } from "./wake-state.js";
 
 export function TeamPage({ id, params }: Route): VNode {
-  const status = useQuery("teamStatus", { all: !!params.all }, { keepsPrevious: true });
+  const status = useQuery("rosterStatus", { all: !!params.all }, { keepsPrevious: true });
   const { agents = [], paused = false } = status.data ?? {};
   const { run, isBusy, error } = useAction();
   const byTeam = params.by === "team";

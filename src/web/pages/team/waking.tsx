@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { AgentStanding } from "../../../operations/director/team-status.js";
+import type { AgentStanding } from "../../../operations/director/roster-status.js";
 import type { EventView } from "../../../operations/log/event-view.js";
 import { call } from "../../data/client.js";
 import { useAction } from "../../data/use-action.js";

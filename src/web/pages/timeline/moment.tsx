@@ -18,7 +18,7 @@ export function Moment({ at }: { at?: number }): VNode {
     async (signal) => ({
       at,
       event: (await call("log", { after: at && at - 1, limit: 1 }, { signal })).events[0],
-      team: await call("teamStatus", { at }, { signal }),
+      team: await call("rosterStatus", { at }, { signal }),
       files: await call("listReservations", { all: true, at }, { signal }),
       open: await call("listThreads", { open: true, limit: LISTED_THREADS, at }, { signal }),
     }),

@@ -23,7 +23,7 @@ export interface AgentStanding extends AgentView {
   session: SessionView | null;
 }
 
-export interface TeamStatus {
+export interface RosterStatus {
   agents: AgentStanding[];
   paused: boolean;
   work_items: string[];
@@ -31,15 +31,15 @@ export interface TeamStatus {
   board_scopes: string[];
 }
 
-export const teamStatus = query({
-  name: "team_status",
+export const rosterStatus = query({
+  name: "roster_status",
   description: "Each agent with its counts, whom it waits for and how it is woken.",
   access: "director",
   fields: { all: FLAG },
   settles: true,
   isPassive: true,
 
-  run({ all }, context): TeamStatus {
+  run({ all }, context): RosterStatus {
     const { tables, now } = context;
     const [work, awaitedBy] = [threads.allOpenWork(tables), waitsFor(context)];
     const agents = roster
