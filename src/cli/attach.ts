@@ -4,8 +4,8 @@ import { directorKey } from "../api/http/director-key.js";
 import { API } from "../api/http/routes.js";
 import { PostbookError } from "../errors.js";
 import { tidyName } from "../operations/agents/names.js";
-import { authorize, listLaunches } from "../operations/catalog.js";
-import { withBus } from "./perform.js";
+import { listLaunches } from "../operations/catalog.js";
+import { asDirector } from "./as-director.js";
 import { ensureServer } from "./server-process.js";
 
 const DETACH_KEY = "\x1d";
@@ -13,8 +13,7 @@ const DETACH_KEY = "\x1d";
 const RESTORE = "\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[<u\x1b[0m";
 
 export function attach(name: string, _options: object, command: Command): Promise<void> {
-  return withBus(command, async (call, { runtime }) => {
-    await call(authorize, {});
+  return asDirector(command, async (call, { runtime }) => {
     const launch = (await call(listLaunches, {})).launches.find(({ agent, pid }) => agent === tidyName(name) && pid);
     if (!launch)
       throw new PostbookError(
@@ -27,11 +26,12 @@ export function attach(name: string, _options: object, command: Command): Promis
       headers: { authorization: `Bearer ${directorKey(runtime.home.path)}` },
     });
     process.stderr.write(`Attached to ${launch.agent}. Ctrl-] detaches.\n`);
-    process.stderr.write(`\n${await relay(socket)}\n`);
+    process.stderr.write(`\n${await connectTerminal(socket)}\n`);
   });
 }
 
-function relay(socket: WebSocket): Promise<string> {
+/** Ties this terminal to the socket, and resolves with the words for how that ended. */
+function connectTerminal(socket: WebSocket): Promise<string> {
   const { stdin, stdout } = process;
   const send = (message: object): void => socket.send(JSON.stringify(message));
   const resize = (): void => send({ type: "resize", cols: stdout.columns, rows: stdout.rows });

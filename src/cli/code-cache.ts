@@ -14,8 +14,8 @@ export function runBundle(name: string): void {
   const filename = join(__dirname, name);
   const cache = join(homePath(), "cache", `${name}-${process.version}-${BUILD_ID}`);
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  const source = `(function (require, module, __filename, __dirname) {${readFileSync(filename, "latin1")}\n})`;
-  const script = new Script(source, { filename, cachedData });
+  // The build has wrapped the bundle in a function, since doing that here would copy all of it.
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   // At exit, V8 has also compiled the functions that a run needs.
   if (!cachedData || script.cachedDataRejected) process.on("exit", () => save(script, cache));
   script.runInThisContext()(require, module, filename, __dirname);
@@ -27,7 +27,9 @@ function save(script: Script, cache: string): void {
   try {
     // Not recursive: `--help` must not make a home.
     if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
-    for (const file of readdirSync(folder)) if (!file.includes(BUILD_ID)) rmSync(join(folder, file));
+    // The folder holds other files too.
+    for (const file of readdirSync(folder))
+      if (file.includes(".cjs-v") && !file.includes(BUILD_ID)) rmSync(join(folder, file));
     try {
       writeFileSync(partial, script.createCachedData(), { flush: true });
       renameSync(partial, cache);

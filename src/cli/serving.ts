@@ -2,10 +2,11 @@ import type { Command } from "commander";
 import { areTokensRequired, directorKey, rotateDirectorKey } from "../api/http/director-key.js";
 import { runningServer, stopServer } from "../bus/server-note.js";
 import { PostbookError, quoted } from "../errors.js";
-import { authorize } from "../operations/catalog.js";
-import { show, withBus } from "./perform.js";
+import { asDirector } from "./as-director.js";
+import { show } from "./perform.js";
 import { accent, warning } from "./render/style.js";
 import { joined } from "./render/words.js";
+import { stopSignal } from "./stop-signal.js";
 
 export interface ServeOptions {
   port: number;
@@ -20,11 +21,11 @@ function linkTo(origin: string, home: string): { url: string } {
   return { url: key ? `${origin}/#key=${encodeURIComponent(key)}` : `${origin}/` };
 }
 
+/** Only for the director, since the link holds its key. */
 export function serve({ port, host, stop, rotateKey }: ServeOptions, command: Command): Promise<void> {
-  return withBus(command, async (call, dispatcher) => {
+  return asDirector(command, async (_call, dispatcher) => {
     const home = dispatcher.runtime.home.path;
-    // The link holds the director key.
-    await call(authorize, {});
+
     if (stop)
       return show(command, { stopped: (await stopServer(home)) ?? null }, ({ stopped }) =>
         stopped ? "The server has stopped." : "No server is running.",
@@ -56,9 +57,7 @@ export function serve({ port, host, stop, rotateKey }: ServeOptions, command: Co
         ({ url }) => `Postbook is already serving at\n  ${accent(url)}`,
       );
 
-    const signalled = new Promise((resolve) => {
-      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
-    });
+    const signalled = stopSignal();
     const server = await (await import("../api/http/server.js")).startServer(dispatcher, { port, host });
     if (!areTokensRequired())
       process.stderr.write(

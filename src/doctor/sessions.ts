@@ -9,7 +9,7 @@ import type { SessionView } from "../operations/wake/session-view.js";
 import { type Finding, fault, note, ok } from "./finding.js";
 
 /** Why a wake is waiting, and what lets it go. */
-export function explainDeferral(cause: Deferral, name: string): [string, string] {
+function explainDeferral(cause: Deferral, name: string): [string, string] {
   const explanations: Record<Deferral, [string, string]> = {
     budget: ["it has spent its hourly budget", `postbook wake now ${name}`],
     paused: ["waking is paused", "postbook wake resume"],
@@ -30,10 +30,10 @@ function withoutWaker({ agent, harness }: SessionView): Finding {
 }
 
 function checkSession(session: SessionView): Finding {
-  const { agent, harness, is_hooked, participation, waker, deferred, failure, outdated } = session;
+  const { agent, harness, hooked, participation, waker, deferred, failure, outdated } = session;
   if (outdated)
     return fault(agent, `Its ${harness} session still runs Postbook ${outdated}.`, "Restart or resume that session.");
-  if (!is_hooked && !waker) {
+  if (!hooked && !waker) {
     const canHook = !["mcp", "http", "cursor"].includes(harness);
     return note(
       agent,

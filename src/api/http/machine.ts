@@ -4,29 +4,22 @@ import { PostbookError } from "../../errors.js";
 import { requireHarness } from "../../harnesses/catalog.js";
 import { setUp, withEarlierOptions } from "../../harnesses/setup/install.js";
 import { writeLauncher } from "../../harnesses/setup/launcher.js";
-import type { Direction } from "../../harnesses/setup/plan.js";
+import type { Intent } from "../../harnesses/setup/plan.js";
 import { harnessStates, previewOf } from "../../harnesses/setup/preview.js";
-import { principalIn } from "./guards.js";
+import { onlyTheLocalDirector } from "./guards.js";
 import { inputOf } from "./operations.js";
-import { requireLoopback, requireRole } from "./permissions.js";
-
-export const onlyTheLocalDirector: RequestHandler = (request, response, next) => {
-  requireRole(principalIn(response), ["director"]);
-  requireLoopback(request);
-  next();
-};
 
 /** What is about the server's own machine, and not about the log. */
 export function machineRoutes(home: string): Router {
   const change =
-    (direction: Direction): RequestHandler =>
+    (intent: Intent): RequestHandler =>
     (request, response) => {
       const { harness, dry_run = false } = inputOf(request);
       if (typeof dry_run !== "boolean")
         throw new PostbookError("invalid_input", "dry_run must be true or false.", "Nothing was changed.");
       const target = withEarlierOptions({ harness: requireHarness(String(harness)).name }, home);
-      if (direction === "add" && !dry_run) writeLauncher(home);
-      response.json(previewOf(setUp(target, direction, home, dry_run ? "plan" : "write")));
+      if (intent === "add" && !dry_run) writeLauncher(home);
+      response.json(previewOf(setUp(target, intent, home, dry_run ? "plan" : "write")));
     };
   return Router()
     .use(["/harnesses", "/doctor"], onlyTheLocalDirector)

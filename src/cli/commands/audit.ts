@@ -5,22 +5,14 @@ import { readExport } from "../../events/export-file.js";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { EXPORT_FORMATS, type ExportPage } from "../../operations/export/export-page.js";
 import { chainCheckFor, type Verification } from "../../operations/log/verify.js";
+import { asDirector } from "../as-director.js";
 import { subcommand } from "../help.js";
 import { stopWriting } from "../output.js";
 import { perform, show, withBus } from "../perform.js";
 import { harmless } from "../render/harmless.js";
 import { renderRedaction, renderVerification } from "../render/log.js";
 import { count, folder, joined } from "../render/words.js";
-
-export function withFilters(command: Command): Command {
-  return command
-    .option("--type <type>", "such as message.sent, just message, or handoff")
-    .option("--agent <name>", "only what this agent did or received")
-    .option("--repo <name>", "only this repository and its agents")
-    .option("--thread <id>", "only this message's thread")
-    .option("--since <time>", "a time, or how long ago")
-    .option("--until <time>", "a time, or how long ago");
-}
+import { withFilters } from "./log-filters.js";
 
 export function addAuditCommands(program: Command): void {
   withFilters(
@@ -45,8 +37,7 @@ export function addAuditCommands(program: Command): void {
     "Fill an empty home from a whole JSON Lines export",
     "POSTBOOK_HOME=~/restored postbook import log.jsonl",
   ).action((file, _options, command) =>
-    withBus(command, async (call, { runtime }) => {
-      await call(OPERATIONS.authorize, {});
+    asDirector(command, async (_call, { runtime }) => {
       const head = await importLog(file, runtime);
       show(
         command,

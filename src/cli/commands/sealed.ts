@@ -7,13 +7,14 @@ import { requireAddress } from "../../operations/sealed/own-address.js";
 import { partsOf } from "../../sealed/address.js";
 import { loadSettings } from "../../settings.js";
 import { commaSeparated } from "../arguments.js";
+import { asDirector } from "../as-director.js";
 import { confirm } from "../confirm.js";
 import { subcommand } from "../help.js";
 import { perform, show, withBus } from "../perform.js";
 import { renderMessage } from "../render/message.js";
 import * as render from "../render/sealed.js";
 import { renderSent } from "../render/sent.js";
-import { count, joined, wrapped } from "../render/words.js";
+import { wrapped } from "../render/words.js";
 import { textOf } from "../text-input.js";
 
 const SAM = "sam@post.example.com";
@@ -46,15 +47,7 @@ export function addSealedCommands(program: Command): void {
       await perform(command, OPERATIONS.send, { ...input, body: await textOf(text, file, command) }, renderSent);
     });
   add("check", "Pick up mail now, and post what is queued").action((_options, command) =>
-    perform(command, OPERATIONS.checkSealed, {}, (checked) =>
-      joined(
-        "\n",
-        `Picked up ${count(checked.received, "message")}.`,
-        checked.dropped && `${count(checked.dropped, "envelope")} could not be opened.`,
-        checked.unread && `${checked.unread} unread: postbook inbox`,
-        render.renderCounts(checked),
-      ),
-    ),
+    perform(command, OPERATIONS.checkSealed, {}, render.renderChecked),
   );
   add("read <id>", "Read a message, also one that is waiting or held", "7K3M9QXA").action(read);
   for (const [folder, summary] of [
@@ -79,7 +72,7 @@ export function addSealedCommands(program: Command): void {
   );
   add("accept-keys <address>", "Pin a contact's changed keys, after showing them", SAM)
     .option("--safety-number <digits>", "the new one, as its owner has told you")
-    .option("--yes", "do not ask")
+    .option("-y, --yes", "do not ask")
     .action(acceptKeys);
   add("status", "Show addresses, the last pick-up and what is queued").action((_options, command) =>
     perform(command, OPERATIONS.sealedStatus, {}, render.renderSealedStatus),
@@ -131,8 +124,7 @@ function acceptKeys(
   { safetyNumber, yes }: { safetyNumber?: string; yes?: boolean },
   command: Command,
 ): Promise<void> {
-  return withBus(command, async (call) => {
-    await call(OPERATIONS.authorize, {});
+  return asDirector(command, async (call) => {
     const found = await call(OPERATIONS.lookup, { address });
     if (found.pinned_safety_number && !safetyNumber) {
       process.stderr.write(`${render.renderLookedUp({ ...found, endpoint: undefined })}\n`);
