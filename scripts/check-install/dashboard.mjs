@@ -16,7 +16,7 @@ export async function checkDashboard({ cwd, env, run, program, postbook }) {
     const page = await browser.newPage();
     const faults = [];
     page.on("pageerror", ({ message }) => faults.push(message));
-    page.on("response", (response) => response.status() >= 400 && faults.push(response.url()));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     await page.goto(url);
     await page.getByText("Live", { exact: true }).waitFor({ state: "attached" });
 
