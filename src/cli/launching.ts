@@ -55,7 +55,9 @@ export function launchWith<Input>(
       ({ state }) => state !== "waiting",
     )) as [LaunchView];
     if (launch.exit?.cause !== "failed") return show(command, { launch }, renderLaunched);
-    const hint = `The server keeps the path that it was started with; \`postbook serve --stop\` renews it. The engines are ${ENGINES.join(", ")}.`;
+    const hint = launch.exit.reason?.endsWith("the server's path")
+      ? `The server keeps the path that it was started with; \`postbook serve --stop\` renews it. The engines are ${ENGINES.join(", ")}.`
+      : "Mend that, and launch it again.";
     throw new PostbookError("not_found", `${launch.agent} could not be started: ${launch.exit.reason}.`, hint);
   });
 }

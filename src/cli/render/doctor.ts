@@ -10,7 +10,8 @@ export function renderDiagnosis({ findings }: Diagnosis): string {
     joined(
       "\n",
       `${MARKS[status]()} ${bold(subject.padEnd(width))}${wrapped(detail, width + 2)}`,
-      remedy && `${" ".repeat(width + 2)}→ ${accent(wrapped(remedy, width + 4))}`,
+      // A command that has been wrapped cannot be pasted.
+      remedy && `${" ".repeat(width + 2)}→ ${accent(remedy)}`,
     ),
   );
   const faults = findings.filter(({ status }) => status === "fault").length;
