@@ -52,7 +52,8 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Sco
 
   if (due.heartbeat && (caller.proven || !admission.leavesNoTrace)) await runtime.presence.heartbeat(actor.id);
   if (admission.leavesNoTrace) return scope;
-  if (actor.session && caller.activity) await runtime.presence.noteActivity(actor.session, caller.activity);
+  if (due.activity && actor.session && caller.activity)
+    await runtime.presence.noteActivity(actor.session, caller.activity);
   if (speaksForPlace && freshness === "current") await runtime.apply(follow, undefined, scope);
   if (due.leases) await runtime.settle();
   if (due.leases && !isPassive) await runtime.apply(renew, undefined, scope);
@@ -64,7 +65,7 @@ interface Recognised {
   actor: Actor;
   /** With the key that its session is known by, which a sandboxed shell cannot work out. */
   caller: Caller;
-  due: { heartbeat: boolean; leases: boolean; confirmation: boolean };
+  due: { heartbeat: boolean; activity: boolean; leases: boolean; confirmation: boolean };
   worktree: string | null | undefined;
 }
 
@@ -81,6 +82,7 @@ async function recognise(runtime: Runtime, admission: Admission): Promise<Recogn
       if (typeof actor === "string") return { caller, step: actor };
       const due = {
         heartbeat: actor.kind !== "unnamed" && presence.isHeartbeatDue(actor.id),
+        activity: !!actor.session && !!caller.activity && presence.isNews(actor.session, caller.activity),
         leases: reservations.needsAttention(tables, actor.id, store.now()),
         confirmation: awaitsConfirmation({ tables, actor }),
       };

@@ -13,6 +13,8 @@ const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
 const ACTIVITY_MILLISECONDS = 90 * DAY_MILLISECONDS;
 const LAST_SEEN_MILLISECONDS = 3650 * DAY_MILLISECONDS;
 
+type Report = NonNullable<Caller["activity"]>;
+
 interface Wait {
   process: ProcessIdentity;
   deadline: number;
@@ -65,23 +67,25 @@ export class PresenceTable implements Presence {
     return { ...rest, ...(doing as Pick<Activity, "state" | "since">) };
   }
 
-  /** Most hooks report what is known already, and write nothing. */
-  async noteActivity(
-    session: string,
-    { waker, state: told, ...reported }: NonNullable<Caller["activity"]>,
-  ): Promise<void> {
-    const news = (): Fact[] => {
-      const known = this.activityOf(session);
-      const state = told === "answered" ? known.state === "asking" && "busy" : told;
-      return Object.entries({
-        ...reported,
-        ...(state && state !== known.state && { doing: { state, since: this.store.now() } }),
-        ...(waker && { waker: { ...waker, process: { machine: this.machine, ...waker.process } } }),
-      })
-        .map(([name, value]) => fact(session, name, value ?? null, ACTIVITY_MILLISECONDS))
-        .filter(({ name, value }) => value !== JSON.stringify(known[name as keyof Activity] ?? null));
-    };
-    if ((await this.store.read(news)).length > 0) await this.note(news, NOTE_PATIENCE_MILLISECONDS);
+  private newsIn(session: string, { waker, state: told, ...reported }: Report): Fact[] {
+    const known = this.activityOf(session);
+    const state = told === "answered" ? known.state === "asking" && "busy" : told;
+    return Object.entries({
+      ...reported,
+      ...(state && state !== known.state && { doing: { state, since: this.store.now() } }),
+      ...(waker && { waker: { ...waker, process: { machine: this.machine, ...waker.process } } }),
+    })
+      .map(([name, value]) => fact(session, name, value ?? null, ACTIVITY_MILLISECONDS))
+      .filter(({ name, value }) => value !== JSON.stringify(known[name as keyof Activity] ?? null));
+  }
+
+  /** Most calls report what is known already, and need write nothing. */
+  isNews(session: string, report: Report): boolean {
+    return this.newsIn(session, report).length > 0;
+  }
+
+  noteActivity(session: string, report: Report): Promise<void> {
+    return this.note(() => this.newsIn(session, report), NOTE_PATIENCE_MILLISECONDS);
   }
 
   isHeartbeatDue(agent: string): boolean {

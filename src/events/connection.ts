@@ -48,6 +48,7 @@ export class Connection {
     return this.value<string>("SELECT sqlite_version()") as string;
   }
 
+  /** Write a bound limit as `LIMIT +?`: without the plus, SQLite plans the statement again at every call. */
   statement(sql: string): Database.Statement {
     let statement = this.statements.get(sql);
     if (!statement) {

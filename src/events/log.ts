@@ -108,7 +108,7 @@ export class Log {
 
   storedAfter(seq: number, limit: number): StoredEvent[] {
     return this.connection.all<StoredEvent>(
-      "SELECT * FROM events WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT ?",
+      "SELECT * FROM events WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT +?",
       seq,
       this.end,
       limit,
@@ -121,7 +121,7 @@ export class Log {
 
   /** Newest first. */
   before(seq: number, limit: number): LoggedEvent[] {
-    return this.select("WHERE seq < ? ORDER BY seq DESC LIMIT ?", Math.min(seq, this.end + 1), limit);
+    return this.select("WHERE seq < ? ORDER BY seq DESC LIMIT +?", Math.min(seq, this.end + 1), limit);
   }
 
   /** The last position at or before this time, where the clock only ever went forwards. */
@@ -156,7 +156,7 @@ export class Log {
   /** An actor's next events whose type starts with this word. It scans. */
   ofKindBy(kind: string, actor: string, afterSeq: number, limit: number): LoggedEvent[] {
     return this.select(
-      "WHERE seq > ? AND actor = ? AND type GLOB ? ORDER BY seq LIMIT ?",
+      "WHERE seq > ? AND actor = ? AND type GLOB ? ORDER BY seq LIMIT +?",
       afterSeq,
       actor,
       `${kind}.*`,
@@ -166,7 +166,7 @@ export class Log {
 
   /** The latest events that an agent did, or whose data names it, newest first. It scans. */
   concerning(agent: string, limit: number): LoggedEvent[] {
-    const clauses = "WHERE seq <= :end AND (actor = :agent OR instr(data, :agent)) ORDER BY seq DESC LIMIT :limit";
+    const clauses = "WHERE seq <= :end AND (actor = :agent OR instr(data, :agent)) ORDER BY seq DESC LIMIT +:limit";
     return this.select(clauses, { agent, limit, end: this.end });
   }
 

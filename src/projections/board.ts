@@ -67,7 +67,7 @@ function addVersion({ seq, type, data }: LoggedEvent<"board.written" | "board.de
 /** Newest first, from this version down. */
 export function history(tables: Tables, scope: string, key: string, limit: number, from = Infinity): Version[] {
   return tables.all<Version>(
-    "SELECT * FROM {board_versions} WHERE scope = ? AND key = ? AND version <= ? ORDER BY version DESC LIMIT ?",
+    "SELECT * FROM {board_versions} WHERE scope = ? AND key = ? AND version <= ? ORDER BY version DESC LIMIT +?",
     ...[scope, key, from, limit],
   );
 }
@@ -81,7 +81,7 @@ export function current(tables: Tables, scope: string, key: string): Version | u
 export function list(tables: Tables, scope: string, prefix: string, limit: number, from = ""): Version[] {
   return tables.all<Version>(
     `SELECT *, 0 AS deleted FROM {board_entries}
-     WHERE scope = :scope AND key BETWEEN max(:prefix, :from) AND :prefix || char(1114111) ORDER BY key LIMIT :limit`,
+     WHERE scope = :scope AND key BETWEEN max(:prefix, :from) AND :prefix || char(1114111) ORDER BY key LIMIT +:limit`,
     { scope, prefix, limit, from },
   );
 }

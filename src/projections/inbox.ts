@@ -111,7 +111,7 @@ const START: InboxPosition = { rank: Number.MIN_SAFE_INTEGER, message_seq: Numbe
 
 /** A page of one view. A limit of -1 gives all of it. */
 export function list(tables: Tables, agent: string, view: InboxView, limit: number, after = START): Receipt[] {
-  return tables.all<Receipt>(`${VIEWS[view]} LIMIT :limit`, { ...after, agent, limit });
+  return tables.all<Receipt>(`${VIEWS[view]} LIMIT +:limit`, { ...after, agent, limit });
 }
 
 /** The unread mail after a position, in figures. */

@@ -75,5 +75,5 @@ export function live(tables: Tables): Launch[] {
 
 /** Oldest first. */
 export function recent(tables: Tables, limit: number): Launch[] {
-  return select(tables, "ORDER BY seq DESC LIMIT ?", limit).reverse();
+  return select(tables, "ORDER BY seq DESC LIMIT +?", limit).reverse();
 }

@@ -124,7 +124,7 @@ const OPEN_WORK = `
 
 /** Open work on both sides, oldest first. A limit of -1 gives all of it. */
 export function openWork(tables: Tables, agent: string, limit: number): Work[] {
-  return tables.all<Work>(`${OPEN_WORK} ORDER BY message_seq LIMIT :limit`, { agent, limit });
+  return tables.all<Work>(`${OPEN_WORK} ORDER BY message_seq LIMIT +:limit`, { agent, limit });
 }
 
 export function openWorkCount(tables: Tables, agent: string): number {

@@ -68,7 +68,7 @@ export class RelayStore {
   }
 
   oldestMail(name: string, limit: number): Waiting[] {
-    const statement = this.sql("SELECT id, envelope, received_at FROM mail WHERE name = ? ORDER BY position LIMIT ?");
+    const statement = this.sql("SELECT id, envelope, received_at FROM mail WHERE name = ? ORDER BY position LIMIT +?");
     const rows = statement.all(name, limit) as (Omit<Waiting, "envelope"> & { envelope: string })[];
     return rows.map((row) => ({ ...row, envelope: JSON.parse(row.envelope) }));
   }

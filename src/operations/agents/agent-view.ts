@@ -36,11 +36,14 @@ export interface AgentView extends AgentPresence {
 
 type PresenceContext = Context & { presence: Presence };
 
-export function presenceOf(agent: roster.Agent, { tables, presence, now }: PresenceContext): AgentPresence {
+export function presenceOf(
+  agent: roster.Agent,
+  { tables, presence, now }: PresenceContext,
+  held: sessions.Session[] = sessions.openOf(tables, agent.id),
+): AgentPresence {
   const lastSeen = presence.lastSeen(agent.id);
   // A session on another machine, or one that only calls over HTTP, has no process to look at, so silence is all there is to go by.
   const isSilent = now - (lastSeen ?? Date.parse(agent.registered_at)) > LIMITS.remoteSilenceSeconds * 1000;
-  const held = sessions.openOf(tables, agent.id);
   const open = held
     .filter(({ harness, process }) => !isSilent || (harness !== HTTP_HARNESS && !presence.isElsewhere(process)))
     .map(({ process }) => presence.livenessOf(process));

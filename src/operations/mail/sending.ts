@@ -56,8 +56,13 @@ export const SENDING = {
       recipients: message.data.recipients.map((id) => {
         if (isSealed(id)) return { name: id, ...sealedDelivery(message, id, context) };
         const agent = roster.byId(tables, id) as roster.Agent;
-        const { online, last_seen } = presenceOf(agent, context);
-        return { name: agent.name, delivery: online ? onlineDelivery(message, id, context) : "offline", last_seen };
+        const held = sessions.openOf(tables, id);
+        const { online, last_seen } = presenceOf(agent, context, held);
+        return {
+          name: agent.name,
+          delivery: online ? onlineDelivery(message, id, held, context) : "offline",
+          last_seen,
+        };
       }),
       ...(work && { work }),
       ...(crossed > 0 && { unread_in_thread: crossed }),
@@ -77,12 +82,11 @@ export const SENDING = {
   },
 } as const;
 
-function onlineDelivery(message: Message, agent: string, context: QueryContext): Delivery {
+function onlineDelivery(message: Message, agent: string, held: sessions.Session[], context: QueryContext): Delivery {
   const { tables, presence } = context;
   const isReachable = (session: sessions.Session): boolean =>
     canBeWoken(session, context) && presence.activityOf(session.id).state !== "interrupted";
-  const isWaking =
-    inbox.dueOf(message, agent) > 0 && sessions.openOf(tables, agent).some(isReachable) && !wakes.isPaused(tables);
+  const isWaking = inbox.dueOf(message, agent) > 0 && held.some(isReachable) && !wakes.isPaused(tables);
   return isWaking ? "waking" : "waiting";
 }
 

@@ -80,7 +80,7 @@ export function* find(tables: Tables, log: PastEvents, { phrases, tags, pageSize
     let before: number | undefined = Number.MAX_SAFE_INTEGER;
     while (before !== undefined) {
       const page: number[] = tables.column<number>(
-        `SELECT rowid FROM ${index} WHERE ${index} MATCH ? AND rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT ?`,
+        `SELECT rowid FROM ${index} WHERE ${index} MATCH ? AND rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT +?`,
         ...[expression.join(" AND "), before, pageSize],
       );
       yield* page;
