@@ -39,8 +39,18 @@ export function createScratch() {
       git(path, "commit", "--quiet", "--allow-empty", "--message", `Start ${name}`);
       return path;
     },
-    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
+    remove: () => removeFolder(root),
   };
+}
+
+/** A waker that is just ending may still write a file. Node's own `maxRetries` does not look for new ones. */
+function removeFolder(path, retries = 5) {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch (error) {
+    if (error.code !== "ENOTEMPTY" || retries === 0) throw error;
+    removeFolder(path, retries - 1);
+  }
 }
 
 /** Starts `postbook mcp` and connects the SDK's client. `call` gives the parsed result, or throws the failure. */

@@ -1,8 +1,14 @@
 import type { Diagnosis } from "../../doctor/doctor.js";
 import { accent, bold, dim, good, warning } from "./style.js";
-import { count, joined, wrapped } from "./words.js";
+import { COLUMNS, count, indent, joined, wrapped } from "./words.js";
 
 const MARKS = { ok: () => good("✓"), note: () => dim("•"), fault: () => warning("✗") };
+
+/** A sentence is wrapped. A command is broken only after `&&`, so that it can still be pasted. */
+function fitted(remedy: string, margin: number): string {
+  if (remedy.endsWith(".")) return wrapped(remedy, margin);
+  return margin + remedy.length <= COLUMNS ? remedy : indent(remedy.replaceAll(" && ", " &&\n"), margin).trimStart();
+}
 
 export function renderDiagnosis({ findings }: Diagnosis): string {
   const width = Math.max(...findings.map(({ subject }) => subject.length)) + 2;
@@ -10,8 +16,7 @@ export function renderDiagnosis({ findings }: Diagnosis): string {
     joined(
       "\n",
       `${MARKS[status]()} ${bold(subject.padEnd(width))}${wrapped(detail, width + 2)}`,
-      // A command that has been wrapped cannot be pasted.
-      remedy && `${" ".repeat(width + 2)}→ ${accent(remedy)}`,
+      remedy && `${" ".repeat(width + 2)}→ ${accent(fitted(remedy, width + 4))}`,
     ),
   );
   const faults = findings.filter(({ status }) => status === "fault").length;
