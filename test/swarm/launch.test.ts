@@ -67,6 +67,18 @@ test.each([
   expect((await stage.launchOf("nest")).exit.cause).toBe("stopped");
 });
 
+test("the overview counts a launch that was killed as crashed, and not one that was stopped", async () => {
+  const { cli, bus, director } = await swarmStage();
+  await cli("launch", "calm", "--", "cat");
+  const { launch } = await cli("launch", "doomed", "--", "cat");
+  const logged = async (type) => (await bus.log({ type })).events.length;
+  await expect.poll(() => logged("session.started")).toBe(2);
+  await cli("stop", "calm");
+  process.kill(launch.pid, "SIGKILL");
+  await expect.poll(() => logged("session.ended")).toBe(2);
+  expect((await director.overview()).repositories.flatMap(({ crashed }) => crashed)).toEqual(["doomed"]);
+});
+
 test("what cannot be launched is refused with the reason", async () => {
   const { cli } = await swarmStage();
   await expect(cli("launch", "a", "--", "no-such-program")).rejects.toThrow("no-such-program is not on");

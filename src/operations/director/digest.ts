@@ -35,10 +35,21 @@ function subjectOf(event: LoggedEvent): string {
   return event.type === "session.ended" ? event.data.agent : event.actor;
 }
 
+/** The session of a launch dies when Postbook stops it, which is no crash. */
+function withoutOrderedDeaths(events: LoggedEvent[]): LoggedEvent[] {
+  const stopped = new Set<string>();
+  return events.filter((event) => {
+    const isOrdered = event.type === "launch.exited" && ["stopped", "finished"].includes(event.data.cause);
+    if (isOrdered || event.type === "launch.stop_requested") stopped.add(event.data.agent);
+    if (event.type === "session.started" || event.type === "session.bound") stopped.delete(event.data.agent);
+    return event.type !== "session.ended" || !stopped.has(event.data.agent);
+  });
+}
+
 export function digestsOf(events: LoggedEvent[], context: QueryContext): Digest[] {
   const { tables } = context;
   const byAgent = new Map<string, LoggedEvent[]>();
-  for (const event of events) {
+  for (const event of withoutOrderedDeaths(events)) {
     const own = byAgent.get(subjectOf(event)) ?? [];
     own.push(event);
     byAgent.set(subjectOf(event), own);
