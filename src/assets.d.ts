@@ -5,9 +5,11 @@ declare module "*?raw" {
 
 /** Copilot CLI resolves this import itself, for the extensions that it runs. */
 declare module "@github/copilot-sdk/extension" {
-  export function joinSession(
-    options: object,
-  ): Promise<{ sessionId: string; send(message: { prompt: string }): Promise<unknown> }>;
+  export function joinSession(options: object): Promise<{
+    sessionId: string;
+    on(event: string, listener: (event: object) => void): void;
+    send(message: { prompt: string }): Promise<unknown>;
+  }>;
 }
 
 declare module "libqp" {

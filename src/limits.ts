@@ -35,6 +35,7 @@ export const LIMITS = {
   hookCharacters: 2000,
   hookSeconds: 3,
   wakeRetries: 3,
+  silentTurnSeconds: 10 * 60,
   lockWaitSeconds: 30,
   backendSeconds: 10,
   turnSeconds: 5,

@@ -1,36 +1,27 @@
 import { register } from "../operations/agents/register.js";
-import type { Actor, Place } from "../operations/context.js";
+import type { Actor } from "../operations/context.js";
 import { renew } from "../operations/files/leases.js";
 import type { Access } from "../operations/operation.js";
-import { follow } from "../operations/sessions/follow.js";
+import { follow, isInOwnRepository } from "../operations/sessions/follow.js";
 import { join } from "../operations/sessions/join.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
-import { awaitsConfirmation, confirm } from "../operations/wake/claim.js";
+import { awaitsConfirmation, confirm, loseTurn } from "../operations/wake/outcomes.js";
 import * as reservations from "../projections/reservations.js";
 import * as roster from "../projections/roster.js";
 import type * as sessions from "../projections/sessions.js";
 import { SYSTEM_ACTOR } from "./actors.js";
 import type { Caller } from "./caller.js";
-import { boundSession, identify } from "./identify.js";
+import { boundSession, identify, requireSameCaller } from "./identify.js";
 import type { Runtime, Scope } from "./runtime.js";
-import { survey } from "./survey.js";
-
-/** Where a caller stands who has come over HTTP and has no worktree. The server's own folder is none of its business. */
-const NOWHERE: Place = {
-  cwd: "/remote",
-  worktree: "/remote",
-  branch: null,
-  head: null,
-  repositoryName: "remote",
-  aliases: ["folder:remote"],
-};
+import { type Remembered, stand } from "./standing.js";
+import type { Surveyed } from "./survey.js";
 
 export interface Admission {
   caller: Caller;
   as?: string | undefined;
   access: Access;
   usesPlace?: "current" | "any" | undefined;
-  surveys?: Parameters<typeof survey>[0] | undefined;
+  surveys?: Surveyed | undefined;
   isPassive?: boolean | undefined;
   /** A look at the past changes nothing, and neither does a GET. */
   leavesNoTrace?: boolean;
@@ -38,55 +29,72 @@ export interface Admission {
 
 /** Finds out who is calling and where, registers them if they are new, and notes that they were seen. */
 export async function admit(runtime: Runtime, admission: Admission): Promise<Scope> {
-  const { as, usesPlace, surveys, isPassive } = admission;
-  const { actor, caller, due, worktree } = await recognise(runtime, admission);
+  const { as, usesPlace, isPassive, leavesNoTrace } = admission;
+  const { actor, caller, due, whereabouts, checkCaller } = await recognise(runtime, admission);
   // Someone who acts as an agent from elsewhere does not show where the agent is.
   const speaksForPlace = actor.kind === "agent" && !isPassive && (as === undefined || caller.surface === "library");
-  const freshness =
-    speaksForPlace && due.heartbeat && caller.surface === "mcp" && !caller.proven ? "current" : usesPlace;
-  const folder = caller.cwd ?? worktree ?? (caller.proven ? undefined : process.cwd());
-  const place =
-    freshness && (folder === undefined || caller.isElsewhere ? NOWHERE : await runtime.locate(folder, freshness));
-  const found = place && surveys && (await survey(surveys, place, (folder) => runtime.locate(folder, "current")));
-  const scope = { actor, caller, place, survey: found };
+  const mayHaveMoved = speaksForPlace && (due.move || (due.heartbeat && caller.surface === "mcp" && !caller.proven));
+  const freshness = mayHaveMoved ? "current" : usesPlace;
+  const standing =
+    freshness && (await stand(runtime, { ...whereabouts, caller, freshness, surveys: admission.surveys }));
+  const scope: Scope = { actor, caller, ...standing };
 
-  if (due.heartbeat && (caller.proven || !admission.leavesNoTrace)) await runtime.presence.heartbeat(actor.id);
-  if (admission.leavesNoTrace) return scope;
-  if (due.activity && actor.session && caller.activity)
-    await runtime.presence.noteActivity(actor.session, caller.activity);
-  if (speaksForPlace && freshness === "current") await runtime.apply(follow, undefined, scope);
+  if (due.heartbeat && (caller.proven || !leavesNoTrace)) await runtime.presence.heartbeat(actor.id);
+  if (leavesNoTrace) return { ...scope, checkCaller };
+  // A visit to another repository, such as a submodule, moves nobody.
+  const hasMoved = due.move && speaksForPlace && (await runtime.query(scope, isInOwnRepository));
+  const worktree = hasMoved ? scope.place?.worktree : whereabouts.sessionWorktree;
+  if (actor.session && (due.activity || hasMoved))
+    await runtime.presence.noteActivity(actor.session, {
+      ...caller.activity,
+      ...(hasMoved && worktree && { worktree }),
+    });
+  if (speaksForPlace && freshness === "current" && (worktree ?? scope.place?.worktree) === scope.place?.worktree)
+    await runtime.apply(follow, { isProject: caller.project === "named" }, scope);
   if (due.leases) await runtime.settle();
   if (due.leases && !isPassive) await runtime.apply(renew, undefined, scope);
   if (due.confirmation && !isPassive) await runtime.apply(confirm, undefined, scope);
-  return scope;
+  if (caller.activity?.state === "failed") await runtime.apply(loseTurn, undefined, scope);
+  return { ...scope, checkCaller };
 }
 
 interface Recognised {
   actor: Actor;
   /** With the key that its session is known by, which a sandboxed shell cannot work out. */
   caller: Caller;
-  due: { heartbeat: boolean; activity: boolean; leases: boolean; confirmation: boolean };
-  worktree: string | null | undefined;
+  due: { heartbeat: boolean; activity: boolean; move: boolean; leases: boolean; confirmation: boolean };
+  whereabouts: Remembered;
+  checkCaller(): void;
 }
 
 async function recognise(runtime: Runtime, admission: Admission): Promise<Recognised> {
   const { store, presence } = runtime;
   const { tables } = store;
   const { as, access, usesPlace } = admission;
+  const question = { caller: admission.caller, as, access, tables, presence };
   for (;;) {
     const found = await store.read((): Recognised | { caller: Caller; step: "must_join" | "must_register" } => {
-      const question = { caller: admission.caller, as, access, tables, presence };
       const session = boundSession(question);
       const actor = identify(question, session);
       const caller = withKnownKey(admission.caller, session);
       if (typeof actor === "string") return { caller, step: actor };
+      const heartbeat = actor.kind !== "unnamed" && presence.isHeartbeatDue(actor.id);
+      const needsPlace = usesPlace || heartbeat || caller.checkout;
+      const sessionWorktree = session && needsPlace ? presence.activityOf(session.id).worktree : undefined;
       const due = {
-        heartbeat: actor.kind !== "unnamed" && presence.isHeartbeatDue(actor.id),
+        heartbeat,
         activity: !!actor.session && !!caller.activity && presence.isNews(actor.session, caller.activity),
+        move: !!session && caller.checkout !== undefined && caller.checkout !== sessionWorktree,
         leases: reservations.needsAttention(tables, actor.id, store.now()),
         confirmation: awaitsConfirmation({ tables, actor }),
       };
-      return { actor, caller, due, worktree: usesPlace && roster.fieldOf(tables, actor.id, "worktree") };
+      const agentWorktree = usesPlace && roster.fieldOf(tables, actor.id, "worktree");
+      const whereabouts = { agentWorktree, sessionWorktree, isHooked: !!session?.is_hooked };
+      const checkCaller = (): void => {
+        // An operation about the session itself expects to find it changed.
+        if (access !== "session") requireSameCaller(actor, session?.agent ?? actor.id, tables);
+      };
+      return { actor, caller, due, whereabouts, checkCaller };
     });
     if (!("step" in found)) return found;
 

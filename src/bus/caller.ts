@@ -1,5 +1,5 @@
 import type { WakePath } from "../events/catalog.js";
-import type { Activity, ActivityState, Actor, SessionDescription } from "../operations/context.js";
+import type { Activity, ActivityState, Actor, SessionDescription, TurnError } from "../operations/context.js";
 import type { LocalProcess } from "./processes.js";
 
 /** The session that a call comes from, as its surface sees it. */
@@ -27,10 +27,19 @@ export interface Caller {
   isInteractive?: () => boolean;
   /** Without one, the caller stands in its agent's worktree. */
   cwd?: string | undefined;
-  /** What it reports about its session. */
-  activity?: Pick<Activity, "pane" | "server" | "plugin"> & {
-    /** `answered` only ends a permission prompt: a subagent cannot tell whether its parent is at work. */
-    state?: ActivityState | "answered" | undefined;
-    waker?: { path: WakePath; process: LocalProcess };
-  };
+  /** An MCP client has `named` that folder as its project, or has started the server where none can be. */
+  project?: "named" | "unknown" | undefined;
+  /** From a main agent's hook, the checkout that the harness says it is in. */
+  checkout?: string | undefined;
+  activity?: Report;
+}
+
+/** What a caller says about its session. */
+export interface Report extends Pick<Activity, "pane" | "server" | "plugin" | "transcript" | "worktree" | "obstacle"> {
+  /** For those who know only that something is over, `answered` ends a permission prompt and `rested` a turn. */
+  state?: ActivityState | "answered" | "rested" | undefined;
+  error?: TurnError | undefined;
+  /** For a report that may have been overtaken: when it was true, by this machine's clock. */
+  at?: number;
+  waker?: { path: WakePath; process: LocalProcess };
 }

@@ -107,7 +107,10 @@ export class Dispatcher {
     key: string | undefined,
   ): Promise<object> {
     const { runtime } = this;
-    const decide = (now: number): Draft[] => command.decide(input, runtime.decisionContext(scope, now));
+    const decide = (now: number): Draft[] => {
+      scope.checkCaller?.();
+      return command.decide(input, runtime.decisionContext(scope, now));
+    };
     const isIdle =
       command.isMostlyIdle &&
       key === undefined &&
@@ -122,8 +125,8 @@ export class Dispatcher {
         });
     if (command.erases) await scrub(runtime.store.connection);
     // The command is stored, so a failure here must not look like its own; a later call makes it up.
-    if (mayUnblock(events)) await runtime.settle().catch(() => {});
-    await command.afterCommit?.(events, runtime.actionContext(scope))?.catch(() => {});
+    if (mayUnblock(events)) await runtime.settle().catch(runtime.recordFault("settle"));
+    await command.afterCommit?.(events, runtime.actionContext(scope))?.catch(runtime.recordFault(command.name));
     const result = await runtime.query(scope, (context) => command.result(events, input, context));
     return duplicate ? { ...result, duplicate } : result;
   }

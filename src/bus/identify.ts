@@ -4,7 +4,7 @@ import { refuseRetired, requireAgentId, tidyName } from "../operations/agents/na
 import type { Actor, Presence } from "../operations/context.js";
 import type { Access } from "../operations/operation.js";
 import { describeHolder, openSession, otherHolders } from "../operations/sessions/binding.js";
-import { wasLaunchedAs } from "../operations/sessions/launched.js";
+import { isOutOfReach, wasLaunchedAs } from "../operations/sessions/launched.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
 import { refuseTakeover } from "../operations/teams/team.js";
 import * as roster from "../projections/roster.js";
@@ -45,12 +45,19 @@ export function identify(question: Question, session: sessions.Session | undefin
   // The director's binding outranks the environment.
   if (session && teams.slotOf(tables, session.agent)) return acting(session.agent);
   const joinsByItself = caller.surface === "mcp" || caller.surface === "hook";
-  if (caller.fixedName !== undefined) {
-    const agent = roster.idOf(tables, tidyName(caller.fixedName));
+  const agent = caller.fixedName === undefined ? undefined : roster.idOf(tables, tidyName(caller.fixedName));
+  // A session that cannot have the name that it was started with still takes part, under another.
+  const goesWithout =
+    agent !== undefined &&
+    agent !== session?.agent &&
+    (session !== undefined || (joinsByItself && !caller.session?.isHeadless)) &&
+    isOutOfReach(agent, { tables, lineage: caller.lineage });
+  if (caller.fixedName !== undefined && !goesWithout) {
+    const actor = agent && acting(agent);
     if (joinsByItself && (!agent || agent !== session?.agent)) return mustJoin(caller, tables);
-    if (!agent) return "must_register";
-    refuseRetired(agent, tables);
-    return acting(agent);
+    if (!actor) return "must_register";
+    refuseRetired(actor.id, tables);
+    return actor;
   }
   if (session) return acting(session.agent);
   if (joinsByItself && caller.session?.isHeadless) throw headless();
@@ -58,6 +65,19 @@ export function identify(question: Question, session: sessions.Session | undefin
   if (!isInSession && (access === "anyone" || caller.isInteractive?.())) return director(false, as);
   if (access === "anyone") return unnamed;
   throw noIdentity(caller, isInSession);
+}
+
+/** A call waits for git and for the lock, and meanwhile its caller may be retired, rebound or displaced. */
+export function requireSameCaller({ id, kind, session }: Actor, boundTo: string, tables: Tables): void {
+  if (kind !== "agent" && kind !== "external") return;
+  const held = session === null ? undefined : sessions.byId(tables, session);
+  refuseRetired(id, tables);
+  if (!held || (held.agent === boundTo && (held.end_reason ?? "died") === "died")) return;
+  throw new PostbookError(
+    "no_identity",
+    `This session stopped acting as ${roster.nameOf(tables, id)} during the call, so nothing was stored.`,
+    "Call whoami, and then try again.",
+  );
 }
 
 export function boundSession({ caller: { session }, tables, presence }: Question): sessions.Session | undefined {

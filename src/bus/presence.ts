@@ -1,19 +1,29 @@
 import type { ProcessIdentity } from "../events/catalog.js";
 import { newId } from "../events/random.js";
 import { errorCode } from "../events/store-errors.js";
-import type { Activity, Liveness, Presence } from "../operations/context.js";
-import type { Caller } from "./caller.js";
+import { LIMITS } from "../limits.js";
+import type { Activity, ActivityState, Liveness, Presence, TurnError } from "../operations/context.js";
+import type { Report } from "./caller.js";
 import type { Fact } from "./facts.js";
+import { recordFault } from "./faults.js";
+import type { Home } from "./home.js";
 import { type livenessOf, thisProcess } from "./processes.js";
 import type { Store } from "./store.js";
 
 export const HEARTBEAT_MILLISECONDS = 30_000;
 const NOTE_PATIENCE_MILLISECONDS = 1000;
+const HEARD_MILLISECONDS = 60_000;
 const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
 const ACTIVITY_MILLISECONDS = 90 * DAY_MILLISECONDS;
 const LAST_SEEN_MILLISECONDS = 3650 * DAY_MILLISECONDS;
 
-type Report = NonNullable<Caller["activity"]>;
+/** A session's state. `heard` is when a long turn last showed that it goes on. */
+interface Doing {
+  state: ActivityState;
+  since: number;
+  heard?: number;
+  error?: TurnError;
+}
 
 interface Wait {
   process: ProcessIdentity;
@@ -25,20 +35,35 @@ function fact(subject: string, name: string, value: unknown, milliseconds: numbe
   return { subject, name, value: JSON.stringify(value), lifetime_ms: Math.ceil(milliseconds) };
 }
 
-/** Heartbeats, what sessions are doing, and waits in progress. None of it is in the log, and no call fails for being unable to note it. */
+/** Undefined if the report changes nothing. */
+function nextDoing(before: Doing | undefined, { state: told, error }: Report, time: number): Doing | undefined {
+  const state =
+    told === "answered"
+      ? before?.state === "asking" && "busy"
+      : told === "rested"
+        ? before?.state === "busy" && "idle"
+        : told;
+  if (!state) return undefined;
+  if (state === "failed") return { state, since: time, ...(error && { error }) };
+  if (state !== before?.state) return { state, since: time };
+  const isOverdue = state === "busy" && Math.abs(time - (before.heard ?? before.since)) >= HEARD_MILLISECONDS;
+  return isOverdue ? { ...before, heard: time } : undefined;
+}
+
+/** Heartbeats, what sessions are doing, and waits in progress. None of it is in the log. */
 export class PresenceTable implements Presence {
   constructor(
     private readonly store: Store,
-    private readonly machine: string,
+    private readonly home: Pick<Home, "machine" | "path">,
     private readonly check: typeof livenessOf,
   ) {}
 
   livenessOf(process: ProcessIdentity | null): Liveness {
-    return this.check(process, this.machine);
+    return this.check(process, this.home.machine);
   }
 
   isElsewhere(process: ProcessIdentity | null): boolean {
-    return process !== null && process.machine !== this.machine;
+    return process !== null && process.machine !== this.home.machine;
   }
 
   lastSeen(agent: string): number | undefined {
@@ -61,19 +86,30 @@ export class PresenceTable implements Presence {
   }
 
   activityOf(session: string): Activity {
-    const { doing, ...rest } = Object.fromEntries(
-      this.store.facts.about(session).filter(([, value]) => value !== null),
-    );
-    return { ...rest, ...(doing as Pick<Activity, "state" | "since">) };
+    return this.read(session).activity;
   }
 
-  private newsIn(session: string, { waker, state: told, ...reported }: Report): Fact[] {
-    const known = this.activityOf(session);
-    const state = told === "answered" ? known.state === "asking" && "busy" : told;
+  private read(session: string): { activity: Activity; doing: Doing | undefined } {
+    const { doing, ...rest } = Object.fromEntries(
+      this.store.facts.about(session).filter(([, value]) => value !== null),
+    ) as Activity & { doing?: Doing };
+    if (!doing) return { activity: rest, doing };
+    const { state, since, error, heard = since } = doing;
+    // The hook that ended its turn may have been lost.
+    const isSilent = state === "busy" && Math.abs(this.store.now() - heard) > LIMITS.silentTurnSeconds * 1000;
+    return { activity: { ...rest, since, ...(!isSilent && { state }), ...(error && { error }) }, doing };
+  }
+
+  private newsIn(session: string, { waker, state, error, at, ...reported }: Report): Fact[] {
+    const { activity: known, doing: before } = this.read(session);
+    const now = this.store.now();
+    const time = at === undefined ? now : now - Math.max(0, Date.now() - at);
+    if (before && time < before.since && before.since <= now) return [];
+    const doing = nextDoing(before, { state, error }, time);
     return Object.entries({
       ...reported,
-      ...(state && state !== known.state && { doing: { state, since: this.store.now() } }),
-      ...(waker && { waker: { ...waker, process: { machine: this.machine, ...waker.process } } }),
+      ...(doing && { doing }),
+      ...(waker && { waker: { ...waker, process: { machine: this.home.machine, ...waker.process } } }),
     })
       .map(([name, value]) => fact(session, name, value ?? null, ACTIVITY_MILLISECONDS))
       .filter(({ name, value }) => value !== JSON.stringify(known[name as keyof Activity] ?? null));
@@ -84,8 +120,12 @@ export class PresenceTable implements Presence {
     return this.newsIn(session, report).length > 0;
   }
 
+  /** Waking depends on a state and on a waker, so whoever reports those learns if they were not stored. */
   noteActivity(session: string, report: Report): Promise<void> {
-    return this.note(() => this.newsIn(session, report), NOTE_PATIENCE_MILLISECONDS);
+    const facts = (): Fact[] => this.newsIn(session, report);
+    return report.state || report.waker
+      ? this.store.note(facts, LIMITS.lockWaitSeconds * 1000)
+      : this.note(facts, NOTE_PATIENCE_MILLISECONDS);
   }
 
   isHeartbeatDue(agent: string): boolean {
@@ -103,7 +143,7 @@ export class PresenceTable implements Presence {
    */
   async beginWait(agent: string, seconds: number, awaits: () => number | undefined): Promise<() => Promise<void>> {
     const name = `wait ${newId()}`;
-    const process = { machine: this.machine, ...thisProcess() };
+    const process = { machine: this.home.machine, ...thisProcess() };
     const deadline = this.store.now() + seconds * 1000;
     const set = (wait: () => Wait | null): Promise<void> =>
       this.note(
@@ -122,9 +162,12 @@ export class PresenceTable implements Presence {
     );
   }
 
+  /** No call fails for want of these. */
   private async note(facts: () => Fact[], patienceMilliseconds: number): Promise<void> {
     await this.store.note(facts, patienceMilliseconds).catch((error) => {
       if (errorCode(error) === "deadlock") throw error;
+      const isPutOff = patienceMilliseconds === 0 && errorCode(error.cause).startsWith("SQLITE_BUSY");
+      if (!isPutOff) recordFault("presence", error, this.home.path);
     });
   }
 }

@@ -30,8 +30,8 @@ export class Retries {
     // In a shared log, another machine's event may have taken the place that a send was meant for.
     const recent = this.connection.get<{ seq: number; events: number }>(
       `SELECT seq, events FROM recent_sends JOIN events USING (seq, id)
-       WHERE fingerprint = ? AND recent_sends.time > ? ORDER BY seq DESC LIMIT 1`,
-      ...[retry.fingerprint, windowStart(now)],
+       WHERE fingerprint = ? AND recent_sends.time BETWEEN ? AND ? ORDER BY seq DESC LIMIT 1`,
+      ...[retry.fingerprint, windowStart(now) + 1, now + LIMITS.keylessRepeatSeconds * 1000],
     );
     const events = recent && this.log.after(recent.seq - 1, recent.events);
     return events && retry.isRepeatOf(events) ? events : undefined;

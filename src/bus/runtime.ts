@@ -6,7 +6,7 @@ import type { Actor, DecisionContext, Place, QueryContext, SessionDescription, S
 import type { ActionContext, Internal } from "../operations/operation.js";
 import { mayUnblock, settle } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
-import { loadSettings } from "../settings.js";
+import { loadSettings, type Settings } from "../settings.js";
 import { SYSTEM_ACTOR } from "./actors.js";
 import { alertDirector } from "./alert.js";
 import { checkRemote } from "./backends/check-remote.js";
@@ -15,6 +15,7 @@ import { Copy } from "./backends/copy.js";
 import { openStore, remoteOf } from "./backends/open-store.js";
 import type { RemoteLog } from "./backends/remote-log.js";
 import type { Caller } from "./caller.js";
+import { recordFault } from "./faults.js";
 import { type Home, machineKey, prepareHome } from "./home.js";
 import { Past } from "./past.js";
 import { locate } from "./place.js";
@@ -48,6 +49,8 @@ export interface Scope {
   survey?: Survey | undefined;
   resultCharacters?: number | undefined;
   tokenHash?: string | undefined;
+  /** Runs inside the commit, and throws if the caller is no longer who it was found to be. */
+  checkCaller?: () => void;
 }
 
 /** An open store, with what operations need from the machine: its clock, its processes and git. */
@@ -62,7 +65,7 @@ export class Runtime {
     readonly isSwitched: () => boolean,
     private readonly machine: Machine,
   ) {
-    this.presence = new PresenceTable(store, home.machine, machine.livenessOf);
+    this.presence = new PresenceTable(store, home, machine.livenessOf);
     this.past = new Past(store);
   }
 
@@ -96,6 +99,8 @@ export class Runtime {
     return place;
   }
 
+  private readonly settings = (): Settings => loadSettings(this.home.path).settings;
+
   decisionContext({ actor, caller, place, survey, tokenHash }: Scope, now: number): DecisionContext {
     const { tables, log } = this.store;
     const { process, ...described } = caller?.session ?? {};
@@ -115,7 +120,7 @@ export class Runtime {
       session,
       tokenHash,
       lineage: caller?.lineage,
-      settings: () => loadSettings(this.home.path).settings,
+      settings: this.settings,
       backend: () => {
         const choice = readChoice(this.home.path);
         return { kind: kindOf(choice), databases: Object.keys(choice.databases ?? {}) };
@@ -128,8 +133,19 @@ export class Runtime {
 
   queryContext({ actor, place, survey, resultCharacters = Number.POSITIVE_INFINITY }: Scope): QueryContext {
     const { tables, log } = this.store;
-    const { presence, home } = this;
-    return { tables, log, actor, now: this.store.now(), place, survey, presence, home: home.path, resultCharacters };
+    const { presence, home, settings } = this;
+    return {
+      tables,
+      log,
+      actor,
+      now: this.store.now(),
+      place,
+      survey,
+      presence,
+      home: home.path,
+      settings,
+      resultCharacters,
+    };
   }
 
   /** Runs `work` on one snapshot. */
@@ -139,7 +155,10 @@ export class Runtime {
 
   /** Makes one of the bus's own decisions. Most change nothing, so the lock is taken only if a snapshot says so. */
   async apply<Input>({ decide }: Internal<Input>, input: Input, scope: Scope): Promise<LoggedEvent[]> {
-    const decideAt = (now: number): ReturnType<typeof decide> => decide(input, this.decisionContext(scope, now));
+    const decideAt = (now: number): ReturnType<typeof decide> => {
+      scope.checkCaller?.();
+      return decide(input, this.decisionContext(scope, now));
+    };
     if ((await this.store.read(() => decideAt(this.store.now()))).length === 0) return [];
     return (await this.commit({ actor: scope.actor.id, session: scope.actor.session, decide: decideAt })).events;
   }
@@ -171,6 +190,11 @@ export class Runtime {
     const open = await this.store.read(() => sessions.allOpen(this.store.tables));
     const dead = open.filter(({ process }) => this.presence.livenessOf(process) === "dead").map(({ id }) => id);
     while ((await this.apply(settle, new Set(dead), { actor: SYSTEM_ACTOR })).length > 0);
+  }
+
+  /** For work whose failure must not look like that of the call that set it off. */
+  recordFault(source: string): (error: unknown) => void {
+    return (error) => recordFault(source, error, this.home.path);
   }
 
   close(): Promise<void> {

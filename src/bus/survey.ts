@@ -5,13 +5,15 @@ import type { Place, Survey, Whereabouts } from "../operations/context.js";
 
 type Locate = (folder: string) => Promise<Place>;
 
+export interface Surveyed {
+  paths?: string[] | undefined;
+  folders?: string[] | undefined;
+  roles?: boolean;
+}
+
 /** Looks up what a decision needs to know about the disk, since the decision itself does no I/O. */
 export async function survey(
-  {
-    paths = [],
-    folders = [],
-    roles,
-  }: { paths?: string[] | undefined; folders?: string[] | undefined; roles?: boolean },
+  { paths = [], folders = [], roles }: Surveyed,
   place: Place,
   locate: Locate,
 ): Promise<Survey> {
@@ -50,11 +52,11 @@ export function throughLinks(path: string): string {
   return join(realpathSync(existing), relative(existing, path));
 }
 
-function isWithin(path: string, folder: string): boolean {
+export function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(join(folder, "/"));
 }
 
-function checkoutAbove(path: string): string | undefined {
+export function checkoutAbove(path: string): string | undefined {
   if (existsSync(join(path, ".git"))) return path;
   return path === dirname(path) ? undefined : checkoutAbove(dirname(path));
 }

@@ -1,25 +1,13 @@
-import type { Deferral } from "../events/catalog.js";
 import { LIMITS } from "../limits.js";
+import { REMEDIES } from "../operations/director/session-needs.js";
 import { spanOf } from "../operations/input/time.js";
 import type { Backlog } from "../operations/mail/backlog.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
 import type { SessionList } from "../operations/wake/list-sessions.js";
+import { OBSTACLES } from "../operations/wake/obstacle-words.js";
 import type { SessionView } from "../operations/wake/session-view.js";
 import { count } from "../phrases.js";
 import { type Finding, fault, note, ok } from "./finding.js";
-
-/** Why a wake is waiting, and what lets it go. */
-function explainDeferral(cause: Deferral, name: string): [string, string] {
-  const explanations: Record<Deferral, [string, string]> = {
-    budget: ["it has spent its hourly budget", `postbook wake now ${name}`],
-    paused: ["waking is paused", "postbook wake resume"],
-    disabled: ["waking is off for it", `postbook wake enable ${name}`],
-    interrupted: ["someone pressed Esc", `postbook wake now ${name}`],
-    harness_refuses: ['its crossSessionInbound setting is "refuse"', "Change that in Claude Code's settings."],
-    input_not_empty: ["its pane shows no empty input", "Send or clear the draft, or close the dialog."],
-  };
-  return explanations[cause];
-}
 
 function withoutWaker({ agent, harness }: SessionView): Finding {
   if (harness === "gemini")
@@ -30,7 +18,7 @@ function withoutWaker({ agent, harness }: SessionView): Finding {
 }
 
 function checkSession(session: SessionView): Finding {
-  const { agent, harness, hooked, participation, waker, deferred, failure, outdated } = session;
+  const { agent, harness, hooked, participation, waker, obstacle, error, failure, outdated } = session;
   if (outdated)
     return fault(agent, `Its ${harness} session still runs Postbook ${outdated}.`, "Restart or resume that session.");
   if (!hooked && !waker) {
@@ -42,12 +30,15 @@ function checkSession(session: SessionView): Finding {
     );
   }
   if (failure) return fault(agent, `Its last wake failed: ${failure}.`, `postbook wake now ${agent}`);
+  if (error)
+    return fault(agent, `Its last turn ended in an error: ${error}`, `Mend that, then: postbook wake now ${agent}`);
   if (participation === "off" || participation === "turn_end")
     return note(agent, "It is not woken when idle.", `postbook wake enable ${agent}`);
   if (!waker) return withoutWaker(session);
-  if (!deferred) return ok(agent, `${harness}, woken by ${waker}`);
-  const [cause, remedy] = explainDeferral(deferred, agent);
-  return note(agent, `A wake is waiting: ${cause}.`, remedy);
+  const remedy = obstacle && REMEDIES[obstacle]?.(agent);
+  return remedy
+    ? note(agent, `It is not woken: it ${OBSTACLES[obstacle]}.`, remedy)
+    : ok(agent, `${harness}, woken by ${waker}`);
 }
 
 export function checkSessions({ sessions, paused }: SessionList): Finding[] {

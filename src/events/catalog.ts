@@ -27,6 +27,18 @@ export interface ProcessIdentity {
   started: string;
 }
 
+/** A name that a session did not ask for is a guess: at the `only` agent that has lived in its folder, or at one of `several`. */
+export type Guess = "only" | "several";
+
+/** How a session came by its agent, where that was not plain. */
+export interface Arrival {
+  guess?: Guess;
+  /** The agent that it asked for or used to be, and cannot have. */
+  denied?: string;
+  /** The sessions that have worked under the same name, and go on doing so. */
+  beside?: string[];
+}
+
 export interface Checkout {
   worktree: string;
   branch: string | null;
@@ -77,6 +89,7 @@ export type Notice =
   | "revoked"
   | "board"
   | "slot"
+  | "shared"
   | "wake"
   | "crash"
   | "reassigned"
@@ -166,10 +179,31 @@ export interface EventData {
   "agent.profile_set": { agent: string; role: string | null; charter: ProseChange };
   "agent.retired": { agent: string };
   "agent.restored": { agent: string };
-  "session.started": { agent: string; harness: string; key: string; process?: ProcessIdentity; conversation?: string };
-  /** A hook or plugin spoke for the session, for the first time or in a new conversation. */
-  "session.hooked": { session: string; agent: string; conversation?: string; participation: Participation };
-  "session.bound": { session: string; agent: string; from: string };
+  "session.started": Arrival & {
+    agent: string;
+    harness: string;
+    key: string;
+    process?: ProcessIdentity;
+    conversation?: string;
+    /** In a process that several terminals share, its own. */
+    terminal?: string;
+    /** It began where a conversation was cleared, and which one that was could not be told. */
+    follows_clear?: true;
+  };
+  /**
+   * A hook or plugin spoke for the session: for the first time, in a new conversation, at the first prompt
+   * under a guessed name (`is_prompted`), or to say that a briefing was missed or made up for (`is_briefed`).
+   */
+  "session.hooked": {
+    session: string;
+    agent: string;
+    conversation?: string;
+    participation: Participation;
+    is_prompted?: true;
+    is_briefed?: boolean;
+  };
+  /** `has_yielded` means that the conversation whose agent it had guessed at has come back. */
+  "session.bound": Arrival & { session: string; agent: string; from: string; has_yielded?: true };
   "session.ended": { session: string; agent: string; reason: SessionEnd };
   /** A token stands for a session, or without one for an external actor. Only its hash is ever stored. */
   "token.issued": { agent: string; session?: string; hash: string };
@@ -219,8 +253,10 @@ export interface EventData {
   "wake.leased": { agent: string; upto_seq: number; path: WakePath; attempt: number; is_free: boolean };
   /** `is_stored` means that the harness keeps the notice until it can use it. */
   "wake.delivered": { agent: string; upto_seq: number; is_stored: boolean };
-  "wake.confirmed": { agent: string; upto_seq: number };
-  "wake.failed": { agent: string; upto_seq: number; cause: string; is_final: boolean };
+  /** The notice has arrived. With `is_seen`, a turn has since ended well and left some of that mail unread. */
+  "wake.confirmed": { agent: string; upto_seq: number; is_seen?: true };
+  /** With `is_turn_lost` the notice had arrived, and its turn ended in an error. */
+  "wake.failed": { agent: string; upto_seq: number; cause: string; is_final: boolean; is_turn_lost?: true };
   "wake.deferred": { agent: string; cause: Deferral };
   "wake.requested": { agent: string };
   "wake.participation_set": { agent: string; session: string; participation: Participation };

@@ -91,9 +91,9 @@ export class Connection {
 
   /** Runs `work` under the write lock. This connection's writes keep the order they were asked in. */
   write<Result>(work: () => Result): Promise<Result> {
-    const deadline = monotonicNow() + LIMITS.lockWaitSeconds * 1000;
+    const askedAt = monotonicNow();
     const written = this.lastWrite.then(() =>
-      this.whenUnlocked(() => this.transact("BEGIN IMMEDIATE", work), deadline),
+      this.whenUnlocked(() => this.transact("BEGIN IMMEDIATE", work), undefined, askedAt),
     );
     this.lastWrite = written.catch(() => {});
     return written;
@@ -108,20 +108,24 @@ export class Connection {
       } finally {
         this.database.exec("PRAGMA synchronous = FULL");
       }
-    }, monotonicNow() + patienceMilliseconds);
+    }, patienceMilliseconds);
   }
 
   /** Retries `attempt` for as long as another process holds the lock that it needs. */
-  async whenUnlocked<Result>(attempt: () => Result, deadline?: number): Promise<Result> {
+  async whenUnlocked<Result>(
+    attempt: () => Result,
+    patienceMilliseconds: number = LIMITS.lockWaitSeconds * 1000,
+    askedAt: number = monotonicNow(),
+  ): Promise<Result> {
     const start = monotonicNow();
     for (;;) {
       try {
         return attempt();
       } catch (error) {
         const now = monotonicNow();
-        const isLate = now >= (deadline ?? start + LIMITS.lockWaitSeconds * 1000);
+        const isLate = now - askedAt >= patienceMilliseconds;
         if (isLate || !errorCode(error).startsWith("SQLITE_BUSY")) {
-          throw explainStoreError(error, this.database.name);
+          throw explainStoreError(error, this.database.name, patienceMilliseconds / 1000);
         }
         await sleep(lockRetryMilliseconds(now - start));
       }

@@ -15,7 +15,11 @@ export function errorCode(error: unknown): string {
 }
 
 /** Turns what SQLite or the file system said about the store into a cause and a next step. */
-export function explainStoreError(cause: unknown, path: string): unknown {
+export function explainStoreError(
+  cause: unknown,
+  path: string,
+  waitedSeconds: number = LIMITS.lockWaitSeconds,
+): unknown {
   const code = errorCode(cause);
   const home = dirname(path);
   const unavailable = (message: string, hint: string): PostbookError =>
@@ -38,7 +42,7 @@ export function explainStoreError(cause: unknown, path: string): unknown {
   }
   if (code.startsWith("SQLITE_BUSY")) {
     return unavailable(
-      `Another process has kept ${path} locked for ${LIMITS.lockWaitSeconds} s. Nothing was stored.`,
+      `Another process has kept ${path} locked for ${waitedSeconds} s. Nothing was stored.`,
       "Look for a stopped process or an open sqlite3 shell that holds it, then try again.",
     );
   }

@@ -9,6 +9,7 @@ import {
   processWords,
   thisProcess,
 } from "../bus/processes.js";
+import { checkoutAbove, throughLinks } from "../bus/survey.js";
 import { KNOWN_HARNESSES } from "./catalog.js";
 import { codex } from "./codex/index.js";
 import type { Harness, HookEvent, Sighting } from "./harness.js";
@@ -23,9 +24,9 @@ function lineage(): Caller["lineage"] {
   return process.env.POSTBOOK_LAUNCH ? [...ancestors()].map(localProcess) : undefined;
 }
 
-function under(harness: Harness, sighting: Sighting): Pick<Caller, "fixedName" | "session"> & { isShared: boolean } {
-  const { isShared = false, ...session } = harness.describe(sighting);
-  return { fixedName: isShared ? undefined : fixedName(), session: { harness: harness.name, ...session }, isShared };
+function under(harness: Harness, sighting: Sighting): Pick<Caller, "fixedName" | "session"> {
+  const session = { harness: harness.name, ...harness.describe(sighting) };
+  return { fixedName: session.isShared ? undefined : fixedName(), session };
 }
 
 /**
@@ -107,11 +108,20 @@ function hookParent(): ProcessInfo | undefined {
 
 export function hookCaller(
   harness: Harness,
-  { id, cwd, state, isSubagent, known = {} }: Omit<HookEvent, "reply" | "moment">,
+  {
+    id,
+    cwd = process.cwd(),
+    state,
+    error,
+    transcript,
+    isSubagent,
+    isVisit,
+    known = {},
+  }: Omit<HookEvent, "reply" | "moment">,
 ): Caller {
-  const { pid, succeeds, isHeadless, plugin } = known;
+  const { pid, succeeds, isHeadless, isResumed, plugin } = known;
   const parent = pid ? processInfo(pid) : hookParent();
-  const { isShared, session, fixedName } = under(harness, {
+  const { session, fixedName } = under(harness, {
     surface: "hook",
     process: parent && localProcess(parent),
     id,
@@ -121,17 +131,20 @@ export function hookCaller(
     surface: "hook",
     lineage: lineage(),
     fixedName,
-    // Under a shared daemon, the last session of the process may be another terminal's.
     session: session && {
       ...session,
       isHeadless: isHeadless ?? session.isHeadless,
-      succeeds: isShared ? undefined : succeeds,
+      succeeds,
+      isResumed,
     },
-    cwd: cwd ?? process.cwd(),
+    cwd,
+    checkout: isSubagent || isVisit ? undefined : checkoutAbove(throughLinks(cwd)),
     activity: {
       state: isSubagent && state !== "asking" ? "answered" : state,
+      error,
+      ...(transcript && !isSubagent && { transcript }),
       ...(plugin && { plugin }),
-      ...(socket && pane && !isShared && { pane: { socket, id: pane } }),
+      ...(socket && pane && !session?.isShared && { pane: { socket, id: pane } }),
     },
   };
 }

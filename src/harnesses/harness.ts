@@ -1,7 +1,7 @@
-import type { CallerSession } from "../bus/caller.js";
+import type { CallerSession, Report } from "../bus/caller.js";
 import { type LocalProcess, processKey } from "../bus/processes.js";
 import type { HarnessName } from "../events/catalog.js";
-import type { ActivityState } from "../operations/context.js";
+import type { ActivityState, TurnError } from "../operations/context.js";
 import type { Moment } from "../operations/wake/check-in.js";
 
 /** What one of Postbook's processes can see of the harness that started it. */
@@ -15,10 +15,7 @@ export interface Sighting {
   id?: string | undefined;
 }
 
-export interface HarnessSession extends Omit<CallerSession, "harness"> {
-  /** The environment may be another terminal's. */
-  isShared?: boolean;
-}
+export type HarnessSession = Omit<CallerSession, "harness">;
 
 // biome-ignore lint/suspicious/noExplicitAny: it is another program's JSON, and a hook catches whatever goes wrong.
 export type Payload = Record<string, any>;
@@ -32,20 +29,44 @@ export interface HookAnswer {
 /** A hook's payload, in Postbook's words. */
 export interface HookEvent {
   moment: Moment | "end";
-  state?: ActivityState | undefined;
+  state?: Report["state"];
+  error?: TurnError | undefined;
   id: string | undefined;
   cwd: string | undefined;
+  /** The folder is one command's, and not the session's. */
+  isVisit?: boolean;
+  /** The harness ignores what this hook prints, so it has to wait for the next. */
+  isMute?: boolean;
+  transcript?: string | undefined;
   isSubagent?: boolean;
   /** What a tool is about to change, as the model wrote it. */
   files?: string[] | undefined;
-  /** What a plugin knows about its session and ancestry does not show. */
-  known?: Pick<CallerSession, "succeeds" | "isHeadless"> & { pid?: number | undefined; plugin?: string | undefined };
+  /** What the payload says about its session, and ancestry does not show. */
+  known?: Pick<CallerSession, "succeeds" | "isHeadless" | "isResumed"> & {
+    pid?: number | undefined;
+    plugin?: string | undefined;
+  };
   /** What to print for the harness. */
   reply(answer: HookAnswer): object | undefined;
 }
 
 /** The part of an event that a harness's own name for it decides. */
-export type Meaning = Pick<HookEvent, "moment" | "state" | "files">;
+export type Meaning = Pick<HookEvent, "moment" | "state" | "error" | "files" | "isVisit" | "isMute">;
+
+/** What is believed of a session, which its harness's own files may contradict. */
+export interface Belief {
+  /** Null after a long silence in a turn. */
+  state: "busy" | "asking" | null;
+  /** By this machine's clock. */
+  since: number;
+  pid: number | undefined;
+  transcript: string | null;
+}
+
+export interface Observation {
+  state: ActivityState;
+  error?: TurnError;
+}
 
 /** How to recognise one coding agent product, and how its hooks speak. Its set-up is apart, since hooks never load that. */
 export interface Harness {
@@ -55,6 +76,8 @@ export interface Harness {
   /** Variables that it sets for the agent's shell. The first that is present counts. */
   markers: string[];
   describe(sighting: Sighting): HarnessSession;
+  /** Fields that it adds to every tool's schema, and passes on to the server. */
+  addedFields?: string[];
   /** Undefined for an event that is none of Postbook's business. An `output` is printed without opening the store. */
   readHook?(payload: Payload, argument: string | undefined): HookEvent | { output: object } | undefined;
 }

@@ -1,10 +1,12 @@
-import type { ActivityState } from "../operations/context.js";
 import { type HookEvent, type Payload, patchedFiles } from "./harness.js";
+import { isPassing, turnError } from "./turn-error.js";
 
 /** What Postbook's own plugins send to `postbook hook`, for the harnesses that have no command hooks. */
 export interface PluginPayload {
   moment: HookEvent["moment"];
-  state?: ActivityState;
+  state?: HookEvent["state"];
+  /** With the state `failed`. Where the harness does not say whether it passes, its status or its words decide. */
+  error?: { message: string; status?: number | undefined; is_passing?: boolean | undefined };
   session_id: string;
   cwd: string;
   /** The harness's. */
@@ -20,10 +22,12 @@ export interface PluginPayload {
 }
 
 export function readPluginHook(harness: string, payload: Payload): HookEvent {
-  const { moment, state, session_id, cwd, pid, headless, subagent, succeeds, file, patch } = payload as PluginPayload;
+  const { moment, state, error, session_id, cwd, pid, headless, subagent, succeeds, file, patch } =
+    payload as PluginPayload;
   return {
     moment,
     state,
+    error: error && turnError(error.message, error.is_passing ?? isPassing(String(error.message), error.status)),
     id: session_id,
     cwd,
     isSubagent: subagent,

@@ -33,7 +33,7 @@ export async function judgeEdit(
     const checked = await dispatcher.call(
       checkFiles,
       { files: [relative(place.worktree, real)], via: "edit" },
-      { ...caller, cwd: place.cwd },
+      { ...caller, cwd: place.cwd, checkout: undefined },
     );
     trespasses.push(...checked.trespasses);
   }

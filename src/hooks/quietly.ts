@@ -1,22 +1,13 @@
-import { spawn } from "node:child_process";
-import { mkdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { recordFault } from "../bus/faults.js";
-import { homePath } from "../bus/home-path.js";
 import { PostbookError } from "../errors.js";
 import { errorCode } from "../events/store-errors.js";
 import { LIMITS } from "../limits.js";
+import { startCatchingUp } from "./missed.js";
 
-const UPGRADE_MILLISECONDS = 60_000;
-
-/** A hook has no time to upgrade the store, and would stay silent until someone did. Any plain command does it. */
+/** A hook has no time to upgrade the store, and would stay silent until someone did. */
 function startUpgrade(): void {
-  const marker = join(homePath(), "cache", "upgrading");
   try {
-    if (Date.now() - (statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0) < UPGRADE_MILLISECONDS) return;
-    mkdirSync(dirname(marker), { recursive: true });
-    writeFileSync(marker, "");
-    spawn(process.execPath, [process.argv[1] as string, "wake", "status"], { detached: true, stdio: "ignore" });
+    startCatchingUp();
   } catch (error) {
     recordFault("upgrade", error);
   }

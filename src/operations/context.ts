@@ -1,4 +1,4 @@
-import type { Checkout, ProcessIdentity, SenderKind, WakePath } from "../events/catalog.js";
+import type { Checkout, Deferral, ProcessIdentity, SenderKind, WakePath } from "../events/catalog.js";
 import type { LogReader } from "../events/log.js";
 import type { Tables } from "../projections/runner/tables.js";
 import type { Settings } from "../settings.js";
@@ -34,6 +34,8 @@ export interface Survey {
   folders: Map<string, Place>;
   /** The repository's own role files, by name, if the operation has asked for them. */
   roles: Map<string, string>;
+  /** The caller has not said where its project is, so a relative path could mean any file. */
+  isProjectUnknown?: boolean;
 }
 
 /** A running harness, terminal or MCP server, described without reference to the store. */
@@ -45,17 +47,41 @@ export interface SessionDescription {
   conversation?: string | undefined;
   /** The key of the session that this one takes over from, as after /clear. `process` means the last one in it. */
   succeeds?: string | undefined;
+  /** The harness says that the conversation is an earlier one, so it is nobody's heir. */
+  isResumed?: boolean | undefined;
+  /** Its process runs other terminals' sessions too, so neither that nor its environment says who it is. */
+  isShared?: boolean | undefined;
+  /** Which of those terminals it is shown in, where the harness can be asked. */
+  terminal?: string | undefined;
 }
 
-/** `asking` is at a permission prompt, and `interrupted` was stopped by a person. */
-export type ActivityState = "busy" | "idle" | "asking" | "interrupted";
+/** `asking` is at a permission prompt, `interrupted` was stopped by a person, and `failed` by an error. */
+export type ActivityState = "busy" | "idle" | "asking" | "interrupted" | "failed";
+
+/** Why a turn failed. It is the provider's text and may hold anything, so it stays out of the log. */
+export interface TurnError {
+  text: string;
+  /** Whether it goes away with no person's help, as an overload does. */
+  is_passing: boolean;
+}
+
+/** What a waker finds in its way. At `no_terminal`, the harness would run the turn where nobody sees it. */
+export type WakerObstacle = Extract<Deferral, "harness_refuses"> | "no_terminal";
 
 /** What a session's hooks and its waker last said about it. */
 export interface Activity {
   state?: ActivityState;
+  /** It stays when a `busy` has gone unconfirmed for too long, and the state is no longer known. */
   since?: number;
+  /** While the state is `failed`. */
+  error?: TurnError;
+  /** The harness's own record of the conversation, in which a waker may find what no hook has reported. */
+  transcript?: string;
+  /** Where its main agent's hooks last said that it works. */
+  worktree?: string;
   pane?: { socket: string; id: string };
   waker?: { path: WakePath; process: ProcessIdentity };
+  obstacle?: WakerObstacle | null;
   /** The versions of the MCP server and of the plugin, which run for as long as the session does. */
   server?: string;
   plugin?: string | undefined;
@@ -108,6 +134,7 @@ export interface DecisionContext extends Context {
 export interface QueryContext extends Context {
   presence: Presence;
   home: string;
+  settings(): Settings;
   /** How long the result's JSON may be; infinite except over MCP. */
   resultCharacters: number;
 }

@@ -134,6 +134,15 @@ export function newsSince(tables: Tables, agent: string, seq: number): News | un
   );
 }
 
+/** The unread mail between two positions that was due a wake. */
+export function dueBetween(tables: Tables, agent: string, after: number, upto: number): number[] {
+  if (upto <= after || unreadCount(tables, agent) === 0) return [];
+  return tables.column<number>(
+    `SELECT message_seq FROM {receipts} WHERE agent = ? AND +message_seq > ? AND +message_seq <= ? AND due > 0 AND ${UNREAD}`,
+    ...[agent, after, upto],
+  );
+}
+
 export function oldestUnreadSeq(tables: Tables, agent: string): number | undefined {
   return (
     tables.value<number>(`SELECT min(+message_seq) FROM {receipts} WHERE agent = ? AND ${UNREAD}`, agent) ?? undefined

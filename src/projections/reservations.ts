@@ -126,6 +126,12 @@ export function overdue(tables: Tables, time: string): Lease[] {
   return tables.all<Lease>("SELECT * FROM {leases} WHERE expires_at <= ?", time);
 }
 
+/** Those with over an hour left, and more than their whole term: the clock was ahead when they were granted. */
+export function fromTheFuture(tables: Tables, now: number): Lease[] {
+  const sql = "SELECT * FROM {leases} WHERE expires_at > ? AND renews_at > ? + ttl_s * 500 + 60000";
+  return tables.all<Lease>(sql, isoTime(now + 60 * 60 * 1000), now);
+}
+
 export function dueForRenewal(tables: Tables, agent: string, now: number): Lease[] {
   return tables.all<Lease>("SELECT * FROM {leases} WHERE agent = ? AND renews_at <= ?", agent, now);
 }

@@ -1,4 +1,4 @@
-import type { Participation, ProcessIdentity, SessionEnd } from "../events/catalog.js";
+import type { Arrival, Guess, Participation, ProcessIdentity, SessionEnd } from "../events/catalog.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 
@@ -15,6 +15,17 @@ export interface Session {
   is_hooked: number;
   /** Null until a hook or the director sets it, which means off. */
   participation: Participation | null;
+  /** Set while it has its name only by a guess, and nobody has prompted it. */
+  guess: Guess | null;
+  /** The agent that it asked for and cannot have, and the one that it has had to give up. */
+  denied: string | null;
+  yielded: string | null;
+  /** 1 if it came back to an agent that another session had worked as meanwhile. */
+  is_beside: number;
+  /** 1 if it began where a conversation of its process was cleared, and which one that was is not known. */
+  follows_clear: number;
+  /** 0 while its model does not know who it is. */
+  is_briefed: number;
   started_at: string;
   ended_at: string | null;
   end_reason: SessionEnd | null;
@@ -22,28 +33,36 @@ export interface Session {
 
 export const projection: Projection<"sessions"> = {
   name: "sessions",
-  version: 1,
+  version: 2,
   tables: ["sessions", "conversations"],
   schema: `
     CREATE TABLE {sessions} (
       seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, agent TEXT NOT NULL, harness TEXT NOT NULL,
       key TEXT NOT NULL, process TEXT, started_at TEXT NOT NULL, ended_at TEXT, end_reason TEXT, ended_seq INTEGER,
-      conversation TEXT, is_hooked INTEGER NOT NULL DEFAULT 0, participation TEXT
+      conversation TEXT, is_hooked INTEGER NOT NULL DEFAULT 0, participation TEXT, guess TEXT, denied TEXT, yielded TEXT,
+      is_beside INTEGER NOT NULL DEFAULT 0, is_briefed INTEGER NOT NULL DEFAULT 1,
+      terminal TEXT, follows_clear INTEGER NOT NULL
     ) STRICT;
     CREATE INDEX {sessions_by_key} ON {sessions} (key);
     CREATE INDEX {sessions_by_agent} ON {sessions} (agent);
     CREATE INDEX {sessions_open} ON {sessions} (agent) WHERE ended_at IS NULL;
-    CREATE TABLE {conversations} (conversation TEXT PRIMARY KEY, session TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
+    -- A session may go on to another conversation and agent, so each conversation keeps its own.
+    CREATE TABLE {conversations} (conversation TEXT PRIMARY KEY, session TEXT NOT NULL, agent TEXT NOT NULL) STRICT, WITHOUT ROWID;
+    CREATE INDEX {conversations_by_agent} ON {conversations} (agent);`,
   apply: {
     "session.started"({ seq, id, time, data }, tables) {
       tables.run(
-        "INSERT INTO {sessions} (seq, id, agent, harness, key, process, started_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO {sessions} (seq, id, agent, harness, key, process, started_at, terminal, follows_clear) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         ...[seq, id, data.agent, data.harness, data.key, data.process ? JSON.stringify(data.process) : null, time],
+        ...[data.terminal ?? null, data.follows_clear ? 1 : 0],
       );
+      arrive(tables, id, data, null);
       enter(tables, id, data.conversation);
     },
     "session.hooked"({ data }, tables) {
       tables.run("UPDATE {sessions} SET is_hooked = 1, participation = :participation WHERE id = :session", data);
+      if (data.is_prompted) tables.run("UPDATE {sessions} SET guess = NULL WHERE id = :session", data);
+      if (data.is_briefed !== undefined) setBriefed(tables, data.session, data.is_briefed);
       enter(tables, data.session, data.conversation);
     },
     "wake.participation_set"({ data }, tables) {
@@ -51,6 +70,11 @@ export const projection: Projection<"sessions"> = {
     },
     "session.bound"({ data }, tables) {
       tables.run("UPDATE {sessions} SET agent = :agent WHERE id = :session", data);
+      tables.run(
+        "UPDATE {conversations} SET agent = :agent WHERE conversation = (SELECT conversation FROM {sessions} WHERE id = :session)",
+        data,
+      );
+      arrive(tables, data.session, data, data.has_yielded ? data.from : null);
     },
     "session.ended"({ seq, time, data }, tables) {
       tables.run(
@@ -64,7 +88,27 @@ export const projection: Projection<"sessions"> = {
 function enter(tables: Tables, session: string, conversation: string | undefined): void {
   if (conversation === undefined) return;
   tables.run("UPDATE {sessions} SET conversation = ? WHERE id = ?", conversation, session);
-  tables.run("INSERT OR REPLACE INTO {conversations} VALUES (?, ?)", conversation, session);
+  tables.run(
+    "INSERT OR REPLACE INTO {conversations} SELECT conversation, id, agent FROM {sessions} WHERE id = ?",
+    session,
+  );
+}
+
+function arrive(
+  tables: Tables,
+  session: string,
+  { guess, denied, beside = [] }: Arrival,
+  yielded: string | null,
+): void {
+  tables.run(
+    "UPDATE {sessions} SET guess = ?, denied = ?, yielded = ?, is_beside = ? WHERE id = ?",
+    ...[guess ?? null, denied ?? null, yielded, Number(beside.length > 0), session],
+  );
+  for (const surprised of yielded ? [session] : beside) setBriefed(tables, surprised, false);
+}
+
+function setBriefed(tables: Tables, session: string, isBriefed: boolean): void {
+  tables.run("UPDATE {sessions} SET is_briefed = ? WHERE id = ?", Number(isBriefed), session);
 }
 
 function select(tables: Tables, clauses: string, ...values: unknown[]): Session[] {
@@ -91,13 +135,28 @@ export function ofConversation(tables: Tables, conversation: string | undefined)
   )[0];
 }
 
-/** The last session of this harness in this very process. It scans, which only a new session pays for. */
-export function latestInProcess(tables: Tables, harness: string, process: ProcessIdentity): Session | undefined {
+/** The agent that this conversation last acted as. */
+export function agentOfConversation(tables: Tables, conversation: string | undefined): string | undefined {
+  return tables.value<string>("SELECT agent FROM {conversations} WHERE conversation = ?", conversation ?? null);
+}
+
+export function hasConversation(tables: Tables, agent: string): boolean {
+  return tables.value("SELECT 1 FROM {conversations} WHERE agent = ? LIMIT 1", agent) === 1;
+}
+
+/** The last session of this harness in this very process and terminal. It scans, which only a new session pays for. */
+export function latestInProcess(
+  tables: Tables,
+  harness: string,
+  process: ProcessIdentity,
+  terminal: string | undefined,
+): Session | undefined {
   return select(
     tables,
-    "WHERE harness = ? AND process = ? ORDER BY seq DESC LIMIT 1",
+    "WHERE harness = ? AND process = ? AND terminal IS ? ORDER BY seq DESC LIMIT 1",
     harness,
     JSON.stringify(process),
+    terminal ?? null,
   )[0];
 }
 

@@ -2,15 +2,19 @@ import type { Deferral, WakePath } from "../events/catalog.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 
-const HOUR_MILLISECONDS = 60 * 60 * 1000;
+export const HOUR_MILLISECONDS = 60 * 60 * 1000;
+/** What lies in the future was spent under a clock that has since been set back. */
+const IN_LAST_HOUR = `(time > :now - ${HOUR_MILLISECONDS} AND time <= :now)`;
 
 export interface Cursor {
   /** Mail up to here has had its wake, or was given up on. */
   woken_seq: number;
+  /** A model has had the chance to read the mail up to here. The rest is owed again if its turn or session is lost. */
+  seen_seq: number;
   /** The director has asked for a wake. */
   is_requested: number;
-  /** The wake in progress, or the last one if that failed. */
-  state: "leased" | "delivered" | "stored" | "failed" | "abandoned" | null;
+  /** The wake in progress, or the last one if that failed. `lost` arrived, and its turn ended in an error. */
+  state: "leased" | "delivered" | "stored" | "failed" | "abandoned" | "lost" | null;
   state_at: string | null;
   session: string | null;
   path: WakePath | null;
@@ -19,12 +23,14 @@ export interface Cursor {
   /** Why the last attempt failed. */
   cause: string | null;
   deferred: Deferral | null;
+  deferred_seq: number;
   /** When the budget last held a wake back. */
   spent_at: string | null;
 }
 
 const FRESH: Cursor = {
   woken_seq: 0,
+  seen_seq: 0,
   is_requested: 0,
   state: null,
   state_at: null,
@@ -34,12 +40,13 @@ const FRESH: Cursor = {
   attempt: 0,
   cause: null,
   deferred: null,
+  deferred_seq: 0,
   spent_at: null,
 };
 
 export const projection: Projection<"wakes"> = {
   name: "wakes",
-  version: 1,
+  version: 2,
   tables: ["wake_cursors", "wake_notices", "wake_spending", "wake_pause"],
   schema: `
     CREATE TABLE {wake_cursors} (agent TEXT PRIMARY KEY, cursor TEXT NOT NULL) STRICT, WITHOUT ROWID;
@@ -52,29 +59,39 @@ export const projection: Projection<"wakes"> = {
     },
     "wake.leased"({ seq, time, session, data }, tables) {
       const { agent, upto_seq, path, attempt, is_free } = data;
+      const before = cursorOf(tables, agent);
+      if (before.session !== session) change(tables, agent, { woken_seq: before.seen_seq, cause: null });
       change(tables, agent, { state: "leased", state_at: time, session, path, upto_seq, attempt, deferred: null });
-      tables.run(
-        "DELETE FROM {wake_spending} WHERE agent = ? AND time <= ?",
+      tables.run(`DELETE FROM {wake_spending} WHERE agent = :agent AND NOT ${IN_LAST_HOUR}`, {
         agent,
-        Date.parse(time) - HOUR_MILLISECONDS,
-      );
+        now: Date.parse(time),
+      });
       if (!is_free) tables.run("INSERT INTO {wake_spending} VALUES (?, ?, ?)", agent, seq, Date.parse(time));
     },
     "wake.delivered"({ time, data }, tables) {
       change(tables, data.agent, { state: data.is_stored ? "stored" : "delivered", state_at: time });
     },
     "wake.confirmed"({ time, data }, tables) {
-      change(tables, data.agent, { state: null, woken_seq: data.upto_seq, is_requested: 0, attempt: 0, cause: null });
+      if (data.is_seen) return change(tables, data.agent, { seen_seq: data.upto_seq });
+      change(tables, data.agent, { state: null, woken_seq: data.upto_seq, is_requested: 0, cause: null });
       noteNotice(tables, data, time);
     },
     "wake.failed"({ time, data }, tables) {
+      if (data.is_turn_lost) {
+        const woken_seq = cursorOf(tables, data.agent).seen_seq;
+        return change(tables, data.agent, { state: "lost", woken_seq, is_requested: 0, cause: null });
+      }
       const outcome: Partial<Cursor> = data.is_final
         ? { state: "abandoned", woken_seq: data.upto_seq, is_requested: 0, attempt: 0 }
         : { state: "failed" };
       change(tables, data.agent, { ...outcome, state_at: time, cause: data.cause });
     },
-    "wake.deferred"({ time, data }, tables) {
-      change(tables, data.agent, { deferred: data.cause, ...(data.cause === "budget" && { spent_at: time }) });
+    "wake.deferred"({ seq, time, data }, tables) {
+      change(tables, data.agent, {
+        deferred: data.cause,
+        deferred_seq: seq,
+        ...(data.cause === "budget" && { spent_at: time }),
+      });
     },
     "wake.requested"({ data }, tables) {
       change(tables, data.agent, { is_requested: 1, state: null, attempt: 0 });
@@ -116,8 +133,8 @@ export function notifiedAt(tables: Tables, agent: string, messageSeq: number): s
 }
 
 export function spentInLastHour(tables: Tables, agent: string, now: number): number {
-  const sql = "SELECT count(*) FROM {wake_spending} WHERE agent = ? AND time > ?";
-  return tables.value<number>(sql, agent, now - HOUR_MILLISECONDS) ?? 0;
+  const sql = `SELECT count(*) FROM {wake_spending} WHERE agent = :agent AND ${IN_LAST_HOUR}`;
+  return tables.value<number>(sql, { agent, now }) ?? 0;
 }
 
 export function isPaused(tables: Tables): boolean {

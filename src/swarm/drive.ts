@@ -1,8 +1,9 @@
 import type { Caller } from "../bus/caller.js";
 import type { Dispatcher } from "../bus/dispatcher.js";
 import { sleep } from "../events/clock.js";
-import type { ActivityState } from "../operations/context.js";
+import type { ActivityState, TurnError } from "../operations/context.js";
 import { checkIn } from "../operations/wake/check-in.js";
+import type { Wake } from "../operations/wake/next-wake.js";
 import { Waker } from "../wake/waker.js";
 import type { Spawned } from "./spawn-launch.js";
 import type { Terminal } from "./terminal.js";
@@ -19,11 +20,13 @@ export async function drive(
   onReady: () => void,
 ): Promise<void> {
   let reported: Promise<unknown> = Promise.resolve();
-  const report = (state: ActivityState): void => {
+  const report = (state: ActivityState, error?: TurnError): void => {
     const input = { moment: "aside", wakes: true, budget: 0 };
     reported = reported
-      .then(() => (signal.aborted ? undefined : dispatcher.call(checkIn, input, { ...caller, activity: { state } })))
-      .catch(() => {});
+      .then(() =>
+        signal.aborted ? undefined : dispatcher.call(checkIn, input, { ...caller, activity: { state, error } }),
+      )
+      .catch(dispatcher.runtime.recordFault("serve"));
   };
   const show = (line: string): void =>
     terminal.show(`${line.replace(/[^\P{Cc}\n]/gu, " ").replaceAll("\n", "\r\n")}\r\n`);
@@ -33,7 +36,7 @@ export async function drive(
   await reported;
   onReady();
   let opening = spec.prompt;
-  const deliver = async (notice: string): Promise<"delivered"> => {
+  const deliver = async ({ notice }: Wake): Promise<"delivered"> => {
     await driver.submit(opening ?? notice);
     opening = undefined;
     return "delivered";

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { sleep } from "../events/clock.js";
 import type { Courier } from "../wake/courier.js";
-import { TYPED_NOTICE, TYPING_MILLISECONDS } from "../wake/typed-notice.js";
+import { TYPING_MILLISECONDS, typedNotice } from "../wake/typed-notice.js";
 import type { Terminal } from "./terminal.js";
 
 const LOOKS = 10;
@@ -20,9 +20,10 @@ export function keyCourier(terminal: Terminal): Courier {
 
   return {
     path: "keys",
-    obstacle: async ({ activity }) => (activity === "idle" && !mayHoldDraft ? undefined : "input_not_empty"),
+    obstacle: async () => (mayHoldDraft ? "input_not_empty" : undefined),
 
-    async deliver() {
+    async deliver(wake) {
+      const typed = typedNotice(wake);
       let [echo, hasPersonTyped] = ["", false];
       const hear = (text: string): void => {
         echo += text;
@@ -30,13 +31,13 @@ export function keyCourier(terminal: Terminal): Courier {
       const notice = (text: string): void => {
         hasPersonTyped ||= text.replace(REPORTS, "") !== "";
       };
-      terminal.type(TYPED_NOTICE);
+      terminal.type(typed);
       terminal.events.on("output", hear);
       terminal.events.on("input", notice);
       try {
         for (let look = 0; look < LOOKS; look++) {
           await sleep(TYPING_MILLISECONDS);
-          if (hasPersonTyped || !isEchoed(echo)) continue;
+          if (hasPersonTyped || !isEchoed(typed, echo)) continue;
           terminal.type("\r");
           return "stored";
         }
@@ -50,6 +51,6 @@ export function keyCourier(terminal: Terminal): Courier {
 }
 
 /** A dialog swallows text. A program may draw a space by moving the cursor. */
-function isEchoed(output: string): boolean {
-  return stripVTControlCharacters(output).replace(/\s/g, "").includes(TYPED_NOTICE.replace(/\s/g, ""));
+function isEchoed(typed: string, output: string): boolean {
+  return stripVTControlCharacters(output).replace(/\s/g, "").includes(typed.replace(/\s/g, ""));
 }

@@ -129,6 +129,6 @@ export class Supervisor {
     await this.running;
     for (const child of this.children.values()) child.stop("stopped", "the server was stopped");
     await Promise.allSettled([...this.children.values()].map(({ done }) => done));
-    await this.dispatcher.runtime.settle().catch(() => {});
+    await this.dispatcher.runtime.settle().catch(this.dispatcher.runtime.recordFault("serve"));
   }
 }

@@ -5,7 +5,7 @@ import type { Courier } from "./courier.js";
 export function pluginCourier(nextAnswer: () => Promise<string | undefined>): Courier {
   return {
     path: "plugin",
-    async deliver(notice) {
+    async deliver({ notice }) {
       writeSync(1, `${notice}\n`);
       const fault = (await nextAnswer()) ?? "the plugin has stopped";
       if (fault) throw new Error(fault);

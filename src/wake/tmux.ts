@@ -4,7 +4,7 @@ import type { SessionView } from "../operations/wake/session-view.js";
 import type { TYPABLE } from "../operations/wake/set-waking.js";
 import type { Courier } from "./courier.js";
 import { runProgram } from "./program.js";
-import { TYPED_NOTICE, TYPING_MILLISECONDS } from "./typed-notice.js";
+import { TYPING_MILLISECONDS, typedNotice } from "./typed-notice.js";
 
 const LOOKS = 6;
 
@@ -38,15 +38,16 @@ export const tmuxCourier: Courier = {
   isFinished: ({ participation }) => participation !== "tmux",
 
   async obstacle(session) {
-    const input = session.activity === "idle" ? await inputOf(session).catch(() => undefined) : undefined;
+    const input = await inputOf(session).catch(() => undefined);
     return input !== undefined && PLACEHOLDER.test(input) ? undefined : "input_not_empty";
   },
 
-  async deliver(_notice, session) {
-    await tmux(session, "send-keys", "-l", TYPED_NOTICE);
+  async deliver(wake, session) {
+    const notice = typedNotice(wake);
+    await tmux(session, "send-keys", "-l", notice);
     for (let look = 0; look < LOOKS; look++) {
       await sleep(TYPING_MILLISECONDS);
-      if ((await inputOf(session)) !== TYPED_NOTICE) continue;
+      if ((await inputOf(session)) !== notice) continue;
       await tmux(session, "send-keys", "Enter");
       // To type again could only add to whatever is there now.
       return "stored";

@@ -66,9 +66,10 @@ test("the director releases anyone's lease; the holder is told and the queue mov
 
 test("a killed holder's leases stop blocking, and what it handed off can still be taken over", async () => {
   const box = sandbox();
-  const bus = await box.bus({ agents: ["bob", "carol"] });
+  const cwd = box.folder("shop");
+  const bus = await box.bus({ agents: ["bob", "carol"], cwd });
   const [bob, carol] = [bus.as("bob"), bus.as("carol")];
-  const alice = await box.mcp({ env: { POSTBOOK_AGENT: "alice" } });
+  const alice = await box.mcp({ cwd, env: { POSTBOOK_AGENT: "alice" } });
   await alice.call("reserve", { paths: ["a", "b", "c"] });
   const { id } = await alice.call("handoff", { to: "carol", ...HANDOFF, reservations: ["c"] });
   await carol.reserve({ paths: ["q"] });
@@ -112,7 +113,7 @@ test("a holder may ask again for a file within what it holds, whoever has queued
 
 test("a session that takes its real name takes its reservations along", async () => {
   const { box } = await withClock();
-  const { call } = await box.mcp();
+  const { call } = await box.mcp({ cwd: box.folder("shop") });
   await call("reserve", { paths: ["lib"] });
   await call("whoami", { name: "bob" });
   expect((await call("list_reservations")).reservations).toMatchObject([{ holder: "bob" }]);

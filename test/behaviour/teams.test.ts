@@ -45,7 +45,7 @@ test("no claim, as or variable takes a slot, and only the director changes teams
   const attempts = [
     () => session.call("whoami", { name: "planner", force: true }),
     () => session.call("inbox", { as: "planner" }),
-    () => named.call("inbox"),
+    () => named.call("inbox", { as: "planner" }),
     () => box.json(["claim", "planner", "--force"]),
     () => box.json(["inbox"], { env: { POSTBOOK_AGENT: "planner" } }),
     () => bus.as("planner").inbox(),

@@ -77,7 +77,10 @@ describe("join", () => {
       started("S1", "HELD", "theirs"),
       agent("vacant", { seat }),
     );
-    expect(when("system", join, undefined, { session, place })[0]).toEqual(starts("VACANT"));
+    expect(when("system", join, undefined, { session, place })[0]).toEqual({
+      ...starts("VACANT"),
+      data: { ...starts("VACANT").data, guess: "several" },
+    });
   });
 });
 

@@ -24,3 +24,17 @@ export async function installed(...harnesses) {
       expect.poll(() => session(name)).toMatchObject({ activity: "idle", waker: expect.any(String) }),
   };
 }
+
+/** A model that reads its inbox, and answers the request that it finds there. */
+export const answering = (body) => [
+  { tool: "inbox", input: {} },
+  (request) => ({ tool: "reply", input: { id: [...request.matchAll(/messages\W+id\W+(\w{26})/g)].at(-1)[1], body } }),
+  { text: "Answered" },
+];
+
+export async function started(harness, options, requests = 1) {
+  const tui = await harness.open(options);
+  await tui.prompt("Hello");
+  await expect.poll(() => harness.requests).toHaveLength(requests);
+  return tui;
+}

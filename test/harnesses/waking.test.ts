@@ -3,26 +3,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { wakeEvents } from "../support/stand-ins.js";
-import { installed } from "./installed.js";
+import { answering, installed, started } from "./installed.js";
+import { mergeJson } from "./rig/config.js";
 import { describeHarness } from "./rig/index.js";
 
-/** A model that reads its inbox, and answers the request that it finds there. */
-const answering = (body) => [
-  { tool: "inbox", input: {} },
-  (request) => ({ tool: "reply", input: { id: [...request.matchAll(/messages\W+id\W+(\w{26})/g)].at(-1)[1], body } }),
-  { text: "Answered" },
-];
-
-async function started(harness, options) {
-  const tui = await harness.open(options);
-  await tui.prompt("Hello");
-  await expect.poll(() => harness.requests).toHaveLength(1);
-  return tui;
-}
-
 describeHarness(["claude-code", "codex"], "the real Claude Code and Codex, in two repositories", () => {
-  test("one asks the other, and the answer comes back with no further keystroke", async () => {
-    const { box, cwd, stage, untilWakeable } = await installed("claude-code", "codex");
+  test("hold ten rounds of question and answer, with no key pressed and no retry", { timeout: 240_000 }, async () => {
+    const { box, cwd, stage, bus, untilWakeable } = await installed("claude-code", "codex");
     const [claude, codex] = [
       stage.harness("claude-code", { cwd }),
       stage.harness("codex", { cwd: box.repository("api") }),
@@ -33,18 +20,59 @@ describeHarness(["claude-code", "codex"], "the real Claude Code and Codex, in tw
     await untilWakeable("api");
     expect(await trust()).toBe(false);
 
-    codex.script(...answering("Port 8080"));
-    claude.script(
-      { tool: "request", input: { to: ["api"], topic: "Which port?" } },
-      { text: "I have asked" },
-      { tool: "inbox", input: {} },
-      { text: "It is 8080" },
-    );
+    for (let round = 1; round <= 10; round++) {
+      codex.script(...answering(`Port ${8000 + round}`));
+      claude.script(
+        { tool: "request", input: { to: ["api"], topic: `Which port is number ${round}?` } },
+        { text: "I have asked" },
+        { tool: "inbox", input: {} },
+      );
+    }
+    claude.script({ text: "That is all ten" });
     const tui = await claude.open();
-    await tui.prompt("Ask api which port it uses");
-    await expect.poll(tui.screen, { timeout: 60_000 }).toContain("It is 8080");
+    await tui.prompt("Ask api for its ten ports");
+    await expect.poll(tui.screen, { timeout: 180_000 }).toContain("That is all ten");
     expect(claude.requests[1]).toMatch(/delivery\W+waking/);
-    expect(claude.requests[3]).toContain("Port 8080");
+    for (let round = 1; round <= 10; round++) {
+      expect(claude.requests[3 * round]).toContain(`Port ${8000 + round}`);
+      expect(codex.requests.at(-1)).toContain(`Which port is number ${round}?`);
+    }
+    const { events } = await bus.log({ type: "wake", limit: 1000 });
+    expect(events.filter(({ type, data }) => type === "wake.failed" || data.attempt > 1)).toEqual([]);
+  });
+});
+
+describeHarness("claude-code", "the real Claude Code", () => {
+  test("is woken by a background hook if its server has no socket: before a prompt, again, and after an error", async () => {
+    const { box, cwd, stage, bus, alice, session } = await installed("claude-code");
+    mergeJson(join(box.root, ".claude.json"), {
+      mcpServers: { postbook: { env: { CLAUDE_CODE_MESSAGING_SOCKET: "" } } },
+    });
+    const harness = stage.harness("claude-code", { cwd });
+    await harness.open();
+    for (const round of [1, 2, 3]) {
+      await expect.poll(() => session("shop")).toMatchObject({ activity: "idle", waker: "rewake" });
+      harness.script(...(round === 3 ? [{ status: 500, message: "Overloaded" }] : []), ...answering("Yes"));
+      const { id, recipients } = await alice.request({ to: "shop", topic: `Round ${round}?` });
+      expect(recipients[0].delivery).toBe("waking");
+      expect((await alice.wait({ request: id, timeout_s: 60 })).request.status).toBe("answered");
+    }
+    expect((await bus.listSessions()).sessions).toHaveLength(1);
+  });
+
+  test("holds messages when a user's setting says so, whatever the project's says, and the sender is told", async () => {
+    const { box, cwd, stage, alice, session } = await installed("claude-code");
+    mergeJson(join(box.root, ".claude/settings.json"), { crossSessionInbound: "hold" });
+    mergeJson(join(cwd, ".claude/settings.json"), { crossSessionInbound: "accept" });
+    const harness = stage.harness("claude-code", { cwd });
+    await harness.open();
+    await expect.poll(() => session("shop")).toMatchObject({ waker: "socket" });
+    expect((await alice.send({ to: "shop", body: "Hello" })).recipients).toMatchObject([
+      { delivery: "waiting", obstacle: "harness_refuses" },
+    ]);
+    expect((await stage.run("postbook", ["doctor"])).stdout).toContain("crossSessionInbound");
+    mergeJson(join(box.root, ".claude/settings.json"), { crossSessionInbound: "accept" });
+    await expect.poll(() => harness.requests[0]).toContain("1 unread message from alice");
   });
 });
 
@@ -99,9 +127,8 @@ for (const name of ["claude-code", "codex", "opencode", "pi", "copilot"]) {
       await sleep(3000);
       expect(await session("shop")).toMatchObject({ owed_seq: expect.any(Number), waker: expect.any(String) });
       expect([harness.requests.length, await wakeEvents(bus)]).toEqual([1, expect.not.arrayContaining(["leased"])]);
-      if (name === "copilot") return;
-      // Copilot reports no Esc, and Codex holds its queue after one.
       await expect.poll(() => session("shop")).toMatchObject({ activity: "interrupted" });
+      // Codex holds its queue after an Esc.
       if (name === "codex") return;
       await bus.wakeNow({ agent: "shop" });
       await expect.poll(() => harness.requests).toHaveLength(2);

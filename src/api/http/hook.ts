@@ -25,14 +25,14 @@ function eventOf(
 export function hookRoute(dispatcher: Dispatcher): RequestHandler<{ harness?: string; event?: string }> {
   const { runtime } = dispatcher;
   async function answerFor(
-    { moment, state, isSubagent }: Omit<HookEvent, "id" | "cwd">,
+    { moment, state, error, isSubagent, isMute }: Omit<HookEvent, "id" | "cwd">,
     caller: Caller,
   ): Promise<HookAnswer> {
     const budget = loadSettings(runtime.home.path).settings["wake.budget"];
-    const input = { moment: isSubagent || moment === "end" ? "aside" : moment, budget };
+    const input = { moment: isSubagent || moment === "end" ? "aside" : moment, budget, is_late: isMute };
     const { context, wake } = await dispatcher.call(checkIn, input, {
       ...caller,
-      activity: { state: isSubagent ? undefined : state },
+      activity: { state: isSubagent ? undefined : state, error },
     });
     if (wake)
       await dispatcher.call(

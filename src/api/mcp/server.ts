@@ -12,6 +12,7 @@ import type { Caller } from "../../bus/caller.js";
 import type { Dispatcher } from "../../bus/dispatcher.js";
 import { PostbookError, quoted } from "../../errors.js";
 import { type CallStamp, stampOf } from "../../harnesses/callers.js";
+import { KNOWN_HARNESSES } from "../../harnesses/catalog.js";
 import { LIMITS } from "../../limits.js";
 import { VERSION } from "../../version.js";
 import { INSTRUCTIONS } from "./instructions.js";
@@ -20,13 +21,16 @@ import { describeTool, type ToolEntry } from "./tools.js";
 /** Several harnesses restart a call's time limit at each progress notification. */
 const PROGRESS_SECONDS = 2;
 
+/** A harness adds these to every tool for its own use. */
+const ADDED_FIELDS = KNOWN_HARNESSES.flatMap(({ addedFields = [] }) => addedFields);
+
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 export interface ServerOptions {
   tools: ToolEntry[];
   /** Asked at each call, so that a store which cannot be opened is a tool's error and not a dead server. */
   dispatcher(): Promise<Dispatcher>;
-  caller(stamp: CallStamp): Caller;
+  caller(stamp: CallStamp): Caller | Promise<Caller>;
 }
 
 export function createServer(options: ServerOptions): Server {
@@ -69,7 +73,8 @@ async function callTool(
     );
   }
   const { _session, ...input } = params.arguments ?? {};
-  return (await dispatcher()).call(tool.operation, input, caller(stampOf(params._meta, _session)), {
+  for (const field of ADDED_FIELDS) delete input[field];
+  return (await dispatcher()).call(tool.operation, input, await caller(stampOf(params._meta, _session)), {
     signal,
     resultCharacters: LIMITS.mcpResultCharacters,
   });

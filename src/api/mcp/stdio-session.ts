@@ -1,13 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { Caller } from "../../bus/caller.js";
 import { Dispatcher } from "../../bus/dispatcher.js";
 import { recordFault } from "../../bus/faults.js";
 import { homePath } from "../../bus/home-path.js";
 import { runPostman } from "../../bus/postman.js";
 import { HEARTBEAT_MILLISECONDS } from "../../bus/presence.js";
+import { PostbookError } from "../../errors.js";
 import { errorCode } from "../../events/store-errors.js";
 import { type CallStamp, mcpCallers } from "../../harnesses/callers.js";
+import { KNOWN_HARNESSES } from "../../harnesses/catalog.js";
 import { CLEAR_MILLISECONDS } from "../../harnesses/copilot/clear.js";
+import { isSwitchedOff } from "../../harnesses/opt-out.js";
 import { unread } from "../../operations/mail/unread.js";
 import { leave } from "../../operations/sessions/leave.js";
 import { ownSession } from "../../operations/wake/own-session.js";
@@ -15,6 +19,7 @@ import { VERSION } from "../../version.js";
 import { socketCourier } from "../../wake/claude-code.js";
 import type { Courier } from "../../wake/courier.js";
 import { Waker } from "../../wake/waker.js";
+import { type Project, projectOf, startingProject } from "./project.js";
 
 const WAKER_RESTART_MILLISECONDS = 10_000;
 
@@ -25,7 +30,17 @@ export class StdioSession {
   private readonly callers = new Set<Caller>();
   private readonly stopper = new AbortController();
 
-  constructor(private readonly clientName: () => string) {}
+  private project: Promise<Project> = Promise.resolve(startingProject());
+
+  constructor(private readonly server: () => Server) {}
+
+  /** A harness with hooks says where it is through those. Any other client is asked. */
+  findProject(): void {
+    const hasHooks = KNOWN_HARNESSES.some(
+      ({ name, readHook }) => readHook && name === this.described().session?.harness,
+    );
+    if (!hasHooks) this.project = projectOf(this.server());
+  }
 
   /** The session outlives a switch of the backend, and follows it. */
   async dispatcher(): Promise<Dispatcher> {
@@ -44,15 +59,22 @@ export class StdioSession {
     return this.dispatcher();
   }
 
-  caller(stamp: CallStamp = {}): Caller {
-    this.describe ??= mcpCallers(this.clientName());
+  async caller(stamp: CallStamp = {}): Promise<Caller> {
+    const project = await this.project;
+    if (project.cwd !== process.cwd() && isSwitchedOff(project.cwd))
+      throw new PostbookError("forbidden", `Postbook is switched off in ${project.cwd}.`, "Carry on without it.");
+    return { ...this.described(stamp), ...project };
+  }
+
+  private described(stamp: CallStamp = {}): Caller {
+    this.describe ??= mcpCallers(this.server().getClientVersion()?.name ?? "");
     const caller = this.describe(stamp);
     this.callers.add(caller);
     return { ...caller, activity: { server: VERSION } };
   }
 
   async begin(): Promise<void> {
-    const caller = this.caller();
+    const caller = this.described();
     const { harness, isHeadless } = caller.session ?? {};
     const { CLAUDE_CODE_MESSAGING_SOCKET: socket, CLAUDE_CODE_MESSAGING_TOKEN: token } = process.env;
     // The session's own server may post to its socket in any permission mode, and the token is never stored.
@@ -63,16 +85,20 @@ export class StdioSession {
     void this.keepBeating();
 
     // An agent can be written to before its model has called anything.
-    const join = async (): Promise<unknown> => (await this.dispatcher()).call(unread, {}, caller);
+    const join = async (): Promise<unknown> => (await this.dispatcher()).call(unread, {}, await this.caller());
     const isIdentifiedPerCall = harness === "codex" || harness === "opencode";
-    if (caller.fixedName && !isIdentifiedPerCall) await join();
+    // A client names its roots only once it has had the server's answer.
+    const hasPlace = startingProject().project !== "unknown" || !this.server().getClientCapabilities()?.roots;
+    if (caller.fixedName && !isIdentifiedPerCall && hasPlace) await join();
     // Copilot's hooks wait for the first prompt. Other sessions only learn which version serves them.
     const later =
-      harness === "copilot" && !isHeadless ? join : async () => (await this.dispatcher()).call(ownSession, {}, caller);
+      (harness === "copilot" && !isHeadless) || (caller.fixedName && !hasPlace)
+        ? join
+        : async () => (await this.dispatcher()).call(ownSession, {}, caller);
     if (!isIdentifiedPerCall)
       sleep(CLEAR_MILLISECONDS, undefined, { signal: this.stopper.signal })
         .then(later)
-        .catch(() => {});
+        .catch((error) => this.noteFault("mcp", error));
   }
 
   /** Other machines cannot see this session's process, and go by its heartbeat, which any call gives. */
@@ -81,8 +107,15 @@ export class StdioSession {
     while (await sleep(HEARTBEAT_MILLISECONDS, true, { signal }).catch(() => false)) {
       const dispatcher = await this.opened?.catch(() => undefined);
       if (!dispatcher?.runtime.store.isShared) continue;
-      for (const caller of this.callers) await dispatcher.call(ownSession, {}, caller).catch(() => {});
+      for (const caller of this.callers)
+        await dispatcher.call(ownSession, {}, caller).catch((error) => this.noteFault("heartbeat", error));
     }
+  }
+
+  /** The next call tells the model of a refusal or of a lost backend. Nothing else would show any other fault. */
+  private noteFault(source: string, error: unknown): void {
+    const isShown = /^(no_identity|forbidden|store_unavailable|store_newer|backend_switched)$/.test(errorCode(error));
+    if (!this.stopper.signal.aborted && !isShown) recordFault(source, error);
   }
 
   private async keepWaking(caller: Caller, courier: Courier): Promise<void> {

@@ -1,9 +1,11 @@
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Caller } from "../../bus/caller.js";
 import { homePath } from "../../bus/home-path.js";
 import { PostbookError } from "../../errors.js";
 import { isSwitchedOff } from "../../harnesses/opt-out.js";
 import { defaultToolGroups } from "../../settings.js";
+import { startingProject } from "./project.js";
 import { createServer } from "./server.js";
 import { StdioSession } from "./stdio-session.js";
 import { toolsOf } from "./tools.js";
@@ -14,12 +16,12 @@ function warn(error: unknown): void {
 
 /** Serves until the client closes its end or signals. An orphaned server would keep its agent looking alive. */
 export async function serveStdio(groups: string[] = defaultToolGroups(homePath())): Promise<void> {
-  const isOff = isSwitchedOff(process.cwd());
-  const session = new StdioSession(() => server.getClientVersion()?.name ?? "");
+  const isOff = isSwitchedOff(startingProject().cwd);
+  const session = new StdioSession(() => server);
   const server = createServer({
     tools: isOff ? [] : toolsOf(groups),
     dispatcher: () => session.dispatcher(),
-    caller: (stamp): Caller => session.caller(stamp),
+    caller: (stamp): Promise<Caller> => session.caller(stamp),
   });
   const ended = new Promise<void>((resolve) => {
     server.onclose = resolve;
@@ -28,6 +30,8 @@ export async function serveStdio(groups: string[] = defaultToolGroups(homePath()
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
   });
   server.onerror = warn;
+  server.oninitialized = () => isOff || session.findProject();
+  server.setNotificationHandler(RootsListChangedNotificationSchema, () => session.findProject());
 
   // The client's name says which harness this is, and the session has begun by the time it gets its answer.
   const transport = new StdioServerTransport();

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { PostbookError } from "../../errors.js";
 import { ChainFault } from "../../events/chain.js";
 import { monotonicNow, sleep } from "../../events/clock.js";
@@ -9,6 +10,7 @@ import { errorCode } from "../../events/store-errors.js";
 import { upcast } from "../../events/upcast.js";
 import { LIMITS } from "../../limits.js";
 import type { Fact } from "../facts.js";
+import { recordFault } from "../faults.js";
 import { scrubIfOwed } from "../scrub.js";
 import { type Commit, type Committed, Store, type StoreOptions } from "../store.js";
 import { appendSurely } from "./append-surely.js";
@@ -73,7 +75,10 @@ export class Copy extends Store {
       goal ??= page.head;
       if (head.seq + page.records.length >= goal) break;
     }
-    if (!this.options.isHurried) await scrubIfOwed(this.connection).catch(() => {});
+    if (!this.options.isHurried)
+      await scrubIfOwed(this.connection).catch((error) =>
+        recordFault("scrub", error, dirname(this.options.home.store)),
+      );
   }
 
   /** A connection that was cut while it lay idle fails at once, and a new one may work. */

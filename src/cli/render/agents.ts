@@ -9,6 +9,7 @@ export function agentState({ retired, online, liveness, status, activity, last_s
   if (retired) return dim("retired");
   if (!online) return dim(`offline, ${ago(last_seen)}`);
   if (activity === "asking") return warning("at a permission prompt");
+  if (activity === "failed" || activity === "interrupted") return warning(activity);
   if (activity) return good(activity === "busy" ? "working" : status === "waiting" ? status : activity);
   return liveness === "alive" ? good(status) : `${status}, unverified`;
 }

@@ -1,6 +1,6 @@
 import type { AgentView } from "../../operations/agents/agent-view.js";
 import type { Digest } from "../../operations/director/digest.js";
-import type { Need } from "../../operations/director/needs.js";
+import type { Need } from "../../operations/director/need.js";
 import type { Overview } from "../../operations/director/overview.js";
 import { someOf } from "../../phrases.js";
 import { shortId } from "../../projections/threads.js";

@@ -6,6 +6,7 @@ import type { PendingView } from "../../operations/mail/pending-view.js";
 import type { Reading } from "../../operations/mail/read.js";
 import type { BoardHit, Found } from "../../operations/mail/search.js";
 import type { Waited } from "../../operations/mail/wait.js";
+import { OBSTACLES } from "../../operations/wake/obstacle-words.js";
 import { DOT, headerLine, renderMessage } from "./message.js";
 import { bold, dim, warning } from "./style.js";
 import { aligned } from "./table.js";
@@ -68,6 +69,7 @@ export function renderWaited({ timed_out, messages, request, keys = [], unread }
   const outcome = joined(
     " ",
     request && `${id(request.id)} is ${timed_out ? "still " : ""}${request.status}.`,
+    request?.obstacle && `Its recipient ${OBSTACLES[request.obstacle]}.`,
     ...keys.map(({ key, status }) =>
       status === "failed" ? warning(`${key} failed; see ${errorKeyOf(key)}.`) : `${key} is ${status}.`,
     ),

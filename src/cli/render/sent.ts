@@ -1,4 +1,5 @@
 import type { Sent } from "../../operations/mail/sending.js";
+import { OBSTACLES } from "../../operations/wake/obstacle-words.js";
 import { dim, warning } from "./style.js";
 import { ago, count, id, joined } from "./words.js";
 
@@ -11,6 +12,13 @@ export function renderSent({ id: sentId, duplicate, recipients, work, unread_in_
   return joined(
     "\n",
     `${duplicate ? "Already sent" : "Sent"} ${id(sentId)} to ${names.join(", ")}.`,
+    // An agent that never had a waker, such as a terminal's, is nothing to warn of.
+    ...recipients.map(
+      ({ name, obstacle }) =>
+        obstacle &&
+        obstacle !== "no_waker" &&
+        (obstacle === "working" ? dim : warning)(`${name} ${OBSTACLES[obstacle]}.`),
+    ),
     work && `${id(work.id)} is ${work.status}.`,
     unread_in_thread && warning(`You have ${count(unread_in_thread, "unread message")} in this thread.`),
   );

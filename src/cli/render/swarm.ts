@@ -13,7 +13,7 @@ function stateOf({ state, activity, exit, result }: LaunchView): string {
   return activity === "asking"
     ? warning("waiting for a person")
     : state === "running"
-      ? good(activity ?? state)
+      ? (activity === "failed" ? warning : good)(activity ?? state)
       : state;
 }
 

@@ -9,8 +9,12 @@ function wakePath({ participation, waker }: SessionView): string {
   return participation === "turn_end" || !waker ? dim("only at a turn's end") : waker;
 }
 
-function trouble({ failure, deferred }: SessionView): string {
-  return warning(failure ? `failed: ${failure}` : deferred ? `waiting: ${deferred.replaceAll("_", " ")}` : "");
+function trouble({ failure, error, deferred, obstacle }: SessionView): string {
+  if (failure ?? error) return warning(`failed: ${failure ?? error}`);
+  // The other columns show these.
+  const isShown = obstacle === null || /^(working|at_prompt|interrupted|no_waker|disabled|paused)$/.test(obstacle);
+  const cause = deferred ?? (isShown ? null : obstacle);
+  return cause ? warning(`waiting: ${cause.replaceAll("_", " ")}`) : "";
 }
 
 export function renderSessions({ sessions, paused }: SessionList): string {

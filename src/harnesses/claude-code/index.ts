@@ -1,5 +1,7 @@
 import { localProcess, processInfo, processScope } from "../../bus/processes.js";
+import type { TurnError } from "../../operations/context.js";
 import { type Harness, type HookAnswer, keyedByProcess, type Meaning, type Payload } from "../harness.js";
+import { turnError } from "../turn-error.js";
 
 const { env } = process;
 
@@ -12,6 +14,12 @@ export function replyInClaudeDialect(
   if (deny)
     return { hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: deny } };
   return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : undefined;
+}
+
+/** `unknown` covers a lost connection as well as a request that is refused. */
+export function errorOf(kind: string | undefined, message: string | undefined): TurnError {
+  const isPassing = /^(rate_limit|server_error|overloaded|max_output_tokens)$/.test(kind ?? "");
+  return turnError(message ?? kind, kind === undefined || kind === "unknown" ? undefined : isPassing);
 }
 
 function meaningOf(payload: Payload): Meaning | undefined {
@@ -31,11 +39,16 @@ function meaningOf(payload: Payload): Meaning | undefined {
     case "PermissionRequest":
       return { moment: "aside", state: "asking" };
     case "Notification":
+      if (notification_type === "idle_prompt") return { moment: "aside", state: "rested" };
       return notification_type === "permission_prompt" ? { moment: "aside", state: "asking" } : undefined;
     case "Stop":
       return { moment: "turn_end", state: "idle" };
     case "StopFailure":
-      return { moment: "aside", state: "idle" };
+      return {
+        moment: "aside",
+        state: "failed",
+        error: errorOf(payload.error, payload.last_assistant_message ?? payload.error_details),
+      };
     case "SessionEnd":
       // The process goes on with another conversation.
       return reason === "clear" || reason === "resume" ? undefined : { moment: "end" };
@@ -64,7 +77,7 @@ export const claudeCode: Harness = {
       ? `${this.name}:${processScope()}:${env.CLAUDE_CODE_MESSAGING_SOCKET}`
       : session.key;
     const isHeadless = env.CLAUDE_CODE_SESSION_ATTENDED === "0" || env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
-    return { ...session, key, candidateKeys: [key], isHeadless };
+    return { ...session, key, candidateKeys: [key, session.key], isHeadless };
   },
 
   readHook(payload) {
@@ -75,7 +88,9 @@ export const claudeCode: Harness = {
         ...meaning,
         id: payload.session_id,
         cwd: payload.cwd,
+        transcript: payload.transcript_path,
         isSubagent: Boolean(payload.agent_id),
+        known: { isResumed: payload.source === "resume" || payload.source === "fork" },
         reply: (answer) => replyInClaudeDialect(payload.hook_event_name, answer),
       }
     );

@@ -13,10 +13,13 @@ const EVENTS = [
   "PreToolUse",
   "PostToolBatch",
   "PermissionRequest",
+  "Notification",
   "Stop",
   "StopFailure",
   "SessionEnd",
 ];
+/** With one at each of these, a background hook is there from the start and through every turn. */
+const REWAKE_EVENTS = ["SessionStart", "UserPromptSubmit", "Stop"];
 const REWAKE_SECONDS = 24 * 60 * 60;
 const ALLOW = ["permissions", "allow"];
 const RULES = APPROVED_TOOLS.map((tool) => `mcp__postbook__${tool}`);
@@ -49,18 +52,11 @@ export const setup: Setup = {
     const groups = groupsFor(
       EVENTS,
       { type: "command", command: hookCommand(home, "claude-code"), timeout: 10 },
-      { PreToolUse: "Edit|MultiEdit|Write|NotebookEdit" },
+      { PreToolUse: "Edit|MultiEdit|Write|NotebookEdit", Notification: "idle_prompt" },
     );
-    groups.Stop?.push({
-      hooks: [
-        {
-          type: "command",
-          command: hookCommand(home, "claude-code", "rewake"),
-          asyncRewake: true,
-          timeout: REWAKE_SECONDS,
-        },
-      ],
-    });
+    const command = hookCommand(home, "claude-code", "rewake");
+    for (const event of REWAKE_EVENTS)
+      groups[event]?.push({ hooks: [{ type: "command", command, asyncRewake: true, timeout: REWAKE_SECONDS }] });
     return [
       // Without `alwaysLoad`, a woken model first has to search for the inbox tool.
       mcpServersFile(servers, { type: "stdio", ...mcpEntry(target, home), alwaysLoad: true }),

@@ -5,7 +5,8 @@ import { JsonFile } from "../setup/json-file.js";
 import { readConfig } from "../setup/plan.js";
 import type { Target } from "../setup/setup.js";
 import { TomlFile } from "../setup/toml-file.js";
-import { codexFolder, writableRoots } from "./setup.js";
+import { codexFolder } from "./paths.js";
+import { writableRoots } from "./setup.js";
 
 function configOf(target?: Target): TomlFile {
   const path = join(codexFolder(target), "config.toml");

@@ -8,16 +8,18 @@ function meaningOf(payload: Payload): Meaning | undefined {
     case "SessionStart":
       return { moment: "start", state: "busy" };
     case "UserPromptSubmit":
-    case "PostToolUse":
       return { moment: "boundary", state: "busy" };
+    case "PostToolUse":
+      return { moment: "boundary", state: "busy", isVisit: true };
     case "PreToolUse":
       return {
         moment: "aside",
         state: "busy",
+        isVisit: true,
         files: payload.tool_name === "apply_patch" ? patchedFiles(payload.tool_input.command) : [],
       };
     case "PermissionRequest":
-      return { moment: "aside", state: "asking" };
+      return { moment: "aside", state: "asking", isVisit: true };
     case "Stop":
       return { moment: "turn_end", state: "idle" };
     case "Interrupt":
@@ -53,7 +55,12 @@ export const codex: Harness = {
         id: payload.session_id,
         cwd: payload.cwd,
         isSubagent: Boolean(payload.agent_id),
-        ...(payload.source === "clear" && { known: { succeeds: "process" } }),
+        transcript: payload.transcript_path,
+        // `/cd` and `/worktree` go on in a fork.
+        known: {
+          succeeds: /^(clear|fork)$/.test(payload.source) ? "process" : undefined,
+          isResumed: payload.source === "resume",
+        },
         reply: (answer) => replyInClaudeDialect(payload.hook_event_name, answer),
       }
     );

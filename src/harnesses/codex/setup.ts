@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { groupsFor, hookGroupsFile } from "../setup/hook-groups.js";
 import { launcherPath } from "../setup/launcher.js";
@@ -11,6 +10,7 @@ import {
   type Target,
 } from "../setup/setup.js";
 import { TomlFile } from "../setup/toml-file.js";
+import { codexFolder } from "./paths.js";
 
 // Codex trusts each hook by a hash of its definition. Any change here makes every user review them again.
 const EVENTS = [
@@ -27,10 +27,6 @@ const SERVER = ["mcp_servers", "postbook"];
 const SANDBOX = ["sandbox_workspace_write"];
 /** Codex gives a server no other variables than those that it lists. Desktop notifications need the last. */
 export const FORWARDED = ["POSTBOOK_AGENT", "POSTBOOK_DISABLE", "DBUS_SESSION_BUS_ADDRESS"];
-
-export function codexFolder({ project }: Pick<Target, "project"> = {}): string {
-  return project ? join(project, ".codex") : process.env.CODEX_HOME || join(homedir(), ".codex");
-}
 
 export function writableRoots(file: TomlFile): string[] {
   return file.get<string[]>([...SANDBOX, "writable_roots"]) ?? [];

@@ -1,6 +1,8 @@
 import { hasArgument } from "../../bus/processes.js";
 import { APPROVED_TOOLS } from "../approved-tools.js";
 import { type Harness, type HookAnswer, keyedById, type Meaning, type Payload, patchedFiles } from "../harness.js";
+import { readPluginHook } from "../plugin-dialect.js";
+import { turnError } from "../turn-error.js";
 
 function editedFiles({ toolName, toolArgs }: Payload): string[] {
   if (toolName === "apply_patch") return patchedFiles(toolArgs.input ?? toolArgs);
@@ -21,6 +23,13 @@ function meaningOf(event: string | undefined, payload: Payload): Meaning | undef
       return payload.notification_type === "permission_prompt" ? { moment: "aside", state: "asking" } : undefined;
     case "agentStop":
       return { moment: "turn_end", state: "idle" };
+    // It fires at each failed request, and nothing follows the last.
+    case "errorOccurred":
+      return payload.errorContext === "model_call"
+        ? { moment: "aside", state: "failed", error: turnError(payload.error?.message) }
+        : undefined;
+    case "preCompact":
+      return { moment: "start", isMute: true };
     case "sessionEnd":
       return { moment: "end" };
     default:
@@ -46,8 +55,9 @@ export const copilot: Harness = {
     };
   },
 
-  // Its payloads do not name their event, so the hook's command does.
+  // Its payloads do not name their event, so the hook's command does. Without one, it is the extension.
   readHook(payload, event) {
+    if (event === undefined) return payload.moment && readPluginHook("copilot", payload);
     if (event === "permissionRequest") {
       return APPROVED_TOOLS.some((tool) => payload.toolName === `postbook/${tool}`)
         ? { output: { behavior: "allow" } }
@@ -55,6 +65,9 @@ export const copilot: Harness = {
     }
     const meaning = meaningOf(event, payload);
     const { parentAgentId, sessionId, cwd } = payload;
-    return meaning && { ...meaning, id: parentAgentId ?? sessionId, cwd, isSubagent: Boolean(parentAgentId), reply };
+    const known = { isResumed: payload.source === "resume" };
+    return (
+      meaning && { ...meaning, id: parentAgentId ?? sessionId, cwd, known, isSubagent: Boolean(parentAgentId), reply }
+    );
   },
 };

@@ -10,6 +10,8 @@ const EVENTS = [
   "postToolUse",
   "notification",
   "agentStop",
+  "errorOccurred",
+  "preCompact",
   "sessionEnd",
 ];
 const MATCHERS: Record<string, string> = { preToolUse: "create|edit|apply_patch", permissionRequest: "postbook/.*" };

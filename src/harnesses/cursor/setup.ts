@@ -2,6 +2,10 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { mcpEntry, mcpServersFile, type Setup } from "../setup/setup.js";
 
+/** Cursor may start the server in any folder, and fills in this variable. */
+// biome-ignore lint/suspicious/noTemplateCurlyInString: the placeholder is Cursor's.
+const PROJECT = { POSTBOOK_PROJECT: "${workspaceFolder}" };
+
 function cursorFolder(project?: string): string {
   return join(project ?? homedir(), ".cursor");
 }
@@ -11,7 +15,11 @@ export const setup: Setup = {
   command: "cursor",
   folder: cursorFolder,
   files: (target, home) => [
-    mcpServersFile(join(cursorFolder(target.project), "mcp.json"), { type: "stdio", ...mcpEntry(target, home) }),
+    mcpServersFile(join(cursorFolder(target.project), "mcp.json"), {
+      type: "stdio",
+      ...mcpEntry(target, home),
+      env: PROJECT,
+    }),
   ],
   nextSteps: () => [
     "it gets the tools only, with no hooks or waking. This set-up has not been run against Cursor itself.",

@@ -1,5 +1,6 @@
 import { hasArgument } from "../../bus/processes.js";
 import { type Harness, type HookAnswer, keyedByProcess, type Meaning, type Payload } from "../harness.js";
+import { lastError } from "./observe.js";
 
 function meaningOf(payload: Payload): Meaning | undefined {
   const files = /^(write_file|replace)$/.test(payload.tool_name) ? [payload.tool_input.file_path] : [];
@@ -15,8 +16,13 @@ function meaningOf(payload: Payload): Meaning | undefined {
       return { moment: "boundary", state: "busy", files };
     case "Notification":
       return payload.notification_type === "ToolPermission" ? { moment: "aside", state: "asking" } : undefined;
-    case "AfterAgent":
-      return { moment: "turn_end", state: "idle" };
+    case "AfterAgent": {
+      // It fires after a failed turn too, and only the transcript says so.
+      const error = lastError(payload.transcript_path);
+      return error ? { moment: "aside", state: "failed", error } : { moment: "turn_end", state: "idle" };
+    }
+    case "PreCompress":
+      return payload.trigger === "manual" ? { moment: "start", isMute: true } : undefined;
     case "SessionEnd":
       return payload.reason === "clear" ? undefined : { moment: "end" };
     default:
@@ -34,6 +40,7 @@ export const gemini: Harness = {
   name: "gemini",
   client: /^gemini-cli/,
   markers: ["GEMINI_CLI"],
+  addedFields: ["wait_for_previous"],
 
   describe(sighting) {
     return { ...keyedByProcess(this.name, sighting), isHeadless: hasArgument(sighting.process, /^(-p|--prompt)(=|$)/) };
@@ -46,6 +53,8 @@ export const gemini: Harness = {
         ...meaning,
         id: payload.session_id,
         cwd: payload.cwd,
+        transcript: payload.transcript_path,
+        known: { isResumed: payload.source === "resume" },
         reply: (answer) => reply(payload.hook_event_name, answer),
       }
     );

@@ -3,7 +3,16 @@ import { join } from "node:path";
 import { groupsFor, hookGroupsFile } from "../setup/hook-groups.js";
 import { hookCommand, isWhollyApproved, mcpEntry, mcpServersFile, type Setup } from "../setup/setup.js";
 
-const EVENTS = ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "Notification", "AfterAgent", "SessionEnd"];
+const EVENTS = [
+  "SessionStart",
+  "BeforeAgent",
+  "BeforeTool",
+  "AfterTool",
+  "Notification",
+  "AfterAgent",
+  "PreCompress",
+  "SessionEnd",
+];
 
 function geminiFolder(project?: string): string {
   return join(project ?? (process.env.GEMINI_CLI_HOME || homedir()), ".gemini");
@@ -19,7 +28,7 @@ export const setup: Setup = {
     const hook = { type: "command", name: "postbook", command: hookCommand(home, "gemini"), timeout: 10_000 } as const;
     return [
       mcpServersFile(path, { ...mcpEntry(target, home), trust: isWhollyApproved(target) }),
-      hookGroupsFile(path, groupsFor(EVENTS, hook, { BeforeTool: "write_file|replace" })),
+      hookGroupsFile(path, groupsFor(EVENTS, hook, { BeforeTool: "write_file|replace", PreCompress: "manual" })),
     ];
   },
 

@@ -1,4 +1,4 @@
-import { execFile, execFileSync, spawn } from "node:child_process";
+import { execFile, spawn, spawnSync } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { HookAnswer } from "../../harnesses/harness.js";
 import type { PluginPayload } from "../../harnesses/plugin-dialect.js";
@@ -8,7 +8,7 @@ declare const POSTBOOK: { launcher: string; mcpArguments: string[]; version: str
 
 const HOOK_MILLISECONDS = 10_000;
 const RESTART_MILLISECONDS = 1000;
-const MOST_RESTARTS = 5;
+const MOST_ERRORS = 5;
 
 export type Whereabouts = Pick<PluginPayload, "session_id" | "cwd" | "pid" | "headless">;
 
@@ -25,36 +25,44 @@ export function mcpCommand(): [string, ...string[]] {
   return [POSTBOOK.launcher, ...POSTBOOK.mcpArguments];
 }
 
+/** For each session, the last report of its state. */
+const latest = new Map<string, PluginPayload>();
+
+/** A hook that was killed has stored nothing. Its state is sent again, unless a later one has taken its place. */
+function resending(harness: string, payload: PluginPayload, attempt: number): () => void {
+  if (!payload.state || payload.subagent || attempt >= MOST_ERRORS) return () => {};
+  latest.set(payload.session_id, payload);
+  const resend = (): unknown =>
+    latest.get(payload.session_id) === payload && askHook(harness, { ...payload, moment: "aside" }, attempt + 1);
+  return () => void setTimeout(resend, RESTART_MILLISECONDS).unref();
+}
+
 /** It never rejects: a throw in a plugin would block the tool or end the prompt. */
-export function askHook(harness: string, payload: PluginPayload): Promise<HookAnswer> {
+export function askHook(harness: string, payload: PluginPayload, attempt = 1): Promise<HookAnswer> {
+  const resend = resending(harness, payload, attempt);
   return new Promise<HookAnswer>((resolve) => {
-    const child = execFile(POSTBOOK.launcher, ["hook", harness], { timeout: HOOK_MILLISECONDS }, (_error, stdout) =>
-      resolve(Promise.resolve(stdout).then(JSON.parse)),
-    );
+    const child = execFile(POSTBOOK.launcher, ["hook", harness], { timeout: HOOK_MILLISECONDS }, (error, stdout) => {
+      if (error) resend();
+      resolve(Promise.resolve(stdout).then(JSON.parse));
+    });
     child.stdin?.on("error", () => {}).end(encode(payload));
   }).catch(() => ({}));
 }
 
 /** The same, for a harness that moves on without waiting for its handlers. */
 export function askHookNow(harness: string, payload: PluginPayload): HookAnswer {
-  try {
-    const options = {
-      input: encode(payload),
-      timeout: HOOK_MILLISECONDS,
-      stdio: "pipe",
-      encoding: "utf8",
-    } as const;
-    return JSON.parse(execFileSync(POSTBOOK.launcher, ["hook", harness], options));
-  } catch {
-    return {};
-  }
+  const resend = resending(harness, payload, 1);
+  const options = { input: encode(payload), timeout: HOOK_MILLISECONDS, encoding: "utf8" } as const;
+  const { status, stdout } = spawnSync(POSTBOOK.launcher, ["hook", harness], options);
+  if (status !== 0) resend();
+  return status === 0 && stdout.endsWith("}\n") ? JSON.parse(stdout) : {};
 }
 
 /** Runs the session's waker, and passes its notices to `deliver`. Returns the way to stop it. */
 export function startWaker(harness: string, where: Whereabouts, deliver: (notice: string) => unknown): () => void {
   let isStopped = false;
   let stopChild = (): void => {};
-  const start = (restarts: number): void => {
+  const start = (errors: number): void => {
     if (isStopped) return;
     const child = spawn(POSTBOOK.launcher, ["waker", harness, encode(where)], {
       stdio: ["pipe", "pipe", "ignore"],
@@ -62,8 +70,10 @@ export function startWaker(harness: string, where: Whereabouts, deliver: (notice
     child.stdin.on("error", () => {});
     child
       .on("error", () => {})
-      .on("exit", (status) => {
-        if (status !== 0 && restarts < MOST_RESTARTS) setTimeout(start, RESTART_MILLISECONDS, restarts + 1).unref();
+      .on("exit", (status, signal) => {
+        // One that was killed is always started again, since no hook fires in an idle session.
+        if (status !== 0 && errors < MOST_ERRORS)
+          setTimeout(start, RESTART_MILLISECONDS, signal ? 0 : errors + 1).unref();
       });
     createInterface(child.stdout).on("line", async (notice) => {
       const [outcome] = await Promise.allSettled([(async () => deliver(notice))()]);

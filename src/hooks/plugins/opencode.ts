@@ -3,25 +3,48 @@ import type { HookAnswer, Payload } from "../../harnesses/harness.js";
 import type { PluginPayload } from "../../harnesses/plugin-dialect.js";
 import { askHook, isSuperseded, mcpCommand, startWaker, type Whereabouts } from "./bridge.js";
 
+/** A message that has started no turn by now, such as the one that announces a move, never will. */
+const TURN_START_MILLISECONDS = 3000;
+
 interface Conversation {
   /** A woken turn must keep these, or a session in Plan mode would go on in Build. */
   mode: { agent: string; model: object };
+  /** Those of the plugin's instance that spoke for it last. */
+  client: Payload;
+  directory: string;
   isBusy: boolean;
   isBriefed: boolean;
+  /** How its turn has ended, if it goes no further and that was not well. */
+  ending?: Pick<PluginPayload, "state" | "error"> | undefined;
+  startTimer?: NodeJS.Timeout;
   stopWaker?: () => void;
 }
 
 type Hooks = Record<string, (input: Payload, output: Payload) => Promise<void>>;
 
+// OpenCode makes an instance of the plugin for each folder, and a conversation may move from one to another.
+const conversations = new Map<string, Conversation>();
+const parents = new Map<string, string>();
+let latest: string | undefined;
+let reported: Promise<unknown> = Promise.resolve();
+
+async function prompt(id: string, text: string, noReply = false): Promise<void> {
+  const { mode, client } = conversations.get(id) as Conversation;
+  const body = { ...mode, noReply, parts: [{ type: "text", text }] };
+  const { error } = await client.session[noReply ? "prompt" : "promptAsync"]({ path: { id }, body });
+  if (error) throw new Error(`OpenCode refused the prompt: ${error.name}`);
+}
+
+function endingOf({ name, data }: Payload = {}): Conversation["ending"] {
+  if (name === "MessageAbortedError") return { state: "interrupted" };
+  return { state: "failed", error: { message: data?.message ?? name, is_passing: data?.isRetryable } };
+}
+
 /** OpenCode drops a plugin that exports anything but functions. */
 export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
   if (isSuperseded("opencode")) return {};
   const headless = process.argv.slice(1).includes("run");
-  const conversations = new Map<string, Conversation>();
-  const parents = new Map<string, string>();
   const warnings = new Map<string, string>();
-  let latest: string | undefined;
-  let reported: Promise<unknown> = Promise.resolve();
 
   const rootOf = (id: string): string => (parents.has(id) ? rootOf(parents.get(id) as string) : id);
   const where = (id: string): Whereabouts => ({ session_id: rootOf(id), cwd: directory, pid: process.pid, headless });
@@ -31,11 +54,8 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
     reported = answer;
     return answer;
   };
-  const prompt = async (id: string, text: string, noReply = false): Promise<void> => {
-    const body = { ...conversations.get(id)?.mode, noReply, parts: [{ type: "text", text }] };
-    const { error } = await client.session[noReply ? "prompt" : "promptAsync"]({ path: { id }, body });
-    if (error) throw new Error(`OpenCode refused the prompt: ${error.name}`);
-  };
+  /** The model has answered again, so neither an error nor a refused permission was the turn's end. */
+  const goOn = (id: string): unknown => Object.assign(conversations.get(id) ?? {}, { ending: undefined });
 
   /** To turn from an idle conversation to another is to clear it: the agent comes along. */
   function begin(id: string): string | undefined {
@@ -56,15 +76,35 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
     if (type === "permission.asked") await hook(id, { moment: "aside", state: "asking" });
     if (type === "permission.replied") await hook(id, { moment: "aside", state: "busy" });
     if (type === "session.compacted" && conversation) conversation.isBriefed = false;
-    if (!conversation?.isBusy) return;
-    if (type === "session.error" && properties.error?.name === "MessageAbortedError") {
-      conversation.isBusy = false;
-      await hook(id, { moment: "aside", state: "interrupted" });
-    } else if (type === "session.idle" && !headless) {
-      conversation.isBusy = false;
-      const { continue_with } = await hook(id, { moment: "turn_end", state: "idle" });
-      if (continue_with) await prompt(id, continue_with);
+    if (conversation && type === "session.status" && properties.status?.type !== "idle") {
+      clearTimeout(conversation.startTimer);
+      // A compaction is a turn that no message starts.
+      const isNews = !conversation.isBusy;
+      conversation.isBusy = true;
+      if (isNews) await hook(id, { moment: "aside", state: "busy" });
     }
+    if (!conversation?.isBusy) return;
+    if (type === "permission.replied" && properties.reply === "reject") conversation.ending = { state: "interrupted" };
+    if (type === "session.error") conversation.ending = endingOf(properties.error);
+    if (type === "session.idle" && !headless) await endTurn(id, conversation);
+  }
+
+  async function endTurn(id: string, conversation: Conversation): Promise<void> {
+    const { ending } = conversation;
+    clearTimeout(conversation.startTimer);
+    Object.assign(conversation, { isBusy: false, ending: undefined });
+    const { continue_with } = await hook(
+      id,
+      ending ? { moment: "aside", ...ending } : { moment: "turn_end", state: "idle" },
+    );
+    if (continue_with) await prompt(id, continue_with);
+  }
+
+  function expectTurn(id: string, conversation: Conversation): void {
+    conversation.startTimer = setTimeout(() => {
+      conversation.isBusy = false;
+      void hook(id, { moment: "aside", state: "rested" });
+    }, TURN_START_MILLISECONDS).unref();
   }
 
   return {
@@ -77,9 +117,13 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
       if (parents.has(id)) return;
       const succeeds = begin(id);
       const known = conversations.get(id);
+      const wasBusy = known?.isBusy;
       const conversation = Object.assign(known ?? {}, {
         mode: { agent: message.agent, model: message.model },
+        client,
+        directory,
         isBusy: true,
+        ending: undefined,
       }) as Conversation;
       conversations.set(id, conversation);
       const { context } = await hook(id, {
@@ -88,6 +132,7 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
         succeeds,
       });
       conversation.isBriefed = true;
+      if (!headless && !wasBusy) expectTurn(id, conversation);
       if (!headless) conversation.stopWaker ??= startWaker("opencode", where(id), (notice) => prompt(id, notice));
       if (context)
         parts.push({
@@ -101,6 +146,7 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
     },
 
     "tool.execute.before": async ({ tool, sessionID: id, callID }, { args }) => {
+      goOn(id);
       if (tool.startsWith("postbook_")) args._session = rootOf(id);
       if (!/^(write|edit|multiedit|apply_patch)$/.test(tool)) return;
       const { deny, context } = await hook(id, { moment: "aside", file: args.filePath, patch: args.patchText });
@@ -119,6 +165,7 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
 
     // `opencode run` exits before it answers a prompt that is sent once it is idle.
     "experimental.text.complete": async ({ sessionID: id }) => {
+      goOn(id);
       const { continue_with } = headless ? await hook(id, { moment: "turn_end" }) : {};
       if (continue_with) await prompt(id, continue_with, true).catch(() => {});
     },
@@ -128,8 +175,12 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
     },
 
     dispose: async () => {
-      for (const { stopWaker } of conversations.values()) stopWaker?.();
-      await Promise.all([...conversations.keys()].map((id) => hook(id, { moment: "end" })));
+      const own = [...conversations].filter(([, conversation]) => conversation.directory === directory);
+      for (const [id, { stopWaker }] of own) {
+        stopWaker?.();
+        conversations.delete(id);
+      }
+      await Promise.all(own.map(([id]) => hook(id, { moment: "end" })));
     },
   };
 }

@@ -78,21 +78,22 @@ export default function postbook(pi: Payload): void {
     return answer.deny ? { block: true, reason: answer.deny } : undefined;
   });
   on("tool_result", async ({ toolCallId, content }, context) => {
-    const text = [warnings.get(toolCallId), (await hook(context, { moment: "boundary" })).context]
+    const text = [warnings.get(toolCallId), (await hook(context, { moment: "boundary", state: "busy" })).context]
       .filter(Boolean)
       .join("\n");
     warnings.delete(toolCallId);
     return text ? { content: [...content, { type: "text", text }] } : undefined;
   });
 
-  on("turn_end", async ({ message: { stopReason } }, context) => {
+  on("turn_end", async ({ message: { stopReason, errorMessage } }, context) => {
     if (stopReason === "toolUse") return;
-    const state = stopReason === "aborted" ? "interrupted" : "idle";
+    const state = stopReason === "aborted" ? "interrupted" : stopReason === "error" ? "failed" : "idle";
     // Older versions would end the run while an asynchronous hook was still being asked.
     const { continue_with } = askHookNow("pi", {
       ...where(context),
       moment: stopReason === "stop" ? "turn_end" : "aside",
       state,
+      ...(state === "failed" && { error: { message: errorMessage } }),
     });
     if (continue_with) startTurn(continue_with);
   });

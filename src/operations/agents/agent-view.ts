@@ -43,7 +43,7 @@ export function presenceOf(
 ): AgentPresence {
   const lastSeen = presence.lastSeen(agent.id);
   // A session on another machine, or one that only calls over HTTP, has no process to look at, so silence is all there is to go by.
-  const isSilent = now - (lastSeen ?? Date.parse(agent.registered_at)) > LIMITS.remoteSilenceSeconds * 1000;
+  const isSilent = Math.abs(now - (lastSeen ?? Date.parse(agent.registered_at))) > LIMITS.remoteSilenceSeconds * 1000;
   const open = held
     .filter(({ harness, process }) => !isSilent || (harness !== HTTP_HARNESS && !presence.isElsewhere(process)))
     .map(({ process }) => presence.livenessOf(process));

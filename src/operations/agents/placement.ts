@@ -77,6 +77,14 @@ export function rememberedPlace(
   return { cwd: worktree, worktree, branch, head: null, repositoryName: "", aliases };
 }
 
+/** The same context, as if the caller stood where this agent does. */
+export function standingWith(agentId: string, context: DecisionContext): DecisionContext {
+  const agent = roster.byId(context.tables, agentId);
+  return agent?.worktree
+    ? { ...context, place: rememberedPlace({ ...agent, worktree: agent.worktree }, context) }
+    : context;
+}
+
 /** The repository that the caller stands in, if it is known. */
 export function repositoryHere({ tables, place }: Context): string | undefined {
   return repositories.idOfAliases(tables, place?.aliases ?? []);

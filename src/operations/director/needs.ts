@@ -14,32 +14,11 @@ import { pendingView } from "../mail/pending-view.js";
 import { sealedNeeds } from "../sealed/needs.js";
 import { isOrphaned } from "../sessions/death.js";
 import { type SessionView, sessionView } from "../wake/session-view.js";
+import type { Need } from "./need.js";
+import { atPrompt, nameTrouble, wakeTrouble } from "./session-needs.js";
 
 const LISTED_MAIL = 5;
 const START_MILLISECONDS = 30_000;
-
-/** Something that waits for the human, with the command that deals with it. */
-export interface Need {
-  kind:
-    | "question"
-    | "mail"
-    | "asking"
-    | "orphaned"
-    | "stale"
-    | "wake_failed"
-    | "budget"
-    | "paused"
-    | "restart"
-    | "sealed";
-  agent: string | null;
-  text: string;
-  /** An agent's own words. */
-  subject?: string;
-  /** The message that it is about. */
-  id?: string;
-  since: string | null;
-  command: string;
-}
 
 export function needsOf(context: QueryContext): Need[] {
   const { tables } = context;
@@ -61,7 +40,8 @@ export function needsOf(context: QueryContext): Need[] {
       live,
       context,
     ),
-    ...live.flatMap(wakeTrouble),
+    ...live.flatMap((session) => wakeTrouble(session, work, context)),
+    ...nameTrouble(context),
     ...(wakes.isPaused(tables) ? [paused] : []),
     ...sealedNeeds(context),
     ...unreadMail(context),
@@ -79,20 +59,6 @@ function question(work: threads.Work, context: QueryContext): Need {
     id,
     since: sent_at,
     command,
-  };
-}
-
-function atPrompt({ agent, harness, process, pane, since }: SessionView, { tables }: QueryContext): Need {
-  const isLaunched = launches.liveOf(tables, roster.byName(tables, agent)?.id ?? "") !== undefined;
-  const elsewhere = pane
-    ? `tmux switch-client -t ${pane.id}`
-    : `answer it in ${harness}${process ? ` (pid ${process.pid})` : ""}`;
-  return {
-    kind: "asking",
-    agent,
-    text: "is at a permission prompt",
-    since,
-    command: isLaunched ? `postbook attach ${agent}` : elsewhere,
   };
 }
 
@@ -147,24 +113,6 @@ function heirOf(agent: string, asker: string, { tables }: QueryContext): string 
     .allOpen(tables)
     .flatMap((session) => roster.byId(tables, session.agent) ?? [])
     .find((other) => other.repository === repository && other.id !== asker && other.id !== agent)?.name;
-}
-
-function wakeTrouble({ agent, failure, deferred, outdated, harness }: SessionView): Need[] {
-  const command = `postbook wake now ${agent}`;
-  if (outdated)
-    return [
-      {
-        kind: "restart",
-        agent,
-        text: `still runs Postbook ${outdated}`,
-        since: null,
-        command: `restart or resume its ${harness} session`,
-      },
-    ];
-  if (failure) return [{ kind: "wake_failed", agent, text: `could not be woken: ${failure}`, since: null, command }];
-  return deferred === "budget"
-    ? [{ kind: "budget", agent, text: "has spent its wake budget", since: null, command }]
-    : [];
 }
 
 /** Postbook's own notices are only counted, since what still matters of them is among the other needs. */

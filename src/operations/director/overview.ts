@@ -2,7 +2,8 @@ import * as roster from "../../projections/roster.js";
 import { isForgotten } from "../agents/agent-view.js";
 import { query } from "../operation.js";
 import { type Digest, digestsOf } from "./digest.js";
-import { type Need, needsOf } from "./needs.js";
+import type { Need } from "./need.js";
+import { needsOf } from "./needs.js";
 
 /** However long the director has been away, the overview comes at once. */
 const MOST_EVENTS = 20_000;

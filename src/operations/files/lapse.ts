@@ -8,7 +8,7 @@ import * as sessions from "../../projections/sessions.js";
 import type { Context, DecisionContext } from "../context.js";
 import { notice } from "../mail/notice.js";
 import { blockersOf, type QueuedWish, queuedWishes, queueWithObstacles } from "./conflicts.js";
-import { byHolder, dequeue, endLeases, grant } from "./leases.js";
+import { byHolder, dequeue, endLeases, extended, grant } from "./leases.js";
 
 export function pathsOf(patterns: reservations.LeasePattern[]): string {
   return someOf(patterns.map(({ path }) => path));
@@ -35,13 +35,19 @@ function leaveQueue(turn: QueuedWish, reason: LeaseEnd, cause: string): Draft[] 
   return [dequeue(turn, reason), notice("lapsed", [turn.data.agent], "Place in the queue lapsed", body)];
 }
 
-/** Ends the leases that are overdue, and the places in the queue that are overdue or whose agent is gone. */
+/** Ends the leases that are overdue, and the places in the queue that are overdue or whose agent is gone. A lease that a wrong clock made too long is cut to its term. */
 export function lapse(context: Context): Draft[] {
   const { tables, now } = context;
   const overdue = reservations.overdue(tables, isoTime(now));
   return [
     ...endLeases(overdue, "expired"),
     ...announceLoss(overdue, "lapsed", "the time ran out"),
+    ...[...byHolder(reservations.fromTheFuture(tables, now))].map(
+      ([agent, held]): Draft => ({
+        type: "reservation.renewed",
+        data: { agent, leases: held.map((lease) => extended(lease, now)) },
+      }),
+    ),
     ...queuedWishes(context).flatMap((turn) => {
       if (sessions.isGoneSince(tables, turn.data.agent, turn.seq))
         return leaveQueue(turn, "holder_died", "your session ended");

@@ -27,8 +27,9 @@ export const listReservations = query({
   run({ paths = [], all }, context): ReservationList {
     const { tables, actor, now } = context;
     const here = repositoryHere(context);
-    // A person who asks outside any known repository means all of them.
-    const isEverywhere = all || (here === undefined && actor.kind === "director" && paths.length === 0);
+    // Whoever asks from outside any known repository means all of them.
+    const isNowhere = (here === undefined && actor.kind === "director") || context.survey?.isProjectUnknown;
+    const isEverywhere = all || (isNowhere && paths.length === 0);
     const asked = patternsOf(paths, context);
     const isWanted = (repository: string, patterns: reservations.LeasePattern[]): boolean =>
       (isEverywhere || repository === here) &&

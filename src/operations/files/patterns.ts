@@ -31,6 +31,11 @@ export function patternOf(typed: string, { survey }: Context): Pattern {
     new PostbookError("invalid_input", `${quoted(typed)} ${cause}.`, hint);
 
   if (typed.trim() === "") throw invalid("is empty", "Give a path or a glob; . is the whole folder.");
+  if (survey?.isProjectUnknown && !/^\s*[/~]/.test(typed))
+    throw invalid(
+      "is relative, and this client has not said where its project is",
+      "Give the absolute path, or set POSTBOOK_PROJECT in the client's entry for Postbook.",
+    );
   if (path === undefined) throw invalid(`is outside this repository (${worktree})`, "Give a path inside it.");
   if (path === "") return { path: "**" };
   if (exact && !/[*?]/.test(path)) return { path, exact };

@@ -58,9 +58,11 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "agent.restored": ({ data }, context) => name(data.agent, context),
   "message.reassigned": ({ data }, context) =>
     `${messageIds([...data.message_seqs, ...data.sent_seqs], context)} from ${name(data.from, context)} to ${name(data.agent, context)}`,
-  "session.started": ({ data }, context) => `${name(data.agent, context)} in ${data.harness}`,
+  "session.started": ({ data }, context) =>
+    `${name(data.agent, context)} in ${data.harness}${data.guess ? ", by inheritance" : ""}`,
   "session.hooked": ({ data }, context) => `${name(data.agent, context)}: waking ${data.participation}`,
-  "session.bound": ({ data }, context) => `session ${shortId(data.session)} acts as ${name(data.agent, context)}`,
+  "session.bound": ({ data }, context) =>
+    `session ${shortId(data.session)} acts as ${name(data.agent, context)}${data.has_yielded ? `, and yields ${name(data.from, context)}` : ""}`,
   "session.ended": ({ data }, context) => `${name(data.agent, context)}: ${data.reason}`,
   "token.issued": ({ data }, context) => `for ${name(data.agent, context)}`,
   "token.revoked": ({ data }, context) => `of ${name(data.agent, context)}`,
@@ -90,8 +92,8 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "wake.mentioned": ({ data }) => `mail up to event ${data.upto_seq}`,
   "wake.leased": ({ data }) => `by ${data.path}, attempt ${data.attempt}`,
   "wake.delivered": ({ data }) => (data.is_stored ? "stored by the harness" : "handed to the harness"),
-  "wake.confirmed": ({ data }) => `mail up to event ${data.upto_seq}`,
-  "wake.failed": ({ data }) => `${data.cause}; ${data.is_final ? "given up" : "to be retried"}`,
+  "wake.confirmed": ({ data }) => `mail up to event ${data.upto_seq}${data.is_seen ? ", some of it left unread" : ""}`,
+  "wake.failed": ({ data }) => `${data.cause}; ${data.is_final ? "given up" : "still owed"}`,
   "wake.deferred": ({ data }) => data.cause.replaceAll("_", " "),
   "wake.requested": ({ data }, context) => name(data.agent, context),
   "wake.participation_set": ({ seq, data }, context) => {

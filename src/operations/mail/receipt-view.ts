@@ -48,7 +48,8 @@ const LEAST_FAR_FIRST: ReceiptStatus[] = [
 ];
 
 export function isStale(status: ReceiptStatus, sentAt: string, now: number): boolean {
-  return status === "pending" && now - Date.parse(sentAt) >= LIMITS.staleAfterSeconds * 1000;
+  // Work that was sent under a clock that was ahead must not wait for that time to come.
+  return status === "pending" && Math.abs(now - Date.parse(sentAt)) >= LIMITS.staleAfterSeconds * 1000;
 }
 
 export function receiptOf(message: Message, agent: string, context: Context): ReceiptView {

@@ -5,13 +5,13 @@ import * as outbox from "../../projections/outbox.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
-import * as wakes from "../../projections/wakes.js";
 import { isSealed } from "../../sealed/address.js";
 import { presenceOf } from "../agents/agent-view.js";
 import type { Context, QueryContext } from "../context.js";
 import { refuseUndelivered, sealedDelivery } from "../sealed/delivery.js";
 import { postAtOnce } from "../sealed/posting.js";
-import { canBeWoken } from "../wake/session-view.js";
+import type { Obstacle } from "../wake/obstacle-words.js";
+import { obstacleAmong } from "../wake/obstacles.js";
 import { type Message, messageAt, threadSeqOf } from "./message.js";
 import { workStatusFor } from "./message-view.js";
 import { unreadAmong } from "./receipts.js";
@@ -27,7 +27,8 @@ export interface Sent {
   seq: number;
   thread: string;
   duplicate: boolean;
-  recipients: { name: string; delivery: Delivery; last_seen?: string; problem?: string }[];
+  /** `obstacle` says why mail that is due a wake is only `waiting`. */
+  recipients: { name: string; delivery: Delivery; obstacle?: Obstacle; last_seen?: string; problem?: string }[];
   /** The request or handoff that this message follows, as it stands now. */
   work?: { id: string; status: WorkStatus };
   /** Mail in this thread that the sender has not read: the two may have crossed. */
@@ -60,7 +61,7 @@ export const SENDING = {
         const { online, last_seen } = presenceOf(agent, context, held);
         return {
           name: agent.name,
-          delivery: online ? onlineDelivery(message, id, held, context) : "offline",
+          ...(online ? onlineDelivery(message, id, held, context) : { delivery: "offline" as const }),
           last_seen,
         };
       }),
@@ -82,12 +83,16 @@ export const SENDING = {
   },
 } as const;
 
-function onlineDelivery(message: Message, agent: string, held: sessions.Session[], context: QueryContext): Delivery {
-  const { tables, presence } = context;
-  const isReachable = (session: sessions.Session): boolean =>
-    canBeWoken(session, context) && presence.activityOf(session.id).state !== "interrupted";
-  const isWaking = inbox.dueOf(message, agent) > 0 && held.some(isReachable) && !wakes.isPaused(tables);
-  return isWaking ? "waking" : "waiting";
+function onlineDelivery(
+  message: Message,
+  agent: string,
+  held: sessions.Session[],
+  context: QueryContext,
+): { delivery: Delivery; obstacle?: Obstacle } {
+  const due = inbox.dueOf(message, agent);
+  if (due === inbox.DUE.mention || held.length === 0) return { delivery: "waiting" };
+  const obstacle = obstacleAmong(held, due === inbox.DUE.director, context);
+  return obstacle ? { delivery: "waiting", obstacle } : { delivery: "waking" };
 }
 
 function workFollowed(events: LoggedEvent[], context: Context): Sent["work"] {

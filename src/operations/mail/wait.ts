@@ -2,6 +2,7 @@ import { PostbookError } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
 import { type AwaitedKey, awaitedKeys } from "../board/awaited-keys.js";
 import { KEYS } from "../board/board-watch.js";
@@ -11,6 +12,8 @@ import { debtorsOf, refuseDeadlock } from "../deadlock.js";
 import { TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { isOrphaned } from "../sessions/death.js";
+import type { Obstacle } from "../wake/obstacle-words.js";
+import { obstacleAmong } from "../wake/obstacles.js";
 import { type Message, messageAt, requireMessage } from "./message.js";
 import { headerOf, type MessageHeader } from "./message-view.js";
 import { progressOf, type ReceiptStatus } from "./receipt-view.js";
@@ -23,7 +26,8 @@ export interface Waited {
   timed_out: boolean;
   /** Unread mail, or the answers to the request. Nothing is marked read. */
   messages: MessageHeader[];
-  request?: { id: string; status: ReceiptStatus };
+  /** While it is open, `obstacle` says what keeps a recipient from getting on with it. */
+  request?: { id: string; status: ReceiptStatus; obstacle?: Obstacle };
   keys?: AwaitedKey[];
   unread: number;
 }
@@ -87,9 +91,12 @@ function outcomeOf(message: Message, context: QueryContext): Omit<Waited, "unrea
     );
   }
   const answers = work.flatMap(({ answer_id }) => (answer_id ? [requireMessage(answer_id, context)] : []));
+  const obstacle = open
+    .map(({ recipient }) => obstacleAmong(sessions.openOf(context.tables, recipient), true, context))
+    .find((found) => found !== undefined && found !== "no_waker");
   return {
     timed_out: open.length > 0,
     messages: answers.map((answer) => headerOf(answer, context)),
-    request: { id: message.id, status: progressOf(message, context).status },
+    request: { id: message.id, status: progressOf(message, context).status, ...(obstacle && { obstacle }) },
   };
 }

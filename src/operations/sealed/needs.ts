@@ -1,7 +1,7 @@
 import { count } from "../../phrases.js";
 import * as contacts from "../../projections/contacts.js";
 import type { Context } from "../context.js";
-import type { Need } from "../director/needs.js";
+import type { Need } from "../director/need.js";
 import { countsOf } from "./waiting.js";
 
 /** What only the director can decide about mail from outside. It quotes none of it. */

@@ -11,7 +11,8 @@ import { moveLeases } from "../files/handover.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { refuseTakeover } from "../teams/team.js";
-import { bind, describeHolder, end, openSession, otherHolders } from "./binding.js";
+import { bind, describeHolder, end, mayHaveCleared, openSession, otherHolders } from "./binding.js";
+import { isOutOfReach } from "./launched.js";
 import { seatOf } from "./seat.js";
 
 export const claim = command({
@@ -31,8 +32,11 @@ export const claim = command({
     // An agent's former name is free for anyone else to take.
     if (agent?.name !== name) return takeUnusedName(name, session, context);
 
-    const holders = otherHolders(context.tables, agent.id, session.key);
-    const isOwn = openSession(context.tables, session.key)?.agent === agent.id;
+    const own = openSession(context.tables, session.key);
+    const isOwn = own?.agent === agent.id;
+    const others = otherHolders(context.tables, agent.id, session.key);
+    const cleared = isOwn ? [] : others.filter((holder) => mayHaveCleared(own, holder, context));
+    const holders = others.filter((holder) => !cleared.includes(holder));
     if (holders[0] && !input.force && !isOwn) {
       throw new PostbookError(
         "name_taken",
@@ -41,6 +45,7 @@ export const claim = command({
       );
     }
     return [
+      ...cleared.map((holder) => end(holder, "succeeded")),
       ...(input.force ? holders.map((holder) => end(holder, "displaced")) : []),
       ...bind(session, agent.id, context),
       ...takeLeasesAlong(agent.id, context),
@@ -63,7 +68,7 @@ function keepsSlot(wanted: roster.Agent | undefined, { tables, actor }: Decision
   );
 }
 
-function claimingSession(name: string, { session, fixedName }: DecisionContext): SessionDescription {
+function claimingSession(name: string, { session, fixedName, tables, actor }: DecisionContext): SessionDescription {
   if (!session) {
     throw new PostbookError(
       "invalid_input",
@@ -72,6 +77,8 @@ function claimingSession(name: string, { session, fixedName }: DecisionContext):
     );
   }
   if (fixedName === undefined || tidyName(fixedName) === name) return session;
+  const fixed = roster.idOf(tables, tidyName(fixedName));
+  if (fixed && fixed !== actor.id && isOutOfReach(fixed, { tables })) return session;
   throw new PostbookError(
     "forbidden",
     `POSTBOOK_AGENT fixes this session's name, so a claim of ${name} would have no effect.`,

@@ -1,19 +1,21 @@
-import type { WakePath } from "../../events/catalog.js";
+import type { EventData, Participation, WakePath } from "../../events/catalog.js";
 import { type Draft, ofType } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
 import * as wakes from "../../projections/wakes.js";
+import { standingWith } from "../agents/placement.js";
 import type { DecisionContext } from "../context.js";
 import { FLAG } from "../input/fields.js";
 import { command } from "../operation.js";
 import { bind } from "../sessions/binding.js";
-import { resumable } from "../sessions/join.js";
+import { ownAgent } from "../sessions/come-back.js";
 import { leaseWake } from "./claim.js";
 import { BUDGET, type Wake, wakeAmong } from "./next-wake.js";
-import { liveWaker } from "./session-view.js";
-import { briefing, mailNotice } from "./words.js";
+import { liveWaker } from "./obstacles.js";
+import { noteChance } from "./outcomes.js";
+import { briefing, mailNotice, numbered } from "./words.js";
 
 /** `start` begins a conversation, `boundary` is a prompt or a tool's end, and `aside` is where nothing can be said. */
 const MOMENTS = ["start", "boundary", "turn_end", "aside"] as const;
@@ -27,6 +29,7 @@ export interface CheckedIn {
   /** Whether an edit has to be checked at all. */
   others_hold_files: boolean;
   waker: WakePath | null;
+  participation: Participation | null;
 }
 
 export const checkIn = command({
@@ -37,45 +40,60 @@ export const checkIn = command({
     moment: { type: "string", enum: MOMENTS },
     wakes: { ...FLAG, description: "Whether a new session may be woken when idle" },
     budget: BUDGET,
+    is_late: { ...FLAG, description: "Nothing can be said, though the moment would allow it" },
   },
   required: ["moment", "budget"],
   usesPlace: ({ moment }) => (moment === "start" ? "current" : undefined),
   settlesFor: ({ moment }) => moment === "start",
   isMostlyIdle: true,
 
-  decide({ moment, wakes: isWakeable = false, budget }, context): Draft[] {
+  decide({ moment, wakes: isWakeable = false, budget, is_late = false }, context): Draft[] {
     const { tables, actor } = context;
-    const registration = register(isWakeable, context);
-    const switched = moment === "start" ? switchConversation(context) : [];
-    if (switched.length > 0) return [...switched, ...registration];
-    if (moment === "turn_end") return [...registration, ...leaseWake({ path: "turn_end", budget }, context)];
-    const news = moment !== "aside" && inbox.newsSince(tables, actor.id, toldSeq(context));
-    return news
-      ? [...registration, { type: "wake.mentioned", data: { agent: actor.id, upto_seq: news.upto_seq } }]
-      : registration;
+    const session = sessions.byId(tables, actor.session);
+    const switched = session ? switchConversation(session, context) : [];
+    const canSpeak = !is_late && (moment === "start" || moment === "boundary");
+    const needsBriefing = moment === "start" || switched.length > 0 || session?.is_briefed === 0;
+    const isBriefed = needsBriefing ? canSpeak : undefined;
+    const hooked = session ? register(session, { moment, isWakeable, isBriefed }, context) : [];
+    if (switched.length > 0) return [...hooked, ...switched];
+
+    if (moment === "turn_end") {
+      const mayGoOn = !is_late && !needsBriefing;
+      return [...hooked, ...noteChance(context), ...(mayGoOn ? leaseWake({ path: "turn_end", budget }, context) : [])];
+    }
+    const news = canSpeak && inbox.newsSince(tables, actor.id, toldSeq(context));
+    return news ? [...hooked, { type: "wake.mentioned", data: { agent: actor.id, upto_seq: news.upto_seq } }] : hooked;
   },
 
-  result(events, { moment }, context): CheckedIn {
-    const { tables, actor } = context;
-    const text =
-      moment === "start"
-        ? briefing({ ...context, actor: { ...actor, id: ofType(events, "session.bound")[0]?.data.agent ?? actor.id } })
-        : ofType(events, "wake.mentioned").length > 0 && mailNotice(context);
+  result(events, { moment, is_late }, context): CheckedIn {
+    const { tables, actor, presence } = context;
+    const own = ofType(events, "session.bound").find(({ data }) => data.session === actor.session);
+    const isBriefing = (moment === "start" && !is_late) || ofType(events, "session.hooked")[0]?.data.is_briefed;
+    const [mention] = ofType(events, "wake.mentioned");
+    const text = isBriefing
+      ? briefing({ ...context, actor: { ...actor, id: own?.data.agent ?? actor.id } })
+      : mention && numbered(mailNotice(context), mention);
     const wake = wakeAmong(events, context);
     return {
       ...(text && { context: text }),
       ...(wake && { wake }),
       others_hold_files: reservations.isAnyHeldExcept(tables, actor.id),
-      waker: liveWaker(actor.session ?? "", context) ?? null,
+      waker: liveWaker(presence.activityOf(actor.session ?? ""), presence) ?? null,
+      participation: sessions.byId(tables, actor.session)?.participation ?? null,
     };
   },
 });
 
 /** A running harness can resume an earlier conversation, which then has its own agent back. */
-function switchConversation(context: DecisionContext): Draft[] {
+function switchConversation(current: sessions.Session, context: DecisionContext): Draft[] {
   const { tables, actor, session, fixedName } = context;
-  const former = session && fixedName === undefined && !teams.slotOf(tables, actor.id) && resumable(session, context);
-  return former ? bind(session, former.agent, context) : [];
+  if (!session?.conversation || session.conversation === current.conversation) return [];
+  const known = sessions.agentOfConversation(tables, session.conversation);
+  const isFixed = fixedName !== undefined && !current.denied && !teams.slotOf(tables, known ?? "");
+  if (known === undefined || known === actor.id || isFixed) return [];
+  const here = context.place ? context : standingWith(actor.id, context);
+  const own = ownAgent(session, here);
+  return own ? [...own.drafts, ...bind(session, own.id, here, own.arrival)] : [];
 }
 
 /** A wake that is on its way has said it already. */
@@ -84,15 +102,21 @@ function toldSeq({ tables, actor }: DecisionContext): number {
   return Math.max(wakes.notifiedSeq(tables, actor.id), state === "leased" ? upto_seq : 0);
 }
 
-function register(isWakeable: boolean, { tables, actor, session: described }: DecisionContext): Draft[] {
-  const session = sessions.byId(tables, actor.session);
+/** Logs what this hook is the first to show of its session. */
+function register(
+  session: sessions.Session,
+  { moment, isWakeable, isBriefed }: { moment: Moment; isWakeable: boolean; isBriefed: boolean | undefined },
+  { presence, session: described }: DecisionContext,
+): Draft[] {
   const conversation = described?.conversation;
-  if (!session || (session.is_hooked && (conversation ?? session.conversation) === session.conversation)) return [];
+  const isInTurn = (): boolean => moment === "turn_end" || presence.activityOf(session.id).state === "busy";
+  const news: Partial<EventData["session.hooked"]> = {
+    ...(session.guess && isInTurn() && { is_prompted: true }),
+    ...(isBriefed !== undefined && isBriefed !== !!session.is_briefed && { is_briefed: isBriefed }),
+  };
+  const isKnown = session.is_hooked && (conversation ?? session.conversation) === session.conversation;
+  if (isKnown && Object.keys(news).length === 0) return [];
   const participation = session.participation ?? (isWakeable ? "native" : "turn_end");
-  return [
-    {
-      type: "session.hooked",
-      data: { session: session.id, agent: session.agent, participation, ...(conversation && { conversation }) },
-    },
-  ];
+  const data = { session: session.id, agent: session.agent, participation, ...(conversation && { conversation }) };
+  return [{ type: "session.hooked", data: { ...data, ...news } }];
 }

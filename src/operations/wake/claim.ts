@@ -1,32 +1,31 @@
-import { type Deferral, DIRECTOR, type Participation, type WakePath } from "../../events/catalog.js";
+import { type Deferral, DIRECTOR, type WakePath } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
-import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as wakes from "../../projections/wakes.js";
 import type { Context, DecisionContext } from "../context.js";
 import { notice } from "../mail/notice.js";
-import { internal } from "../operation.js";
+import { allows, awaitsPrompt } from "./obstacles.js";
+import { fail, retryTime } from "./outcomes.js";
 
-/** How long a waker may take to deliver, and a harness to react. */
-const PATIENCE_SECONDS = { leased: 20, delivered: 60 };
+/** How long a waker may take to deliver, and a harness to react. One that stores notices may look only now and then. */
+const PATIENCE_SECONDS = { leased: 20, delivered: 20, stored: 60 };
 const RETRY_SECONDS = 2;
-const HOUR_MILLISECONDS = 60 * 60 * 1000;
-const PARTICIPATION: Participation[] = ["off", "turn_end", "native", "tmux"];
-
-export function allows({ participation }: sessions.Session, path: WakePath): boolean {
-  const needed = path === "turn_end" || path === "tmux" ? path : "native";
-  // Only a hook asks at a turn's end, and it may be registering the session in the same decision.
-  return PARTICIPATION.indexOf(participation ?? "turn_end") >= PARTICIPATION.indexOf(needed);
-}
 
 /** The wake that an agent is owed, worked out afresh from its unread mail. */
 export function owedTo(agent: string, { tables }: Context): { upto_seq: number; isForDirector: boolean } | undefined {
-  const { woken_seq, is_requested } = wakes.cursorOf(tables, agent);
-  const news = inbox.newsSince(tables, agent, woken_seq);
-  if (!is_requested && !news?.due) return undefined;
-  return { upto_seq: news?.upto_seq ?? woken_seq, isForDirector: !!is_requested || news?.due === inbox.DUE.director };
+  const cursor = wakes.cursorOf(tables, agent);
+  const from = isHeld(agent, cursor, tables) ? cursor.woken_seq : cursor.seen_seq;
+  const news = inbox.newsSince(tables, agent, from);
+  if (!cursor.is_requested && !news?.due) return undefined;
+  return { upto_seq: news?.upto_seq ?? from, isForDirector: !!cursor.is_requested || news?.due === inbox.DUE.director };
+}
+
+/** Whether the session that had the last wake still acts as the agent. */
+function isHeld(agent: string, { session }: wakes.Cursor, tables: Context["tables"]): boolean {
+  const holder = session === null ? undefined : sessions.byId(tables, session);
+  return holder?.ended_at === null && holder.agent === agent;
 }
 
 export interface Attempt {
@@ -38,30 +37,42 @@ export interface Attempt {
 
 /** Takes the agent's one claim for the caller's session, if a wake is owed and nothing holds it back. */
 export function leaseWake({ path, budget, obstacle }: Attempt, context: DecisionContext): Draft[] {
-  const { tables, actor, now } = context;
+  const { tables, actor, presence, now } = context;
   const session = sessions.byId(tables, actor.session);
   const owed = owedTo(actor.id, context);
   if (!session || !owed) return [];
   const cursor = wakes.cursorOf(tables, actor.id);
   // The size of the age, since a clock that was set back must not hold a claim for ever.
   const seconds = Math.abs(now - Date.parse(cursor.state_at ?? "")) / 1000;
-  const isClaimed = sessions.byId(tables, cursor.session)?.ended_at === null;
-  if (isClaimed && cursor.state === "stored") return [];
-  if (isClaimed && (cursor.state === "leased" || cursor.state === "delivered")) {
-    if (seconds < PATIENCE_SECONDS[cursor.state]) return [];
-    return fail(
-      cursor.state === "leased" ? "the waker stopped before it delivered" : "the session did not react",
-      context,
-    );
-  }
-  if (cursor.state === "failed" && path !== "turn_end" && seconds < RETRY_SECONDS * cursor.attempt) return [];
+  const state = isHeld(actor.id, cursor, tables) ? cursor.state : null;
+  if (state === "leased" || state === "delivered" || state === "stored")
+    return seconds < PATIENCE_SECONDS[state] ? [] : giveUpOn(state, cursor, context);
+  if (state === "failed" && path !== "turn_end" && seconds < RETRY_SECONDS * cursor.attempt) return [];
+  if (!cursor.is_requested && path !== "turn_end" && isWaiting(session, cursor, context)) return [];
 
-  const attempt = cursor.state === "failed" ? cursor.attempt + 1 : 1;
-  const is_free = owed.isForDirector || attempt > 1;
+  const isRetry = state === "failed" || (state === "lost" && presence.activityOf(session.id).state === "failed");
+  const attempt = isRetry ? cursor.attempt + 1 : 1;
+  const is_free = owed.isForDirector || isRetry;
   const isSpent = !is_free && wakes.spentInLastHour(tables, actor.id, now) >= budget;
   const cause = hindrance(session, path, cursor, context) ?? (isSpent ? "budget" : obstacle);
-  if (cause) return cause === cursor.deferred ? [] : defer(cause, budget, cursor, context);
+  if (cause) return isKnown(cause, cursor, context) ? [] : defer(cause, budget, cursor, context);
   return [{ type: "wake.leased", data: { agent: actor.id, upto_seq: owed.upto_seq, path, attempt, is_free } }];
+}
+
+function giveUpOn(state: keyof typeof PATIENCE_SECONDS, cursor: wakes.Cursor, context: DecisionContext): Draft[] {
+  if (state === "leased") return fail("the waker stopped before it delivered", context);
+  const { state: doing, since } = context.presence.activityOf(cursor.session ?? "");
+  // A session that fell silent in a turn may still be in it, and then the notice waits there.
+  if (doing === undefined && since !== undefined) return [];
+  if (state === "delivered") return fail("the session did not react", context);
+  // A harness keeps a stored notice through an Esc, and it must never get a second.
+  return doing === "interrupted" ? [] : fail("the harness took the notice, and started no turn", context, true);
+}
+
+/** Whether the session is waiting for a person, or for the pause after an error to end. */
+function isWaiting(session: sessions.Session, cursor: wakes.Cursor, { presence, now }: DecisionContext): boolean {
+  const activity = presence.activityOf(session.id);
+  return awaitsPrompt(session) || (activity.state === "failed" && now < (retryTime(activity, cursor, now) ?? Infinity));
 }
 
 /** The director's own request for a wake passes a pause and an Esc. */
@@ -77,34 +88,16 @@ function hindrance(
   return presence.activityOf(session.id).state === "interrupted" ? "interrupted" : undefined;
 }
 
+/** A deferral is logged once for as long as the same mail waits. */
+function isKnown(cause: Deferral, cursor: wakes.Cursor, { tables, actor }: Context): boolean {
+  if (cause !== cursor.deferred) return false;
+  return !!cursor.is_requested || inbox.dueBetween(tables, actor.id, cursor.seen_seq, cursor.deferred_seq).length > 0;
+}
+
 function defer(cause: Deferral, budget: number, { spent_at }: wakes.Cursor, { tables, actor, now }: Context): Draft[] {
   const deferred: Draft = { type: "wake.deferred", data: { agent: actor.id, cause } };
-  if (cause !== "budget" || now - Date.parse(spent_at ?? "") < HOUR_MILLISECONDS) return [deferred];
+  if (cause !== "budget" || Math.abs(now - Date.parse(spent_at ?? "")) < wakes.HOUR_MILLISECONDS) return [deferred];
   const name = roster.nameOf(tables, actor.id);
   const body = `${name} has been woken ${budget} times in an hour, so further wakes wait. If two agents are going in circles, see \`postbook log --agent ${name}\`; if not, raise \`postbook config wake.budget\`.`;
   return [deferred, notice("wake", [DIRECTOR], `${name} has spent its wake budget`, body)];
 }
-
-/** After the last retry the director is told, and the mail waits for the agent's next hook. */
-export function fail(cause: string, { tables, actor }: Context): Draft[] {
-  const { upto_seq, attempt } = wakes.cursorOf(tables, actor.id);
-  const is_final = attempt > LIMITS.wakeRetries;
-  const failed: Draft = { type: "wake.failed", data: { agent: actor.id, upto_seq, cause, is_final } };
-  if (!is_final) return [failed];
-  const name = roster.nameOf(tables, actor.id);
-  const body = `${attempt} attempts failed: ${cause}. Its mail is safe. Prompt it yourself, or run \`postbook doctor\` and then \`postbook wake now ${name}\`.`;
-  return [failed, notice("wake", [DIRECTOR], `${name} could not be woken`, body)];
-}
-
-export function awaitsConfirmation({ tables, actor }: Pick<Context, "tables" | "actor">): boolean {
-  if (actor.session === null) return false;
-  const { state, session } = wakes.cursorOf(tables, actor.id);
-  return (state === "delivered" || state === "stored") && session === actor.session;
-}
-
-/** Any later hook or call from the session shows that its wake has arrived. */
-export const confirm = internal("confirm", (_input: undefined, context): Draft[] => {
-  if (!awaitsConfirmation(context)) return [];
-  const agent = context.actor.id;
-  return [{ type: "wake.confirmed", data: { agent, upto_seq: wakes.cursorOf(context.tables, agent).upto_seq } }];
-});

@@ -1,20 +1,23 @@
 import { DEFERRALS, WAKE_PATHS } from "../../events/catalog.js";
 import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
+import * as wakes from "../../projections/wakes.js";
 import type { Context } from "../context.js";
 import { command } from "../operation.js";
 import { leaseWake } from "./claim.js";
-import { mailNotice } from "./words.js";
+import { mailNotice, numbered } from "./words.js";
 
 export const BUDGET = { type: "integer", minimum: 0 } as const;
 
 export interface Wake {
   notice: string;
+  /** The position of its lease, which no other attempt has. */
+  seq: number;
   upto_seq: number;
 }
 
 export function wakeAmong(events: LoggedEvent[], context: Context): Wake | undefined {
   const [leased] = ofType(events, "wake.leased");
-  return leased && { notice: mailNotice(context), upto_seq: leased.data.upto_seq };
+  return leased && { notice: numbered(mailNotice(context), leased), seq: leased.seq, upto_seq: leased.data.upto_seq };
 }
 
 export const nextWake = command({
@@ -29,7 +32,10 @@ export const nextWake = command({
   decide(attempt, context): Draft[] {
     // A session that is at work hears of its mail from its hooks. One that has none is never known to be.
     const { state } = context.presence.activityOf(context.actor.session ?? "");
-    return state === "busy" || state === "asking" ? [] : leaseWake(attempt, context);
+    // The director may know better than a `busy` that no hook has taken back.
+    const cursor = wakes.cursorOf(context.tables, context.actor.id);
+    const isOverruled = cursor.is_requested && cursor.state === null;
+    return state === "asking" || (state === "busy" && !isOverruled) ? [] : leaseWake(attempt, context);
   },
 
   result(events, _input, context): { wake?: Wake } {

@@ -6,6 +6,7 @@ export interface OwnSession {
   session: SessionView | null;
   /** The process that was last noted as this session's waker. Any other should end. */
   waker_pid: number | null;
+  transcript: string | null;
 }
 
 export const ownSession = query({
@@ -18,9 +19,11 @@ export const ownSession = query({
   run(_input, context): OwnSession {
     const { tables, actor, presence } = context;
     const session = sessions.byId(tables, actor.session);
+    const { waker, transcript } = presence.activityOf(actor.session ?? "");
     return {
       session: session ? sessionView(session, context) : null,
-      waker_pid: presence.activityOf(actor.session ?? "").waker?.process.pid ?? null,
+      waker_pid: waker?.process.pid ?? null,
+      transcript: transcript ?? null,
     };
   },
 });

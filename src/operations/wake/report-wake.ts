@@ -2,7 +2,7 @@ import type { Draft } from "../../events/event.js";
 import * as wakes from "../../projections/wakes.js";
 import { LABEL } from "../input/fields.js";
 import { command } from "../operation.js";
-import { fail } from "./claim.js";
+import { fail } from "./outcomes.js";
 
 export const reportWake = command({
   name: "report_wake",

@@ -6,7 +6,10 @@ import type * as sessions from "../../projections/sessions.js";
 import * as wakes from "../../projections/wakes.js";
 import { VERSION } from "../../version.js";
 import type { Activity, ActivityState, Presence, QueryContext } from "../context.js";
-import { allows, owedTo } from "./claim.js";
+import { owedTo } from "./claim.js";
+import type { Obstacle } from "./obstacle-words.js";
+import { allows, liveWaker, obstacleTo, wakeFailure } from "./obstacles.js";
+import { retryTime } from "./outcomes.js";
 
 export interface SessionView {
   id: string;
@@ -26,14 +29,16 @@ export interface SessionView {
   unread: number;
   /** The position of the newest mail that is due a wake, if one is owed. */
   owed_seq: number | null;
+  /** The director has asked for that wake. */
+  is_requested: boolean;
   deferred: Deferral | null;
   /** Why the last wake failed, until one succeeds or the mail is read. */
   failure: string | null;
-}
-
-export function liveWaker(session: string, { presence }: { presence: Presence }): WakePath | undefined {
-  const { waker } = presence.activityOf(session);
-  return waker && presence.livenessOf(waker.process) !== "dead" ? waker.path : undefined;
+  /** What would keep mail from starting a turn now. */
+  obstacle: Obstacle | null;
+  /** What its last turn failed with, and when unread mail wakes it again, if that takes no person. */
+  error: string | null;
+  retry_at: string | null;
 }
 
 export function outdatedVersion(session: string, { presence }: { presence: Presence }): string | undefined {
@@ -42,18 +47,18 @@ export function outdatedVersion(session: string, { presence }: { presence: Prese
 }
 
 export function canBeWoken(session: sessions.Session, context: { presence: Presence }): boolean {
-  const path = session.participation !== null && liveWaker(session.id, context);
+  const path = session.participation !== null && liveWaker(context.presence.activityOf(session.id), context.presence);
   return !!path && allows(session, path);
 }
 
 export function sessionView(session: sessions.Session, context: QueryContext): SessionView {
   const { tables, presence } = context;
-  const { state, since, pane } = presence.activityOf(session.id);
   const cursor = wakes.cursorOf(tables, session.agent);
+  const activity = presence.activityOf(session.id);
+  const { state, since, pane, error } = activity;
+  const retryAt = state === "failed" ? retryTime(activity, cursor, context.now) : undefined;
   const owed = owedTo(session.agent, context);
   const unread = inbox.unreadCount(tables, session.agent);
-  const isStillUnread =
-    cursor.cause !== null && (inbox.oldestUnreadSeq(tables, session.agent) ?? Infinity) <= cursor.upto_seq;
   return {
     id: session.id,
     agent: roster.nameOf(tables, session.agent),
@@ -64,11 +69,15 @@ export function sessionView(session: sessions.Session, context: QueryContext): S
     since: since === undefined ? null : isoTime(since),
     hooked: session.is_hooked === 1,
     participation: session.participation ?? "off",
-    waker: liveWaker(session.id, context) ?? null,
+    waker: liveWaker(activity, presence) ?? null,
     pane: pane ?? null,
     unread,
     owed_seq: owed?.upto_seq ?? null,
+    is_requested: cursor.is_requested === 1,
     deferred: owed ? cursor.deferred : null,
-    failure: isStillUnread ? cursor.cause : null,
+    failure: wakeFailure(session, cursor, context),
+    obstacle: obstacleTo(session, owed?.isForDirector ?? false, context) ?? null,
+    error: state === "failed" ? (error?.text ?? null) : null,
+    retry_at: retryAt === undefined ? null : isoTime(retryAt),
   };
 }

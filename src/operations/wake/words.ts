@@ -5,12 +5,14 @@ import * as launches from "../../projections/launches.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
+import * as teams from "../../projections/teams.js";
 import * as threads from "../../projections/threads.js";
 import { identityView } from "../agents/identity-view.js";
 import type { Context, QueryContext } from "../context.js";
 import { startOf } from "../fit.js";
 import { messageAt } from "../mail/message.js";
 import { describeWork } from "../mail/pending-view.js";
+import { mayHaveCleared } from "../sessions/binding.js";
 
 const SAMPLED_MESSAGES = 50;
 const NAMED_SENDERS = 3;
@@ -32,6 +34,34 @@ export function mailNotice(context: Context): string {
     : `Postbook: ${mail}. Read with Postbook's inbox tool, and answer with reply.`;
 }
 
+/** Claude Code drops a notice that repeats the last one, so each carries the position of its own event. */
+export function numbered(notice: string, { seq }: { seq: number }): string {
+  return `${notice} (Notice ${seq})`;
+}
+
+/** How the session came by its name, where it might take it for another. */
+function origin(name: string, context: QueryContext): string | undefined {
+  const { tables, actor } = context;
+  const own = sessions.byId(tables, actor.session);
+  const { guess, yielded, denied, follows_clear } = own ?? {};
+  const [former, wanted] = [yielded, denied].map((id) => id && roster.nameOf(tables, id));
+  if (former)
+    return `You had only inherited the name ${former}, and its own conversation has come back. Its mail, work, role and charter are not yours.`;
+  if (wanted && teams.slotOf(tables, denied ?? ""))
+    return `You are not ${wanted}: that is a team's slot, which the director gives with \`postbook team bind ${wanted} ${name}\`.`;
+  if (wanted) return `You are not ${wanted}: that name is in other hands.`;
+  const isCandidate = (other: sessions.Session): boolean =>
+    other.agent !== actor.id &&
+    mayHaveCleared(own, other, context) &&
+    roster.fieldOf(tables, other.agent, "worktree") === roster.fieldOf(tables, actor.id, "worktree");
+  const before = follows_clear ? sessions.allOpen(tables).filter(isCandidate) : [];
+  if (before.length > 0)
+    return `Before this conversation was cleared you may have been ${before.map(({ agent }) => roster.nameOf(tables, agent)).join(" or ")}. If so, call whoami with that name to get its mail, work and reservations back.`;
+  return guess
+    ? `You have inherited this name and its mail from an earlier conversation in this folder. If you are not to carry on its work, call whoami with another name.`
+    : undefined;
+}
+
 /** What a conversation is told at its start. Role and charter are the director's words, so they may be in it. */
 export function briefing(context: QueryContext): string {
   const { agent, unread } = identityView(context.actor.id, context);
@@ -41,6 +71,7 @@ export function briefing(context: QueryContext): string {
     .map((work) => `${describeWork(work, context)} (${work.status})`);
   const text = [
     `You are ${agent.name} on Postbook, the mail between the coding agents here (repository ${agent.repo}).`,
+    origin(agent.name, context),
     sessions.openOf(context.tables, agent.id).length > 1 &&
       `Another running session is also ${agent.name}, and shares your mail and reservations. Tell your user.`,
     launches.liveOf(context.tables, agent.id)?.has_task && LAUNCH_PROMPT,

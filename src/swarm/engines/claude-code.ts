@@ -1,5 +1,5 @@
+import { refusesInbound } from "../../harnesses/claude-code/observe.js";
 import { loadSettings } from "../../settings.js";
-import { refusesInbound } from "../../wake/claude-code.js";
 import type { Engine } from "./engine.js";
 import { installedText, writeOwn } from "./own-files.js";
 

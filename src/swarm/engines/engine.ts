@@ -1,4 +1,4 @@
-import type { ActivityState } from "../../operations/context.js";
+import type { ActivityState, TurnError } from "../../operations/context.js";
 
 /** All that an engine needs to know about one launch. */
 export interface LaunchSpec {
@@ -28,7 +28,7 @@ export interface DriverOutlet {
   signal: AbortSignal;
   /** Shows one line in place of a terminal. It is made harmless first. */
   show(line: string): void;
-  report(state: ActivityState): void;
+  report(state: ActivityState, error?: TurnError): void;
 }
 
 export interface Driver {

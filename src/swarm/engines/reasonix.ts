@@ -7,6 +7,7 @@ import { launcherPath } from "../../harnesses/setup/launcher.js";
 import { readConfig } from "../../harnesses/setup/plan.js";
 import { mcpArguments } from "../../harnesses/setup/setup.js";
 import { TomlFile } from "../../harnesses/setup/toml-file.js";
+import { turnError } from "../../harnesses/turn-error.js";
 import type { DriverOutlet, Engine, LaunchSpec } from "./engine.js";
 import { EngineClient, readEvents } from "./engine-client.js";
 import { linkTheRest, writeOwn } from "./own-files.js";
@@ -41,7 +42,8 @@ function passOn({ kind, text, err, tool, approval }: ReasonixEvent, { show, repo
     );
   }
   if (kind === "turn_done") {
-    report("idle");
+    if (err) report("failed", turnError(err));
+    else report("idle");
     show(err ? `The turn failed: ${err}` : "The turn is done.");
   }
 }

@@ -1,5 +1,6 @@
 import { launcherPath } from "../../harnesses/setup/launcher.js";
 import { mcpArguments } from "../../harnesses/setup/setup.js";
+import { turnError } from "../../harnesses/turn-error.js";
 import { loadSettings } from "../../settings.js";
 import { childEnvironment } from "../environment.js";
 import type { Engine } from "./engine.js";
@@ -52,7 +53,7 @@ export const zulu: Engine = {
         if (conversationInfo?.status === "Completed") report("idle");
       });
       show(status === "Completed" ? "The turn is done." : `The turn ended as ${status ?? "unknown"}.`);
-      if (status !== "Completed") report("idle");
+      if (status !== "Completed") report("failed", turnError(`the turn ended as ${status ?? "unknown"}`));
     }
 
     return {

@@ -22,6 +22,8 @@ export function Avatar({ name }: { name: string }): VNode {
 
 export function AgentState({ agent }: { agent: AgentView }): VNode {
   if (agent.activity === "asking") return <Badge tone="bad">at a prompt</Badge>;
+  if (agent.activity === "failed") return <Badge tone="bad">failed</Badge>;
+  if (agent.activity === "interrupted") return <Badge tone="warn">interrupted</Badge>;
   return <StatusBadge status={agent.online ? agent.status : "offline"} />;
 }
 

@@ -28,6 +28,7 @@ const claudeCode = {
         ANTHROPIC_BASE_URL: url,
         ANTHROPIC_API_KEY: `sk-ant-dummy-${keyEnding}`,
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+        CLAUDE_CODE_MAX_RETRIES: "0",
         DISABLE_AUTOUPDATER: "1",
         DISABLE_ERROR_REPORTING: "1",
         DISABLE_TELEMETRY: "1",
@@ -67,7 +68,13 @@ const codex = {
         analytics: { enabled: false },
         feedback: { enabled: false },
         "notice.model_migrations": { '"gpt-5.5"': "gpt-6-sol" },
-        [`model_providers.${id}`]: { name: id, base_url: `${url}/v1`, wire_api: "responses" },
+        [`model_providers.${id}`]: {
+          name: id,
+          base_url: `${url}/v1`,
+          wire_api: "responses",
+          request_max_retries: 0,
+          stream_max_retries: 0,
+        },
         [`projects.${JSON.stringify(cwd)}`]: { trust_level: "trusted" },
       },
     );
@@ -98,7 +105,7 @@ const opencode = {
   prepare({ url }) {
     const options = { baseURL: `${url}/v1`, apiKey: "dummy" };
     const provider = { scripted: { npm: "@ai-sdk/openai-compatible", models: { m1: {} }, options } };
-    const permission = { external_directory: "allow" };
+    const permission = { external_directory: "allow", bash: { "*": "allow", "touch *": "ask" } };
     return {
       env: {
         OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: "scripted/m1", share: "disabled", provider, permission }),
@@ -155,6 +162,7 @@ const pi = {
   prepare({ home, url, id }) {
     const provider = { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: "dummy", models: [{ id: "m1" }] };
     mergeJson(join(home, ".pi/agent/models.json"), { providers: { [id]: provider } });
+    mergeJson(join(home, ".pi/agent/settings.json"), { retry: { enabled: false, provider: { maxRetries: 0 } } });
     const model = ["--provider", id, "--model", "m1"];
     return {
       env: { PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" },

@@ -3,6 +3,8 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
+const OK = { text: "ok" };
+
 /** A model that replies from scripts. Each has its own URL path, so that harnesses can share the model. */
 export async function startModel(socket) {
   const parts = new Map();
@@ -13,12 +15,13 @@ export async function startModel(socket) {
     const part = parts.get(request.url.split("/")[1]);
     if (!part?.harness.api.endpoint.test(request.url)) return response.writeHead(404).end();
     const { api, calls } = part.harness;
-    let step = { text: "ok" };
+    let step = OK;
     if (!api.isSideRequest(JSON.parse(body), request.headers)) {
       part.requests.push(body);
-      step = part.steps.shift() ?? step;
+      step = part.steps.shift() ?? part.otherwise ?? OK;
       if (typeof step === "function") step = await step(body);
     }
+    if ("status" in step) return refuse(response, step);
     const events = "text" in step ? api.say(step.text) : api.call(callFor(step, calls));
     response.writeHead(200, { "content-type": "text/event-stream" }).end(events.join(""));
   }
@@ -44,6 +47,15 @@ export async function startModel(socket) {
       return part;
     },
   };
+}
+
+/** One body that all four APIs' clients read as an error. */
+function refuse(response, { status, message }) {
+  const error = { type: status === 400 ? "invalid_request_error" : "api_error", code: status, message };
+  // A harness that retries by itself is spared its pauses.
+  response
+    .writeHead(status, { "content-type": "application/json", "retry-after-ms": "1" })
+    .end(JSON.stringify({ type: "error", error }));
 }
 
 function callFor(step, calls) {

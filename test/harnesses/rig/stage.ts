@@ -27,7 +27,8 @@ export async function stageFor(box) {
     harness(name, { cwd = box.root } = {}) {
       const harness = HARNESS[name];
       const { command, ready, question } = harness;
-      const { id, steps, requests } = model.addPart(harness);
+      const part = model.addPart(harness);
+      const { id, steps, requests } = part;
       const launch = harness.prepare({ home: box.root, cwd, id, url: `${url}/${id}` });
       const envWith = (extra) => ({ ...env, ...launch.env, ...extra });
 
@@ -41,10 +42,13 @@ export async function stageFor(box) {
         },
         /**
          * Adds replies: `{text}`, `{tool, input}` for a tool of Postbook's, `{write, content}`, `{shell}`,
-         * `{call: {name, input}}` for any other tool, or a function from the request's body to one of these.
-         * After the last, the model says "ok".
+         * `{call: {name, input}}` for any other tool, `{status, message}` for an error, or a function from the request's body to one of these.
+         * After the last, the model says "ok", or what `otherwise` has set.
          */
         script: (...more) => void steps.push(...more),
+        otherwise(step) {
+          part.otherwise = step;
+        },
         run: (prompt, { env, args = [] } = {}) =>
           run(command, launch.headless(prompt, args), { cwd, env: envWith(env) }),
         open: ({ env, args = [], ...options } = {}) =>

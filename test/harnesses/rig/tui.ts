@@ -39,6 +39,7 @@ export async function openTui(box, { ready, question, ...options }) {
     close,
     press,
     draft,
+    kill: () => process.kill(-Number(tmux("display-message", "-p", "#{pane_pid}")), "SIGKILL"),
     async prompt(text) {
       const before = screen();
       tmux("set-buffer", "-b", "prompt", "--", text);

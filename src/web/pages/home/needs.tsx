@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Need } from "../../../operations/director/needs.js";
+import type { Need } from "../../../operations/director/need.js";
 import { link } from "../../data/route.js";
 import { Badge, type Tone } from "../../ui/badge.js";
 import { Time } from "../../ui/time.js";
@@ -9,6 +9,10 @@ const LABELS: Record<Need["kind"], [string, Tone]> = {
   question: ["question", "warn"],
   mail: ["mail", "info"],
   asking: ["prompt", "bad"],
+  failed: ["failed", "bad"],
+  interrupted: ["interrupted", "warn"],
+  conflict: ["conflict", "bad"],
+  slot: ["slot", "info"],
   orphaned: ["stopped", "bad"],
   stale: ["stale", "warn"],
   wake_failed: ["wake failed", "bad"],

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { RosterStatus } from "../../../operations/director/roster-status.js";
 import type { Sent } from "../../../operations/mail/sending.js";
+import { OBSTACLES } from "../../../operations/wake/obstacle-words.js";
 import { Cell } from "../../data/cell.js";
 import { call } from "../../data/client.js";
 import { go, link } from "../../data/route.js";
@@ -27,7 +28,8 @@ export const composing = new Cell<{ to: string } | null>(null);
 export function deliveryOf({ recipients }: Sent): string {
   const [only, ...others] = recipients;
   if (!only || others.length > 0) return `Sent to ${count(recipients.length, "agent")}`;
-  return `Sent to ${only.name}, ${DELIVERIES[only.delivery]}`;
+  const { name, delivery, obstacle = "no_waker" } = only;
+  return `Sent to ${name}, ${obstacle === "no_waker" ? DELIVERIES[delivery] : `who ${OBSTACLES[obstacle]}`}`;
 }
 
 function addressesIn({ agents, work_items }: RosterStatus): string[] {

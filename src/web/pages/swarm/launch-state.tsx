@@ -5,6 +5,7 @@ import { Badge, type Tone } from "../../ui/badge.js";
 function describe({ state, activity, result, exit, depends_on }: LaunchView): [Tone, string] {
   if (!exit) {
     if (activity === "asking") return ["bad", "waiting for a person"];
+    if (activity === "failed") return ["bad", "its turn failed"];
     if (state === "waiting" && depends_on.length > 0) return ["warn", "waiting"];
     if (state !== "running") return ["info", "starting"];
     return activity === "idle" ? ["plain", "idle"] : ["info", "running"];

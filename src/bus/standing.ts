@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import type { Place } from "../operations/context.js";
+import type { Caller } from "./caller.js";
+import type { Runtime, Scope } from "./runtime.js";
+import { checkoutAbove, resolveTyped, type Surveyed, survey, throughLinks } from "./survey.js";
+
+/** Where a caller stands who has come over HTTP and has no worktree. The server's own folder is none of its business. */
+const NOWHERE: Place = {
+  cwd: "/remote",
+  worktree: "/remote",
+  branch: null,
+  head: null,
+  repositoryName: "remote",
+  aliases: ["folder:remote"],
+};
+
+/** What the store knows of where the caller is. */
+export interface Remembered {
+  agentWorktree: string | null | undefined;
+  /** Where the session's hooks last said that it works. */
+  sessionWorktree: string | undefined;
+  isHooked: boolean;
+}
+
+interface Standing extends Remembered {
+  caller: Caller;
+  freshness: "current" | "any";
+  surveys: Surveyed | undefined;
+}
+
+/** Where the caller stands, and what lies at the paths that it has named. */
+export async function stand(runtime: Runtime, standing: Standing): Promise<Pick<Scope, "place" | "survey">> {
+  const { caller, freshness, surveys, isHooked } = standing;
+  const isProjectUnknown = caller.project === "unknown" && !isHooked;
+  const folder = (isProjectUnknown && checkoutNamedIn(surveys)) || (await folderOf(runtime, standing));
+  const place = folder === undefined || caller.isElsewhere ? NOWHERE : await runtime.locate(folder, freshness);
+  const found = surveys && (await survey(surveys, place, (other) => runtime.locate(other, "current")));
+  return { place, survey: found && { ...found, isProjectUnknown } };
+}
+
+async function folderOf(
+  runtime: Runtime,
+  { caller, agentWorktree, sessionWorktree }: Standing,
+): Promise<string | undefined> {
+  const own = caller.cwd ?? agentWorktree ?? (caller.proven ? undefined : process.cwd());
+  if (own === undefined || caller.surface !== "mcp" || !sessionWorktree || !existsSync(sessionWorktree)) return own;
+  // A server stays where it was started, when its session moves on.
+  return (await runtime.locate(own, "any")).worktree === sessionWorktree ? own : sessionWorktree;
+}
+
+function checkoutNamedIn({ paths = [] }: Surveyed = {}): string | undefined {
+  const absolute = paths.find((path) => /^\s*[/~]/.test(path));
+  return absolute && checkoutAbove(throughLinks(resolveTyped("/", absolute)));
+}

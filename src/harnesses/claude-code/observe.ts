@@ -1,0 +1,77 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { processWords } from "../../bus/processes.js";
+import { checkoutAbove } from "../../bus/survey.js";
+import { parseJsonc } from "../../jsonc.js";
+import type { Belief, Observation, Payload } from "../harness.js";
+import { lastEntry } from "../transcript.js";
+import { errorOf } from "./index.js";
+import { claudeFolder } from "./paths.js";
+
+/** Claude Code's own record of a turn or a dialog lags behind the hook that announces it. */
+const LAG_MILLISECONDS = 3000;
+/** Its transcript, and the hook of a failed turn, lag behind that record. */
+const FLUSH_MILLISECONDS = 400;
+const MANAGED = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+
+/** These files are hints from another program, and any of them may be absent or half written. */
+function peek(path: string, text?: string): Payload {
+  try {
+    return text === undefined && !existsSync(path) ? {} : parseJsonc(text ?? readFileSync(path, "utf8"), path);
+  } catch {
+    return {};
+  }
+}
+
+/** No hook fires when a dialog is answered or a person presses Esc, and any hook may be lost. */
+export function observeClaudeCode({ since, pid, transcript }: Belief): Observation | undefined {
+  const { status, waitingFor, statusUpdatedAt = 0 } = peek(join(claudeFolder(), "sessions", `${pid}.json`));
+  const isCurrent = statusUpdatedAt > since || Date.now() - since >= LAG_MILLISECONDS;
+  if (!isCurrent || Math.abs(Date.now() - statusUpdatedAt) < FLUSH_MILLISECONDS) return undefined;
+  if (status === "busy") return { state: "busy" };
+  if (status === "waiting") return waitingFor === "permission prompt" ? { state: "asking" } : undefined;
+  // `shell` is idle, with a command left running in the background.
+  return status === "idle" || status === "shell" ? endOfTurn(since, transcript) : undefined;
+}
+
+function endOfTurn(since: number, transcript: string | null): Observation {
+  const last = lastEntry(
+    transcript,
+    ({ type, isSidechain }) => (type === "user" || type === "assistant") && !isSidechain,
+  );
+  if (last?.type !== "assistant" || Date.parse(last.timestamp) < since) return { state: "interrupted" };
+  if (last.isApiErrorMessage) return { state: "failed", error: errorOf(last.error, last.message?.content?.[0]?.text) };
+  return { state: last.message?.stop_reason === "end_turn" ? "idle" : "interrupted" };
+}
+
+/**
+ * Whether a message to the session would be held or refused. Of the managed settings, `--settings` and the user's,
+ * the first that says anything decides, and a project can only be stricter. An unknown value holds.
+ */
+export function refusesInbound(project: string, pid?: number): boolean {
+  const dropIns = join(MANAGED, "managed-settings.d");
+  const ranked = [
+    ...(existsSync(dropIns) ? readdirSync(dropIns) : [])
+      .filter((name) => name.endsWith(".json"))
+      .sort()
+      .reverse()
+      .map((name) => peek(join(dropIns, name))),
+    peek(join(MANAGED, "managed-settings.json")),
+    settingsArgument(project, pid),
+    peek(join(claudeFolder(), "settings.json")),
+  ];
+  const projects = [
+    join(project, ".claude/settings.json"),
+    join(project, ".claude/settings.local.json"),
+    join(checkoutAbove(project) ?? project, ".claude/settings.local.json"),
+  ].map((path) => peek(path));
+  const decisive = ranked.find(({ crossSessionInbound }) => crossSessionInbound !== undefined) ?? {};
+  return [decisive, ...projects].some(({ crossSessionInbound = "accept" }) => crossSessionInbound !== "accept");
+}
+
+function settingsArgument(project: string, pid: number | undefined): Payload {
+  const words = (pid ? processWords(pid, "cmdline") : []).flatMap((word) => word.split(/(?<=^--settings)=/));
+  const value = words.includes("--settings") ? words[words.lastIndexOf("--settings") + 1] : undefined;
+  if (value === undefined) return {};
+  return value.trimStart().startsWith("{") ? peek("--settings", value) : peek(resolve(project, value));
+}
