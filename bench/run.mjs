@@ -14,6 +14,7 @@ const PARTS = [
   "backends",
   "server",
   "terminals",
+  "waking",
   "log",
 ];
 
@@ -25,7 +26,8 @@ if (!chosen.every((part) => PARTS.includes(part))) {
 
 // Inherited variables may belong to a live agent.
 const scratch = createScratch();
-for (const name of Object.keys(process.env)) if (name !== "TMPDIR") delete process.env[name];
+for (const name of Object.keys(process.env))
+  if (name !== "TMPDIR" && name !== "POSTBOOK_TEST_HARNESSES") delete process.env[name];
 Object.assign(process.env, scratch.env);
 
 const milliseconds = (time) => (time < 1000 ? `${time.toPrecision(3)} ms` : `${(time / 1000).toFixed(1)} s`);

@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 export const POSTBOOK = fileURLToPath(new URL("../dist/postbook.cjs", import.meta.url));
 
@@ -54,18 +55,19 @@ function removeFolder(path, retries = 5) {
 }
 
 /** Starts `postbook mcp` and connects the SDK's client. `call` gives the parsed result, or throws the failure. */
-export function connectMcp({ cwd, env, args = [], name, program = POSTBOOK }) {
-  return connectStdio({ command: process.execPath, args: [program, "mcp", ...args], cwd, env }, name);
+export function connectMcp({ cwd, env, args = [], name, roots, program = POSTBOOK }) {
+  return connectStdio({ command: process.execPath, args: [program, "mcp", ...args], cwd, env }, name, roots);
 }
 
-export function connectStdio({ env, ...server }, name) {
+export function connectStdio({ env, ...server }, name, roots) {
   // The SDK passes these on unless they are overridden.
   const blanked = { LOGNAME: "", SHELL: "", TERM: "", USER: "" };
-  return connectClient(new StdioClientTransport({ ...server, env: { ...blanked, ...env } }), name);
+  return connectClient(new StdioClientTransport({ ...server, env: { ...blanked, ...env } }), name, roots);
 }
 
-export async function connectClient(transport, name = "postbook-scratch") {
-  const client = new Client({ name, version: "1" });
+export async function connectClient(transport, name = "postbook-scratch", roots = undefined) {
+  const client = new Client({ name, version: "1" }, roots && { capabilities: { roots: { listChanged: true } } });
+  if (roots) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: roots() }));
   await client.connect(transport);
   return {
     client,

@@ -53,8 +53,10 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Sco
     await runtime.apply(follow, { isProject: caller.project === "named" }, scope);
   if (due.leases) await runtime.settle();
   if (due.leases && !isPassive) await runtime.apply(renew, undefined, scope);
-  if (due.confirmation && !isPassive) await runtime.apply(confirm, undefined, scope);
-  if (caller.activity?.state === "failed") await runtime.apply(loseTurn, undefined, scope);
+  const state = caller.activity?.state;
+  if (due.confirmation && !isPassive)
+    await runtime.apply(confirm, { reportsState: !!state && state !== "answered" }, scope);
+  if (state === "failed") await runtime.apply(loseTurn, undefined, scope);
   return { ...scope, checkCaller };
 }
 

@@ -105,7 +105,7 @@ export class PresenceTable implements Presence {
     const now = this.store.now();
     const time = at === undefined ? now : now - Math.max(0, Date.now() - at);
     if (before && time < before.since && before.since <= now) return [];
-    const doing = nextDoing(before, { state, error }, time);
+    const doing = nextDoing(state === "busy" && !known.state ? undefined : before, { state, error }, time);
     return Object.entries({
       ...reported,
       ...(doing && { doing }),

@@ -255,7 +255,7 @@ export interface EventData {
   "wake.delivered": { agent: string; upto_seq: number; is_stored: boolean };
   /** The notice has arrived. With `is_seen`, a turn has since ended well and left some of that mail unread. */
   "wake.confirmed": { agent: string; upto_seq: number; is_seen?: true };
-  /** With `is_turn_lost` the notice had arrived, and its turn ended in an error. */
+  /** With `is_turn_lost` the notice had arrived, and its turn failed, fell silent or was cleared away. */
   "wake.failed": { agent: string; upto_seq: number; cause: string; is_final: boolean; is_turn_lost?: true };
   "wake.deferred": { agent: string; cause: Deferral };
   "wake.requested": { agent: string };

@@ -13,7 +13,7 @@ export interface Cursor {
   seen_seq: number;
   /** The director has asked for a wake. */
   is_requested: number;
-  /** The wake in progress, or the last one if that failed. `lost` arrived, and its turn ended in an error. */
+  /** The wake in progress, or the last one if that failed. `lost` arrived, and no model had its chance. */
   state: "leased" | "delivered" | "stored" | "failed" | "abandoned" | "lost" | null;
   state_at: string | null;
   session: string | null;

@@ -18,7 +18,7 @@ import type { Courier } from "./courier.js";
 import { OBSERVERS } from "./observe.js";
 
 /** A wake waits until mail has stopped arriving, so that a burst costs one turn, but not for ever. */
-const QUIET_MILLISECONDS = 400;
+const QUIET_MILLISECONDS = 300;
 const LONGEST_BURST_MILLISECONDS = 10_000;
 /** Activity is not in the log, so nothing rings when a session becomes idle. */
 const TICK_MILLISECONDS = { owed: 200, inTurn: 500, idle: 2000 };

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { swarmStage } from "../swarm/stage.js";
+import { answering } from "./installed.js";
 import { describeHarness } from "./rig/index.js";
-import { answering, served } from "./served.js";
+import { served } from "./served.js";
 
 async function launched(steps, ...flags) {
   const stage = await served();

@@ -2,8 +2,9 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { answering } from "./installed.js";
 import { describeHarness } from "./rig/index.js";
-import { answering, SLOW, served } from "./served.js";
+import { SLOW, served } from "./served.js";
 
 /** Where each harness would be set up. Harnesses keep their own state in some, so only Postbook's traces count. */
 const CONFIGURATION = [

@@ -144,7 +144,7 @@ export async function longDay(name, ways) {
       tui = await harness.open({ ...options, args: [...(options.args ?? []), ...ways.resume(conversation)] });
       if (ways.isUnknownAtStart || ways.isTyped) await tui.prompt("I am back");
       await untilAnswered(asked);
-      expect(lastRequest()).toMatch(/Afresh|Nothing has happened/);
+      expect(lastRequest()).toMatch(/Afresh|Who are you now/);
 
       await blanks.prompt("Who are you");
       await expect.poll(() => blank.requests.length).toBeGreaterThan(0);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import picomatch from "picomatch";
-import { wake } from "./steps.js";
+import { agentOf, sessionOf, turn, wake } from "./turns.js";
 import { AGENTS } from "./world.js";
 
 const FILES = ["src/a.ts", "src/b.ts", "src/a.md", "src/b.md", "docs/a.md", "docs/b.md", "docs/b.ts"];
@@ -57,34 +57,40 @@ export function checkMail(world) {
   assert.deepEqual(rows(world, miscounted), [], "an unread count is wrong");
 }
 
-/** Once nothing holds wakes back, all direct mail that is still unread has had one, or the director has been told. */
+/** Does what only a person can do, if the overview has asked for it. */
+async function actAsPerson(world, agent) {
+  const { activity, retry_at, owed_seq, unread, agent: name } = (await sessionOf(world, agent)) ?? {};
+  if (activity !== "interrupted" && (activity !== "failed" || retry_at)) return;
+  const { needs } = await world.call("director", "overview");
+  const isShown = needs.some((need) => need.agent === name && need.kind === activity);
+  assert(isShown || owed_seq === null, `${name} is ${activity} with ${unread} unread, and that is no need`);
+  if (isShown) await turn(world, agent, true);
+}
+
+/**
+ * Once nothing holds wakes back, a model has had the chance to read all direct mail that is still unread, or the
+ * director has been told. No hook sets a session's state right beforehand, so one that was dropped has to heal.
+ */
 export async function checkWakes(world) {
   await world.call("director", "pauseWaking", { paused: false });
   const names = [];
   for (const agent of AGENTS) {
-    await world.call(agent, "checkIn", { moment: "aside", wakes: true, budget: 3 }, "idle");
-    const name = (await world.call(agent, "whoami"))?.agent.id;
-    if (
-      name &&
-      (await world.call("director", "setWaking", {
-        agent: (await world.call(agent, "whoami")).agent.name,
-        enabled: true,
-      }))
-    )
-      names.push([agent, name]);
+    await world.hook(agent, "aside");
+    const session = await sessionOf(world, agent);
+    if (session && (await world.call("director", "setWaking", { agent: session.id, enabled: true })))
+      names.push([agent, await agentOf(world, agent), session.id]);
   }
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 6; round++) {
     world.now += 100_000_000;
-    for (const [agent] of names) await wake(world, agent, true);
+    for (const [agent] of names) await actAsPerson(world, agent).then(() => wake(world, agent, true));
   }
   const events = eventsOf(world);
   const unread = new Set(
     rows(world, "SELECT message_seq || ' ' || agent AS key FROM receipts WHERE read_at IS NULL").map(({ key }) => key),
   );
-  for (const [agent, id] of names) {
-    const isSettled = ({ type, data }) =>
-      data.agent === id && (type === "wake.confirmed" || (type === "wake.failed" && data.is_final));
-    const upto = Math.max(0, ...events.filter(isSettled).map(({ data }) => data.upto_seq));
+  for (const [agent, id, session] of names) {
+    const isGivenUp = (event) => event.type === "wake.failed" && event.data.is_final && event.session === session;
+    const upto = Math.max(world.chances.get(id) ?? 0, ...events.filter(isGivenUp).map(({ data }) => data.upto_seq));
     const isDirect = ({ type, actor, data }) =>
       type === "message.sent" &&
       !data.audiences &&

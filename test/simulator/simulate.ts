@@ -11,7 +11,7 @@ export async function simulate(seed, home, { steps = 80, plant, keeps = false } 
   const world = new World(seed, home, plant);
   await world.open();
   try {
-    for (const agent of AGENTS) await world.call(agent, "checkIn", { moment: "start", wakes: true, budget: 3 }, "idle");
+    for (const agent of AGENTS) await world.hook(agent, "start", { state: "idle" });
     for (let step = 0; step < steps; step++) {
       let point = world.random() * TOTAL_WEIGHT;
       const [, run] = STEPS.find(([weight]) => {

@@ -33,9 +33,19 @@ test.each([
     (runtime) => Object.assign(runtime.store.retries, { find: () => {}, remember: (drafts) => drafts }),
     /doubled|immutable/,
   ],
-  ["mail that reaches no mailbox", breaking("run", /INSERT INTO \{receipts\}/, 0), /mailbox|undefined/],
+  [
+    "mail that reaches no mailbox",
+    breaking("run", /INSERT INTO \{receipts\}/, 0),
+    /mailbox|undefined|said to be waking/,
+  ],
   ["an overlap that goes unseen", breaking("all", /SELECT id, path, exact/, []), /two holders/],
-  ["wakes that are never owed", breaking("get", /max\(due\)/, undefined), /owed a wake/],
+  ["wakes that are never owed", breaking("get", /max\(due\)/, undefined), /owed a wake|said to be waking/],
+  [
+    "conversations that are forgotten",
+    breaking("value", /SELECT agent FROM \{conversations\}/, undefined),
+    /another's agent/,
+  ],
+  ["a lost turn that goes unseen", breaking("column", /due > 0/, []), /owed a wake/],
   [
     "a projection that differs from its replay",
     breaking("run", /UPDATE \{agents\} SET status = :status/, 0),

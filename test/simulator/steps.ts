@@ -8,6 +8,7 @@ import { recordDirection, recordDirectionEnd } from "../../src/operations/swarm/
 import { recordExit, recordReady, recordStart, resumeOrchestrators } from "../../src/operations/swarm/supervision.js";
 import * as accounts from "../../src/projections/accounts.js";
 import { queued } from "../../src/projections/outbox.js";
+import { checkWaking, clear, turn, visit, wake } from "./turns.js";
 import { AGENTS } from "./world.js";
 
 const GLOBS = ["src", "src/*.ts", "src/a*", "**/*.md", "{src,docs}/b.*", "docs/[ab].md"];
@@ -20,32 +21,13 @@ const mail = (operation, fill) => async (world, who) => {
   if (!sent) return;
   world.confirmed.set(text, { id: sent.id, recipients: sent.recipients.length });
   world.ids.push(sent.id);
+  const [{ name, delivery }] = sent.recipients;
+  if (delivery === "waking" && world.sessions.has(name) && world.chance(0.5)) await checkWaking(world, name);
 };
 const byAgent = (operation, fill) => (world, who) => world.callSurely(who, operation, fill?.(world));
 const byDirector = (operation, fill) => (world) => world.callSurely("director", operation, fill(world));
 const recent = (world) => world.pick(world.ids.slice(-6)) ?? "00000000";
 const address = (world) => world.pick([...AGENTS, ...AGENTS, "director", "repo:.", "team:t", "work:w#1"]);
-
-/** A waker's one attempt, in which it may die, fail, or deliver to a session that does not react. */
-export async function wake(world, who, isReliable = false) {
-  const leased = (await world.call(who, "nextWake", { path: "plugin", budget: 3 }, "idle"))?.wake;
-  if (!leased || (!isReliable && world.chance(0.2))) return;
-  const outcome = isReliable ? "delivered" : world.pick(["delivered", "stored", "failed"]);
-  await world.call(who, "reportWake", { upto_seq: leased.upto_seq, outcome });
-  if (outcome !== "failed" && (isReliable || world.chance(0.8)))
-    await world.call(who, "checkIn", { moment: "aside", wakes: true, budget: 3 });
-}
-
-async function hook(world, who) {
-  const moment = world.pick(["start", "boundary", "turn_end"]);
-  const answer = await world.call(
-    who,
-    "checkIn",
-    { moment, wakes: true, budget: 3 },
-    world.pick(["busy", "idle", "interrupted"]),
-  );
-  if (answer?.wake) await world.call(who, "reportWake", { upto_seq: answer.wake.upto_seq, outcome: "delivered" });
-}
 
 /** What a server does to one launch, without the process. */
 async function supervise(world) {
@@ -142,8 +124,10 @@ export const STEPS = [
   ],
   [2, byAgent("boardWatch", (w) => ({ keys: ["**"], stop: w.chance(0.4) }))],
   [1, byAgent("leave")],
-  [6, hook],
-  [8, wake],
+  [5, (world, who) => turn(world, who)],
+  [1, clear],
+  [8, (world, who) => wake(world, who)],
+  [10, visit],
   [2, (world, who) => world.kill(who)],
   [5, (world) => (world.now += world.pick([1, 30, 30, 1900, 4000, -90, 90_000]) * 1000)],
   [1, byDirector("reassign", (w) => ({ from: w.pick(AGENTS), to: w.pick(AGENTS) }))],

@@ -27,11 +27,18 @@ export class World {
   sessions = new Map();
   dead = new Set();
   ids = [];
+  /** How far each session has been handed notices, and how far each agent's model has then had a turn that ended well. */
+  noticed = new Map();
+  chances = new Map();
+  /** The sessions that have no fixed name, and the agent that each conversation has made its own. */
+  visitors = [];
+  owners = new Map();
+  conversations = new Map();
   serial = 0;
 
   constructor(seed, home, plant) {
     Object.assign(this, { home, plant, random: seeded(seed) });
-    writeFileSync(join(home, "config.json"), '{"notify.desktop": false}');
+    writeFileSync(join(home, "config.json"), '{"notify.desktop": false, "wake.budget": 3}');
   }
 
   pick = (items) => items[Math.floor(this.random() * items.length)];
@@ -51,9 +58,21 @@ export class World {
 
   callerOf(name) {
     if (name === "director") return { surface: "cli", cwd: "/simulated", isInteractive: () => true };
+    if (name.key)
+      return {
+        surface: "hook",
+        cwd: "/simulated",
+        session: name,
+        activity: { waker: { path: "plugin", process: name.process } },
+      };
     if (!this.sessions.has(name)) this.sessions.set(name, ++this.serial);
     const process = { boot: "b", namespace: "n", pid: this.sessions.get(name), started: "0" };
-    const session = { harness: "pi", key: `pi:${process.pid}`, process };
+    const session = {
+      harness: "pi",
+      key: `pi:${process.pid}`,
+      process,
+      conversation: this.conversations.get(process.pid) ?? `c${process.pid}`,
+    };
     return {
       surface: "hook",
       fixedName: name,
@@ -69,18 +88,25 @@ export class World {
   }
 
   /** Undefined for a refusal. A fault in Postbook itself ends the run. */
-  async call(name, operation, input = {}, state = undefined) {
+  async call(name, operation, input = {}, report = {}) {
     const caller = this.callerOf(name);
     try {
       return await this.dispatcher.call(OPERATIONS[operation], input, {
         ...caller,
-        activity: { ...caller.activity, state },
+        activity: { ...caller.activity, ...report },
       });
     } catch (error) {
       if (error.cause instanceof Crash) throw error.cause;
       if (/^(internal|store_)/.test(error.code)) throw error.cause ?? error;
       return undefined;
     }
+  }
+
+  /** What the hook says of its session's state may never be stored, and nobody is told. */
+  async hook(name, moment, report, isDropped = false) {
+    const { store } = this.dispatcher.runtime;
+    if (isDropped) store.note = async () => {};
+    return this.call(name, "checkIn", { moment, wakes: true, budget: 3 }, report).finally(() => delete store.note);
   }
 
   /** A step that Postbook takes by itself. */

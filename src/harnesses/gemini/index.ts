@@ -6,7 +6,8 @@ function meaningOf(payload: Payload): Meaning | undefined {
   const files = /^(write_file|replace)$/.test(payload.tool_name) ? [payload.tool_input.file_path] : [];
   switch (payload.hook_event_name) {
     case "SessionStart":
-      return { moment: "start", state: "idle" };
+      // After /clear it drops what the hook says.
+      return { moment: "start", state: "idle", isMute: payload.source === "clear" };
     case "BeforeAgent":
       return { moment: "boundary", state: "busy" };
     case "BeforeTool":

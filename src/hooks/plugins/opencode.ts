@@ -73,8 +73,10 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
     const id = properties?.sessionID;
     const conversation = conversations.get(id);
     if (type === "session.created" && properties.info.parentID) parents.set(id, properties.info.parentID);
+    if (type === "permission.replied" && properties.reply === "reject" && conversation)
+      conversation.ending = { state: "interrupted" };
     if (type === "permission.asked") await hook(id, { moment: "aside", state: "asking" });
-    if (type === "permission.replied") await hook(id, { moment: "aside", state: "busy" });
+    if (type === "permission.replied") await hook(id, { moment: "aside", state: "answered" });
     if (type === "session.compacted" && conversation) conversation.isBriefed = false;
     if (conversation && type === "session.status" && properties.status?.type !== "idle") {
       clearTimeout(conversation.startTimer);
@@ -84,7 +86,6 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
       if (isNews) await hook(id, { moment: "aside", state: "busy" });
     }
     if (!conversation?.isBusy) return;
-    if (type === "permission.replied" && properties.reply === "reject") conversation.ending = { state: "interrupted" };
     if (type === "session.error") conversation.ending = endingOf(properties.error);
     if (type === "session.idle" && !headless) await endTurn(id, conversation);
   }

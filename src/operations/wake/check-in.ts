@@ -14,7 +14,7 @@ import { ownAgent } from "../sessions/come-back.js";
 import { leaseWake } from "./claim.js";
 import { BUDGET, type Wake, wakeAmong } from "./next-wake.js";
 import { liveWaker } from "./obstacles.js";
-import { noteChance } from "./outcomes.js";
+import { noteChance, takeBack } from "./outcomes.js";
 import { briefing, mailNotice, numbered } from "./words.js";
 
 /** `start` begins a conversation, `boundary` is a prompt or a tool's end, and `aside` is where nothing can be said. */
@@ -50,19 +50,28 @@ export const checkIn = command({
   decide({ moment, wakes: isWakeable = false, budget, is_late = false }, context): Draft[] {
     const { tables, actor } = context;
     const session = sessions.byId(tables, actor.session);
-    const switched = session ? switchConversation(session, context) : [];
+    // A subagent may outlast the conversation that started it.
+    const told = moment === "aside" && session?.conversation ? undefined : context.session?.conversation;
+    const conversation = told === session?.conversation ? undefined : told;
+    const switched = session && conversation ? switchConversation(session, context) : [];
     const canSpeak = !is_late && (moment === "start" || moment === "boundary");
-    const needsBriefing = moment === "start" || switched.length > 0 || session?.is_briefed === 0;
-    const isBriefed = needsBriefing ? canSpeak : undefined;
-    const hooked = session ? register(session, { moment, isWakeable, isBriefed }, context) : [];
+    const owesBriefing = switched.length > 0 || session?.is_briefed === 0;
+    const news: Partial<EventData["session.hooked"]> = {
+      ...(conversation && { conversation }),
+      ...(session?.guess && isInTurn(moment, context) && { is_prompted: true }),
+      ...(canSpeak && owesBriefing && { is_briefed: true }),
+      ...(!canSpeak && session?.is_briefed && (moment === "start" || switched.length > 0) && { is_briefed: false }),
+    };
+    const hooked = session ? register(session, news, isWakeable) : [];
     if (switched.length > 0) return [...hooked, ...switched];
+    if (conversation && session?.conversation) hooked.push(...takeBack("its conversation was cleared", context));
 
     if (moment === "turn_end") {
-      const mayGoOn = !is_late && !needsBriefing;
+      const mayGoOn = !is_late && !owesBriefing;
       return [...hooked, ...noteChance(context), ...(mayGoOn ? leaseWake({ path: "turn_end", budget }, context) : [])];
     }
-    const news = canSpeak && inbox.newsSince(tables, actor.id, toldSeq(context));
-    return news ? [...hooked, { type: "wake.mentioned", data: { agent: actor.id, upto_seq: news.upto_seq } }] : hooked;
+    const mail = canSpeak && inbox.newsSince(tables, actor.id, toldSeq(context));
+    return mail ? [...hooked, { type: "wake.mentioned", data: { agent: actor.id, upto_seq: mail.upto_seq } }] : hooked;
   },
 
   result(events, { moment, is_late }, context): CheckedIn {
@@ -87,7 +96,7 @@ export const checkIn = command({
 /** A running harness can resume an earlier conversation, which then has its own agent back. */
 function switchConversation(current: sessions.Session, context: DecisionContext): Draft[] {
   const { tables, actor, session, fixedName } = context;
-  if (!session?.conversation || session.conversation === current.conversation) return [];
+  if (!session) return [];
   const known = sessions.agentOfConversation(tables, session.conversation);
   const isFixed = fixedName !== undefined && !current.denied && !teams.slotOf(tables, known ?? "");
   if (known === undefined || known === actor.id || isFixed) return [];
@@ -102,21 +111,13 @@ function toldSeq({ tables, actor }: DecisionContext): number {
   return Math.max(wakes.notifiedSeq(tables, actor.id), state === "leased" ? upto_seq : 0);
 }
 
+function isInTurn(moment: Moment, { presence, actor }: DecisionContext): boolean {
+  return moment === "turn_end" || presence.activityOf(actor.session ?? "").state === "busy";
+}
+
 /** Logs what this hook is the first to show of its session. */
-function register(
-  session: sessions.Session,
-  { moment, isWakeable, isBriefed }: { moment: Moment; isWakeable: boolean; isBriefed: boolean | undefined },
-  { presence, session: described }: DecisionContext,
-): Draft[] {
-  const conversation = described?.conversation;
-  const isInTurn = (): boolean => moment === "turn_end" || presence.activityOf(session.id).state === "busy";
-  const news: Partial<EventData["session.hooked"]> = {
-    ...(session.guess && isInTurn() && { is_prompted: true }),
-    ...(isBriefed !== undefined && isBriefed !== !!session.is_briefed && { is_briefed: isBriefed }),
-  };
-  const isKnown = session.is_hooked && (conversation ?? session.conversation) === session.conversation;
-  if (isKnown && Object.keys(news).length === 0) return [];
+function register(session: sessions.Session, news: Partial<EventData["session.hooked"]>, isWakeable: boolean): Draft[] {
+  if (session.is_hooked && Object.keys(news).length === 0) return [];
   const participation = session.participation ?? (isWakeable ? "native" : "turn_end");
-  const data = { session: session.id, agent: session.agent, participation, ...(conversation && { conversation }) };
-  return [{ type: "session.hooked", data: { ...data, ...news } }];
+  return [{ type: "session.hooked", data: { session: session.id, agent: session.agent, participation, ...news } }];
 }

@@ -1,25 +1,40 @@
 import { type Deferral, DIRECTOR, type WakePath } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
+import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as wakes from "../../projections/wakes.js";
-import type { Context, DecisionContext } from "../context.js";
+import type { Activity, Context, DecisionContext, Presence } from "../context.js";
 import { notice } from "../mail/notice.js";
 import { allows, awaitsPrompt } from "./obstacles.js";
-import { fail, retryTime } from "./outcomes.js";
+import { fail, retryTime, takeBack } from "./outcomes.js";
 
 /** How long a waker may take to deliver, and a harness to react. One that stores notices may look only now and then. */
 const PATIENCE_SECONDS = { leased: 20, delivered: 20, stored: 60 };
 const RETRY_SECONDS = 2;
 
+type WakeContext = Context & { presence: Presence };
+
 /** The wake that an agent is owed, worked out afresh from its unread mail. */
-export function owedTo(agent: string, { tables }: Context): { upto_seq: number; isForDirector: boolean } | undefined {
+export function owedTo(agent: string, context: WakeContext): { upto_seq: number; isForDirector: boolean } | undefined {
+  const { tables } = context;
   const cursor = wakes.cursorOf(tables, agent);
-  const from = isHeld(agent, cursor, tables) ? cursor.woken_seq : cursor.seen_seq;
+  const from = isHeld(agent, cursor, tables) && !isTurnLost(cursor, context) ? cursor.woken_seq : cursor.seen_seq;
   const news = inbox.newsSince(tables, agent, from);
   if (!cursor.is_requested && !news?.due) return undefined;
   return { upto_seq: news?.upto_seq ?? from, isForDirector: !!cursor.is_requested || news?.due === inbox.DUE.director };
+}
+
+function isSilent({ state, since }: Activity): boolean {
+  return state === undefined && since !== undefined;
+}
+
+/** Whether the turn that had the last wake has fallen silent, so that nobody knows how it ended. */
+function isTurnLost({ session, state, state_at }: wakes.Cursor, { presence }: WakeContext): boolean {
+  const activity = presence.activityOf(session ?? "");
+  const silentFrom = (activity.since ?? 0) + LIMITS.silentTurnSeconds * 1000;
+  return state === null && isSilent(activity) && Date.parse(state_at ?? "") < silentFrom;
 }
 
 /** Whether the session that had the last wake still acts as the agent. */
@@ -42,11 +57,23 @@ export function leaseWake({ path, budget, obstacle }: Attempt, context: Decision
   const owed = owedTo(actor.id, context);
   if (!session || !owed) return [];
   const cursor = wakes.cursorOf(tables, actor.id);
+  const lost = isTurnLost(cursor, context) ? takeBack("its turn fell silent", context) : [];
+  if (lost.length > 0) return lost;
   // The size of the age, since a clock that was set back must not hold a claim for ever.
   const seconds = Math.abs(now - Date.parse(cursor.state_at ?? "")) / 1000;
   const state = isHeld(actor.id, cursor, tables) ? cursor.state : null;
-  if (state === "leased" || state === "delivered" || state === "stored")
-    return seconds < PATIENCE_SECONDS[state] ? [] : giveUpOn(state, cursor, context);
+  const isUnderWay = state === "leased" || state === "delivered" || state === "stored";
+  // A wake whose mail has been read has done its work, whether or not it was confirmed.
+  if (
+    isUnderWay &&
+    (cursor.is_requested || inbox.dueBetween(tables, actor.id, cursor.seen_seq, cursor.upto_seq).length > 0)
+  ) {
+    // A session that fell silent in a turn may still be in it, and then the notice waits there.
+    const mayWait = state !== "leased" && isSilent(presence.activityOf(cursor.session ?? ""));
+    return seconds < (mayWait ? LIMITS.silentTurnSeconds : PATIENCE_SECONDS[state])
+      ? []
+      : giveUpOn(state, cursor, context);
+  }
   if (state === "failed" && path !== "turn_end" && seconds < RETRY_SECONDS * cursor.attempt) return [];
   if (!cursor.is_requested && path !== "turn_end" && isWaiting(session, cursor, context)) return [];
 
@@ -61,12 +88,11 @@ export function leaseWake({ path, budget, obstacle }: Attempt, context: Decision
 
 function giveUpOn(state: keyof typeof PATIENCE_SECONDS, cursor: wakes.Cursor, context: DecisionContext): Draft[] {
   if (state === "leased") return fail("the waker stopped before it delivered", context);
-  const { state: doing, since } = context.presence.activityOf(cursor.session ?? "");
-  // A session that fell silent in a turn may still be in it, and then the notice waits there.
-  if (doing === undefined && since !== undefined) return [];
   if (state === "delivered") return fail("the session did not react", context);
   // A harness keeps a stored notice through an Esc, and it must never get a second.
-  return doing === "interrupted" ? [] : fail("the harness took the notice, and started no turn", context, true);
+  return context.presence.activityOf(cursor.session ?? "").state === "interrupted"
+    ? []
+    : fail("the harness took the notice, and started no turn", context, true);
 }
 
 /** Whether the session is waiting for a person, or for the pause after an error to end. */

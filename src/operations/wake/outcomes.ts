@@ -22,9 +22,14 @@ export function awaitsConfirmation({ tables, actor }: Pick<Context, "tables" | "
   return (state === "delivered" || state === "stored") && session === actor.session;
 }
 
-/** Any later hook or call from the session shows that its wake has arrived. */
-export const confirm = internal("confirm", (_input: undefined, context): Draft[] => {
-  if (!awaitsConfirmation(context)) return [];
+/**
+ * A sign of a turn shows that the session's wake has arrived: a hook that `reportsState`, or any call in a turn.
+ * In an idle session, a call may be a background command's.
+ */
+export const confirm = internal("confirm", ({ reportsState }: { reportsState: boolean }, context): Draft[] => {
+  const { state, since } = context.presence.activityOf(context.actor.session ?? "");
+  const mayBeInTurn = since === undefined || state === "busy" || state === "asking";
+  if (!awaitsConfirmation(context) || !(reportsState || mayBeInTurn)) return [];
   const agent = context.actor.id;
   return [{ type: "wake.confirmed", data: { agent, upto_seq: wakes.cursorOf(context.tables, agent).upto_seq } }];
 });
@@ -38,23 +43,33 @@ export function noteChance({ tables, actor }: Context): Draft[] {
     : [];
 }
 
-/** A turn that ended in an error was no chance to read, so the mail that it was woken for is owed a wake again. */
+/** Makes the mail of a wake owed again, if its model has not had the chance to read it. */
+export function takeBack(cause: string, { tables, actor }: Context): Draft[] {
+  const { session, state, seen_seq, woken_seq, upto_seq } = wakes.cursorOf(tables, actor.id);
+  const isUnderWay = state === "leased" || state === "delivered" || state === "stored";
+  if (
+    session !== actor.session ||
+    (!isUnderWay && inbox.dueBetween(tables, actor.id, seen_seq, woken_seq).length === 0)
+  )
+    return [];
+  return [{ type: "wake.failed", data: { agent: actor.id, upto_seq, cause, is_final: false, is_turn_lost: true } }];
+}
+
+/** A turn that ended in an error was no such chance. */
 export const loseTurn = internal("lose_turn", (_input: undefined, context): Draft[] => {
   const { tables, actor, presence } = context;
-  const { session, state, seen_seq, woken_seq, upto_seq, attempt } = wakes.cursorOf(tables, actor.id);
-  const isUnderWay = state === "leased" || state === "delivered" || state === "stored";
-  const unread = inbox.dueBetween(tables, actor.id, seen_seq, isUnderWay ? upto_seq : woken_seq);
   const activity = presence.activityOf(actor.session ?? "");
-  if (session !== actor.session || activity.state !== "failed" || (unread.length === 0 && !isUnderWay)) return [];
-
-  const data = { agent: actor.id, upto_seq, cause: "its turn ended in an error", is_final: false } as const;
-  const lost: Draft = { type: "wake.failed", data: { ...data, is_turn_lost: true } };
+  const lost = activity.state === "failed" ? takeBack("its turn ended in an error", context) : [];
+  const { seen_seq, upto_seq, attempt } = wakes.cursorOf(tables, actor.id);
   const { is_passing } = activity.error ?? {};
-  if (is_passing && attempt !== ALARMING_ATTEMPT) return [lost];
+  if (lost.length === 0 || (is_passing && attempt !== ALARMING_ATTEMPT)) return lost;
   const name = roster.nameOf(tables, actor.id);
   const next = is_passing ? "Postbook goes on trying." : `Mend that, and then run \`postbook wake now ${name}\`.`;
   const body = `It was woken, and its turn ended in an error, which \`postbook\` shows. Its mail is safe. ${next}`;
-  return [lost, ...report(`${name} is failing`, body, unread, context)];
+  return [
+    ...lost,
+    ...report(`${name} is failing`, body, inbox.dueBetween(tables, actor.id, seen_seq, upto_seq), context),
+  ];
 });
 
 /** When a session whose turn has failed may be woken again. Undefined if that takes a person. */

@@ -7,7 +7,7 @@ import { canBeWoken, type SessionView, sessionView } from "./session-view.js";
 
 export const wakeNow = command({
   name: "wake_now",
-  description: "Wake an agent as soon as it is idle, whatever its mail, its budget, a pause or an Esc say.",
+  description: "Wake an agent, whatever its mail, its budget, a pause, an error or an Esc say.",
   access: "director",
   fields: { agent: TEXT },
   required: ["agent"],
