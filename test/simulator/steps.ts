@@ -142,10 +142,10 @@ export const STEPS = [
       replace: true,
     })),
   ],
-  [0.5, byDirector("createActor", () => ({ name: "tool" }))],
+  [1, byDirector("createActor", () => ({ name: "tool" }))],
   [0.5, byDirector("rotateToken", () => ({ name: "tool" }))],
-  [0.5, byDirector("createAccount", () => ({ name: "sam" }))],
-  [0.3, byDirector("rotateAccount", () => ({ name: "sam" }))],
+  [1, byDirector("createAccount", () => ({ name: "sam" }))],
+  [1, byDirector("rotateAccount", () => ({ name: "sam" }))],
   [0.3, byDirector("setSubscription", (w) => ({ name: "sam", status: w.pick(["active", "canceled"]) }))],
   [0.3, useAccount],
   [0.3, byDirector("removeTeam", () => ({ team: "t" }))],
@@ -157,7 +157,7 @@ export const STEPS = [
   [0.5, byDirector("wakeNow", (w) => ({ agent: w.pick(AGENTS) }))],
   [0.5, byDirector("startSwarm", () => ({ task: "Build it" }))],
   [0.5, byDirector("stopWorker", (w) => ({ name: w.pick(["orchestrator", "fixer"]) }))],
-  [0.5, byDirector("allowLaunch", (w) => ({ team: "t", actor: "tool", allowed: w.chance(0.7) }))],
+  [1.5, byDirector("allowLaunch", (w) => ({ team: "t", actor: "tool", allowed: w.chance(0.7) }))],
   [
     1,
     (w) =>

@@ -113,8 +113,8 @@ test("a session that is started as a slot joins under another name, and the over
   await bus.defineTeam({ name: "t", slots: [{ name: "lead", repo: cwd, charter: "Lead them" }] });
   for (let morning = 0; morning < 2; morning++) {
     const claude = await open({ env: { POSTBOOK_AGENT: "lead" } });
-    const server = await claude.mcp();
     const briefing = said(await claude.hook("SessionStart"));
+    const server = await claude.mcp();
     expect(briefing).toMatch(/You are shop-3 on.*You are not lead/s);
     expect(briefing).not.toMatch(/Lead them|Charter of/);
     expect((await claude.shell("whoami")).agent.name).toBe("shop-3");
