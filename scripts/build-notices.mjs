@@ -1,12 +1,10 @@
 // The licences of bundled libraries ask that their notices go wherever their code does.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { filesIn } from "./derived-modules.mjs";
 
-function packagesIn({ metafile }) {
-  return Object.values(metafile.outputs)
-    .flatMap(({ inputs }) => Object.entries(inputs))
-    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
-    .flatMap(([path]) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+function packagesIn(build) {
+  return filesIn(build).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
 }
 
 /** Some packages keep theirs at the end of the README. */

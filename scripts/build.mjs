@@ -1,16 +1,16 @@
 // Bundles each entry on its own, since start-up time is mostly the code that Node has to read.
 import { createHash } from "node:crypto";
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildNotices } from "./build-notices.mjs";
 import { buildTypes } from "./build-types.mjs";
 import { buildWeb } from "./build-web.mjs";
+import { derivedModules, EVERYDAY_COMMANDS, filesIn } from "./derived-modules.mjs";
 import { inlineDriver } from "./inline-driver.mjs";
 import { lazyAjv } from "./lazy-ajv.mjs";
 import { lazyBuiltins } from "./lazy-builtins.mjs";
-import { precompiledValidators } from "./precompile-validators.mjs";
+import { mustMatch, requireAllMatched } from "./replacements.mjs";
 
-const validators = await precompiledValidators();
 // jsonc-parser's main file is one that no bundler can follow.
 const shared = {
   bundle: true,
@@ -40,19 +40,20 @@ const RARELY_USED = [
 ];
 
 /** jsonc-parser makes 1,200 strings for its formatter as it loads, which only a program that edits needs. */
+const droppable = mustMatch("jsonc-parser's string-intern.js", ({ resolveDir }) => ({
+  path: `${resolveDir}/string-intern.js`,
+  sideEffects: false,
+}));
 const withoutFormatter = {
   name: "without-formatter",
   setup({ onResolve }) {
-    onResolve({ filter: /^\.\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
-      path: `${resolveDir}/string-intern.js`,
-      sideEffects: false,
-    }));
+    onResolve({ filter: /^\.\/string-intern(\.js)?$/ }, droppable);
   },
 };
 
 /** Builds a program as a function for `runBundle`, which starts faster than a module, and returns its code. */
 async function program(entry, outfile, { external = [], ...options } = {}) {
-  const bundle = (isUsed) =>
+  const bundle = (files) =>
     build({
       ...shared,
       entryPoints: [entry],
@@ -63,14 +64,12 @@ async function program(entry, outfile, { external = [], ...options } = {}) {
       banner: { js: "(function (require, module, __filename, __dirname) {" },
       footer: { js: "})" },
       external: ["better-sqlite3", "pg", "@lydell/node-pty", "bufferutil", "utf-8-validate", ...external],
-      plugins: [validators(isUsed), inlineDriver(), lazyBuiltins(RARELY_USED), lazyAjv(), withoutFormatter],
+      plugins: [derivedModules(files), inlineDriver(), lazyBuiltins(RARELY_USED), lazyAjv(), withoutFormatter],
       supported: { "dynamic-import": false },
       ...options,
     });
   // The first pass shows which operations the program has, and the second adds their validators.
-  await bundle(() => false);
-  const draft = readFileSync(outfile, "utf8");
-  builds.push(await bundle((name) => draft.includes(`name:"${name}"`)));
+  builds.push(await bundle(filesIn(await bundle([]))));
   // The launcher reads bundles as Latin-1, which is quickest, and esbuild leaves regular expressions unescaped.
   const code = readFileSync(outfile, "utf8").replace(
     /[\u0080-\uffff]/g,
@@ -82,9 +81,9 @@ async function program(entry, outfile, { external = [], ...options } = {}) {
 
 rmSync("dist", { recursive: true, force: true });
 const bundles = await Promise.all([
-  program("src/hooks/main.ts", "dist/hook.cjs"),
-  program("src/hooks/status-line.ts", "dist/statusline.cjs"),
-  program("src/hooks/waker.ts", "dist/waker.cjs"),
+  program("hooks/main.ts", "dist/hook.cjs"),
+  program("hooks/status-line.ts", "dist/statusline.cjs"),
+  program("hooks/waker.ts", "dist/waker.cjs"),
   program("src/cli/everyday.ts", "dist/cli.cjs"),
   program("src/cli/mcp-only.ts", "dist/mcp.cjs"),
   program("src/cli/main.ts", "dist/full.cjs", {
@@ -94,7 +93,7 @@ const bundles = await Promise.all([
 ]);
 const buildId = createHash("sha256").update(bundles.join("")).digest("hex").slice(0, 12);
 await program("src/cli/bin.ts", "dist/postbook.cjs", {
-  define: { BUILD_ID: JSON.stringify(buildId) },
+  define: { BUILD_ID: JSON.stringify(buildId), EVERYDAY_COMMANDS: JSON.stringify(EVERYDAY_COMMANDS.join(" ")) },
   banner: {},
   footer: {},
 });
@@ -109,15 +108,18 @@ const library = await build({
   // Some of the bundled libraries are CommonJS, and use these two.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   define: { __filename: "import.meta.url" },
-  plugins: [validators()],
+  plugins: [derivedModules()],
   supported: { "import-attributes": true },
 });
 const plugins = await build({
   ...shared,
-  entryPoints: ["copilot", "opencode", "pi"].map((name) => `src/hooks/plugins/${name}.ts`),
+  entryPoints: readdirSync("src/harnesses")
+    .map((harness) => ({ in: `src/harnesses/${harness}/plugin.ts`, out: harness }))
+    .filter((entry) => existsSync(entry.in)),
   outdir: "dist/plugins",
   format: "esm",
   external: ["@github/copilot-sdk"],
 });
+requireAllMatched();
 buildNotices([...builds, library, plugins, await buildWeb()]);
 buildTypes();

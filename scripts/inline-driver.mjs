@@ -1,6 +1,11 @@
 import { createRequire } from "node:module";
+import { mustMatch } from "./replacements.mjs";
 
 const require = createRequire(import.meta.url);
+const { version } = require("better-sqlite3/package.json");
+const isBundled = version.startsWith("12.");
+
+const noteBindings = isBundled ? mustMatch("better-sqlite3's use of bindings", () => {}) : () => {};
 
 /**
  * An esbuild plugin that bundles better-sqlite3's JavaScript, whose dozen files otherwise take a
@@ -9,7 +14,6 @@ const require = createRequire(import.meta.url);
  * Only version 12 finds its addon in the way that is replaced here.
  */
 export function inlineDriver() {
-  const { version } = require("better-sqlite3/package.json");
   const modules = {
     "driver-folder": `
       const { existsSync } = require("node:fs");
@@ -17,7 +21,7 @@ export function inlineDriver() {
     "better-sqlite3/package.json": `
       module.exports = JSON.parse(require("node:fs").readFileSync(require("driver-folder") + "/package.json", "utf8"));`,
     "better-sqlite3": `
-      const isBundled = ${version.startsWith("12.")} && require("better-sqlite3/package.json").version === "${version}";
+      const isBundled = ${isBundled} && require("better-sqlite3/package.json").version === "${version}";
       module.exports = isBundled ? require(${JSON.stringify(require.resolve("better-sqlite3"))}) : require("better-sqlite3");`,
     bindings: `
       module.exports = () => {
@@ -32,11 +36,10 @@ export function inlineDriver() {
       onResolve({ filter: /^(better-sqlite3(\/package\.json)?|bindings|driver-folder)$/ }, ({ path, importer }) =>
         path === importer ? { path, external: true } : { path, namespace: "driver" },
       );
-      onLoad({ filter: /./, namespace: "driver" }, ({ path }) => ({
-        contents: modules[path],
-        loader: "js",
-        resolveDir: ".",
-      }));
+      onLoad({ filter: /./, namespace: "driver" }, ({ path }) => {
+        if (path === "bindings") noteBindings();
+        return { contents: modules[path], loader: "js", resolveDir: "." };
+      });
     },
   };
 }

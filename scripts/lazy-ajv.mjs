@@ -1,4 +1,11 @@
 import { join } from "node:path";
+import { mustMatch } from "./replacements.mjs";
+
+const deferred = mustMatch("the MCP SDK's ajv-provider.js", ({ path, resolveDir }) => ({
+  path: "ajv-provider",
+  namespace: "lazy-ajv",
+  pluginData: join(resolveDir, path),
+}));
 
 /**
  * An esbuild plugin that loads the MCP SDK's validator at first use. Every server makes one as it
@@ -8,11 +15,7 @@ export function lazyAjv() {
   return {
     name: "lazy-ajv",
     setup({ onResolve, onLoad }) {
-      onResolve({ filter: /^\.\.\/validation\/ajv-provider\.js$/ }, ({ path, resolveDir }) => ({
-        path: "ajv-provider",
-        namespace: "lazy-ajv",
-        pluginData: join(resolveDir, path),
-      }));
+      onResolve({ filter: /^\.\.\/validation\/ajv-provider\.js$/ }, deferred);
       onLoad({ filter: /./, namespace: "lazy-ajv" }, ({ pluginData: file }) => ({
         contents: `
           export class AjvJsonSchemaValidator {

@@ -12,6 +12,6 @@ if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json"
   npm("ci", "--include=dev");
 }
 
-const sources = ["package.json", ...["src", "migrations", "scripts"].flatMap(filesIn)];
+const sources = ["package.json", ...["src", "hooks", "migrations", "scripts"].flatMap(filesIn)];
 const builtAt = changedAt("dist/index.js");
 if (sources.some((source) => changedAt(source) > builtAt)) npm("run", "--silent", "build");

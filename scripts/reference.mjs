@@ -12,12 +12,12 @@ const NOTICE = "<!-- Generated from the definitions in src by `npm run reference
 
 const definitions = await importSources(
   "reference",
-  `export { TOOL_GROUPS } from "./src/api/mcp/tools.ts";
+  `export { TOOL_GROUPS } from "./src/operations/operation.ts";
+   export { toolsOf } from "./src/operations/tool-groups.ts";
    export { buildProgram } from "./src/cli/program.ts";
    export { EVENT_VERSIONS } from "./src/events/catalog.ts";
-   export { API, ROUTES } from "./src/api/http/routes.ts";
-   export { OTHER_ROUTES } from "./src/api/http/openapi.ts";
-   export { rolesFor } from "./src/api/http/permissions.ts";
+   export { API } from "./src/api/http/route.ts";
+   export { ROUTES } from "./src/api/http/routes.ts";
    export { ROUTES as RELAY_ROUTES } from "./src/api/relay/app.ts";`,
 );
 

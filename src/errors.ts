@@ -69,3 +69,7 @@ export class PostbookError extends Error {
 export function quoted(value: string): string {
   return JSON.stringify(value.length > 80 ? `${value.slice(0, 80).toWellFormed()}…` : value);
 }
+
+export function errorCode(error: unknown): string {
+  return String((error as { code?: unknown } | null)?.code ?? "");
+}

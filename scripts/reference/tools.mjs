@@ -1,7 +1,8 @@
 import { fieldsTable } from "./fields.mjs";
 import { code, prose, table } from "./markdown.mjs";
 
-function toolSection({ operation, unlisted = [] }) {
+function toolSection(operation) {
+  const { unlisted = [] } = operation.tool;
   return [
     `### ${operation.name}`,
     prose(operation.description),
@@ -9,9 +10,9 @@ function toolSection({ operation, unlisted = [] }) {
   ];
 }
 
-export function toolsPage({ TOOL_GROUPS }) {
-  const groups = Object.entries(TOOL_GROUPS);
-  const link = ({ operation: { name } }) => `[${code(name)}](#${name})`;
+export function toolsPage({ TOOL_GROUPS, toolsOf }) {
+  const groups = TOOL_GROUPS.map((group) => [group, toolsOf([group])]);
+  const link = ({ name }) => `[${code(name)}](#${name})`;
   return [
     "# MCP tools",
     "`postbook mcp --tools` picks the [groups](../surfaces.md#mcp). Tools also take the [common fields](../surfaces.md#input). An unlisted field is accepted, but left out of the schema that a model reads.",

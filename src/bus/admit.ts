@@ -1,6 +1,6 @@
 import { register } from "../operations/agents/register.js";
 import type { Actor } from "../operations/context.js";
-import { renew } from "../operations/files/leases.js";
+import { renew } from "../operations/files/grants.js";
 import type { Access } from "../operations/operation.js";
 import { follow, isInOwnRepository } from "../operations/sessions/follow.js";
 import { join } from "../operations/sessions/join.js";
@@ -9,10 +9,10 @@ import { awaitsConfirmation, confirm, loseTurn } from "../operations/wake/outcom
 import * as reservations from "../projections/reservations.js";
 import * as roster from "../projections/roster.js";
 import type * as sessions from "../projections/sessions.js";
-import { SYSTEM_ACTOR } from "./actors.js";
 import type { Caller } from "./caller.js";
+import { SYSTEM_ACTOR } from "./caller.js";
 import { boundSession, identify, requireSameCaller } from "./identify.js";
-import type { Runtime, Scope } from "./runtime.js";
+import type { Admitted, Runtime } from "./runtime.js";
 import { type Remembered, stand } from "./standing.js";
 import type { Surveyed } from "./survey.js";
 
@@ -28,36 +28,36 @@ export interface Admission {
 }
 
 /** Finds out who is calling and where, registers them if they are new, and notes that they were seen. */
-export async function admit(runtime: Runtime, admission: Admission): Promise<Scope> {
+export async function admit(runtime: Runtime, admission: Admission): Promise<Admitted> {
   const { as, usesPlace, isPassive, leavesNoTrace } = admission;
-  const { actor, caller, due, whereabouts, checkCaller } = await recognise(runtime, admission);
+  const { actor, caller, due, remembered, checkCaller } = await recognise(runtime, admission);
   // Someone who acts as an agent from elsewhere does not show where the agent is.
   const speaksForPlace = actor.kind === "agent" && !isPassive && (as === undefined || caller.surface === "library");
   const mayHaveMoved = speaksForPlace && (due.move || (due.heartbeat && caller.surface === "mcp" && !caller.proven));
   const freshness = mayHaveMoved ? "current" : usesPlace;
   const standing =
-    freshness && (await stand(runtime, { ...whereabouts, caller, freshness, surveys: admission.surveys }));
-  const scope: Scope = { actor, caller, ...standing };
+    freshness && (await stand(runtime, { ...remembered, caller, freshness, surveys: admission.surveys }));
+  const admitted: Admitted = { actor, caller, ...standing };
 
   if (due.heartbeat && (caller.proven || !leavesNoTrace)) await runtime.presence.heartbeat(actor.id);
-  if (leavesNoTrace) return { ...scope, checkCaller };
+  if (leavesNoTrace) return { ...admitted, checkCaller };
   // A visit to another repository, such as a submodule, moves nobody.
-  const hasMoved = due.move && speaksForPlace && (await runtime.query(scope, isInOwnRepository));
-  const worktree = hasMoved ? scope.place?.worktree : whereabouts.sessionWorktree;
+  const hasMoved = due.move && speaksForPlace && (await runtime.query(admitted, isInOwnRepository));
+  const worktree = hasMoved ? admitted.place?.worktree : remembered.sessionWorktree;
   if (actor.session && (due.activity || hasMoved))
     await runtime.presence.noteActivity(actor.session, {
       ...caller.activity,
       ...(hasMoved && worktree && { worktree }),
     });
-  if (speaksForPlace && freshness === "current" && (worktree ?? scope.place?.worktree) === scope.place?.worktree)
-    await runtime.apply(follow, { isProject: caller.project === "named" }, scope);
+  if (speaksForPlace && freshness === "current" && (worktree ?? admitted.place?.worktree) === admitted.place?.worktree)
+    await runtime.apply(follow, { isProject: caller.project === "named" }, admitted);
   if (due.leases) await runtime.settle();
-  if (due.leases && !isPassive) await runtime.apply(renew, undefined, scope);
+  if (due.leases && !isPassive) await runtime.apply(renew, undefined, admitted);
   const state = caller.activity?.state;
   if (due.confirmation && !isPassive)
-    await runtime.apply(confirm, { reportsState: !!state && state !== "answered" }, scope);
-  if (state === "failed") await runtime.apply(loseTurn, undefined, scope);
-  return { ...scope, checkCaller };
+    await runtime.apply(confirm, { reportsState: !!state && state !== "answered" }, admitted);
+  if (state === "failed") await runtime.apply(loseTurn, undefined, admitted);
+  return { ...admitted, checkCaller };
 }
 
 interface Recognised {
@@ -65,7 +65,7 @@ interface Recognised {
   /** With the key that its session is known by, which a sandboxed shell cannot work out. */
   caller: Caller;
   due: { heartbeat: boolean; activity: boolean; move: boolean; leases: boolean; confirmation: boolean };
-  whereabouts: Remembered;
+  remembered: Remembered;
   checkCaller(): void;
 }
 
@@ -91,22 +91,26 @@ async function recognise(runtime: Runtime, admission: Admission): Promise<Recogn
         confirmation: awaitsConfirmation({ tables, actor }),
       };
       const agentWorktree = usesPlace && roster.fieldOf(tables, actor.id, "worktree");
-      const whereabouts = { agentWorktree, sessionWorktree, isHooked: !!session?.is_hooked };
+      const remembered = { agentWorktree, sessionWorktree, isHooked: !!session?.is_hooked };
       const checkCaller = (): void => {
         // An operation about the session itself expects to find it changed.
         if (access !== "session") requireSameCaller(actor, session?.agent ?? actor.id, tables);
       };
-      return { actor, caller, due, whereabouts, checkCaller };
+      return { actor, caller, due, remembered, checkCaller };
     });
     if (!("step" in found)) return found;
 
     const { caller } = found;
-    const scope = { actor: SYSTEM_ACTOR, caller, place: await runtime.locate(caller.cwd ?? process.cwd(), "current") };
+    const admitted = {
+      actor: SYSTEM_ACTOR,
+      caller,
+      place: await runtime.locate(caller.cwd ?? process.cwd(), "current"),
+    };
     if (found.step === "must_register") {
-      await runtime.apply(register, { name: caller.fixedName as string }, scope);
+      await runtime.apply(register, { name: caller.fixedName as string }, admitted);
     } else {
       await runtime.settle();
-      await runtime.apply(join, undefined, scope);
+      await runtime.apply(join, undefined, admitted);
     }
   }
 }

@@ -1,6 +1,7 @@
-import type { WakePath } from "../events/catalog.js";
-import type { Activity, ActivityState, Actor, SessionDescription, TurnError } from "../operations/context.js";
-import type { LocalProcess } from "./processes.js";
+import { DIRECTOR, SYSTEM } from "../events/catalog.js";
+import type { LocalProcess } from "../machine/processes.js";
+import type { Actor, SessionDescription } from "../operations/context.js";
+import type { Report } from "../store/activity.js";
 
 /** The session that a call comes from, as its surface sees it. */
 export interface CallerSession extends Omit<SessionDescription, "process"> {
@@ -34,12 +35,6 @@ export interface Caller {
   activity?: Report;
 }
 
-/** What a caller says about its session. */
-export interface Report extends Pick<Activity, "pane" | "server" | "plugin" | "transcript" | "worktree" | "obstacle"> {
-  /** For those who know only that something is over, `answered` ends a permission prompt and `rested` a turn. */
-  state?: ActivityState | "answered" | "rested" | undefined;
-  error?: TurnError | undefined;
-  /** For a report that may have been overtaken: when it was true, by this machine's clock. */
-  at?: number;
-  waker?: { path: WakePath; process: LocalProcess };
-}
+export const SYSTEM_ACTOR: Actor = { id: SYSTEM, kind: "system", session: null };
+
+export const DIRECTOR_ACTOR: Actor = { id: DIRECTOR, kind: "director", session: null };

@@ -1,7 +1,7 @@
 import { PostbookError } from "../errors.js";
 import { DIRECTOR, SYSTEM } from "../events/catalog.js";
 import { refuseRetired, requireAgentId, tidyName } from "../operations/agents/names.js";
-import type { Actor, Presence } from "../operations/context.js";
+import type { Actor } from "../operations/context.js";
 import type { Access } from "../operations/operation.js";
 import { describeHolder, openSession, otherHolders } from "../operations/sessions/binding.js";
 import { isOutOfReach, wasLaunchedAs } from "../operations/sessions/launched.js";
@@ -11,8 +11,9 @@ import * as roster from "../projections/roster.js";
 import type { Tables } from "../projections/runner/tables.js";
 import * as sessions from "../projections/sessions.js";
 import * as teams from "../projections/teams.js";
-import { DIRECTOR_ACTOR } from "./actors.js";
+import type { Presence } from "../store/activity.js";
 import type { Caller } from "./caller.js";
+import { DIRECTOR_ACTOR } from "./caller.js";
 
 export interface Question {
   caller: Caller;
@@ -84,7 +85,9 @@ export function boundSession({ caller: { session }, tables, presence }: Question
   if (!session) return undefined;
   for (const key of session.candidateKeys ?? [session.key]) {
     const open = openSession(tables, key);
-    if (open) return open;
+    // A conversation that is resumed may have the key of a session that was killed.
+    const isElsewhere = session.process && open?.process && session.process.pid !== open.process.pid;
+    if (open && !(isElsewhere && presence.livenessOf(open.process) === "dead")) return open;
   }
   // A sandbox or a wrapper can hide the harness's process, but not which conversation this is.
   const same = session.conversation === undefined ? undefined : sessions.ofConversation(tables, session.conversation);

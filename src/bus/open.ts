@@ -8,7 +8,8 @@ import * as METHODS from "../operations/methods.js";
 import type { AnyOperation, Operation } from "../operations/operation.js";
 import type { ProjectionName } from "../projections/catalog.js";
 import type { Caller } from "./caller.js";
-import { Dispatcher } from "./dispatcher.js";
+import type { Door } from "./door.js";
+import { openDoor } from "./open-door.js";
 
 export interface OpenOptions {
   /** By default `POSTBOOK_HOME`, or else `~/.postbook`. */
@@ -53,18 +54,16 @@ export interface Bus extends Client {
 }
 
 export async function open({ home }: OpenOptions = {}): Promise<Bus> {
-  return busOn(await Dispatcher.open({ home }));
+  return busOn(await openDoor({ home }));
 }
 
-export function busOn(dispatcher: Dispatcher): Bus {
-  const { feed, log } = dispatcher.runtime.store;
+export function busOn(door: Door): Bus {
   const fixedName = process.env.POSTBOOK_AGENT?.trim() || undefined;
 
   const client = (as: string | undefined, caller: Caller): Client => {
     const methods = Object.entries<AnyOperation>(METHODS).map(([name, operation]) => [
       name,
-      (input?: object, { signal }: MethodOptions = {}) =>
-        dispatcher.call(operation, { as, ...input }, caller, { signal }),
+      (input?: object, { signal }: MethodOptions = {}) => door.call(operation, { as, ...input }, caller, { signal }),
     ]);
     return Object.fromEntries(methods) as Client;
   };
@@ -72,15 +71,15 @@ export function busOn(dispatcher: Dispatcher): Bus {
   return {
     ...client(undefined, { surface: "library", fixedName }),
     as: (name, { cwd } = {}) => client(name, { surface: "library", cwd }),
-    register: (name, { cwd } = {}) => dispatcher.call(register, { name }, { surface: "library", cwd }),
+    register: (name, { cwd } = {}) => door.call(register, { name }, { surface: "library", cwd }),
     on(projection, listener, onError = (error) => process.emitWarning(error)) {
       const { apply } = requireProjection(projection);
-      return feed.subscribe({
-        after: log.head().seq,
+      return door.changes.subscribe({
+        after: door.changes.position(),
         onEvent: (event) => event.type in apply && listener({ ...event, projection }),
         onError: (error) => onError(PostbookError.from(error)),
       });
     },
-    close: () => dispatcher.close(),
+    close: () => door.close(),
   };
 }

@@ -1,13 +1,14 @@
 import { PostbookError } from "../errors.js";
-import { isoTime } from "../events/clock.js";
 import { Connection } from "../events/connection.js";
 import { Log } from "../events/log.js";
-import type { Presence, QueryContext } from "../operations/context.js";
+import { isoTime } from "../machine/clock.js";
+import type { QueryContext } from "../operations/context.js";
 import { parseMoment } from "../operations/input/time.js";
 import { PROJECTIONS } from "../projections/catalog.js";
 import { createTables, project } from "../projections/runner/project.js";
 import { Tables } from "../projections/runner/tables.js";
-import type { Store } from "./store.js";
+import type { Presence } from "../store/activity.js";
+import type { Store } from "../store/store.js";
 
 const STEP_EVENTS = 2000;
 
@@ -26,12 +27,12 @@ type PastContext = Pick<QueryContext, "tables" | "log" | "now" | "presence">;
 /** The projections as they once were, replayed into a temporary database. The last is kept, since a later moment only adds to it. */
 export class Past {
   private kept: { tables: Tables; position: number } | undefined;
-  private turn: Promise<unknown> = Promise.resolve();
+  private lastQuery: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly store: Store) {}
 
   query<Result>(at: string, needsSearch: boolean, work: (context: PastContext) => Result): Promise<Result> {
-    const result = this.turn.then(async () => {
+    const result = this.lastQuery.then(async () => {
       const { position, now } = await this.store.read(() => this.resolve(at));
       const log = new Log(this.store.connection, position);
       // The index is most of the work, and a redaction could not reach it here, so it is neither usual nor kept.
@@ -43,7 +44,7 @@ export class Past {
         if (needsSearch) this.close();
       }
     });
-    this.turn = result.catch(() => {});
+    this.lastQuery = result.catch(() => {});
     return result;
   }
 

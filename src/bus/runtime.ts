@@ -1,27 +1,28 @@
 import { PostbookError } from "../errors.js";
 import { DIRECTOR } from "../events/catalog.js";
 import type { LoggedEvent } from "../events/event.js";
-import { newId } from "../events/random.js";
-import type { Actor, DecisionContext, Place, QueryContext, SessionDescription, Survey } from "../operations/context.js";
-import type { ActionContext, Internal } from "../operations/operation.js";
-import { mayUnblock, settle } from "../operations/settle.js";
+import { type Home, machineKey, prepareHome } from "../machine/home.js";
+import type { Place } from "../machine/place.js";
+import { locate } from "../machine/place.js";
+import { livenessOf } from "../machine/processes.js";
+import { newId } from "../machine/random.js";
+import type { Actor, DecisionContext, QueryContext, SessionDescription, Survey } from "../operations/context.js";
+import { alertDirector } from "../operations/director/alert.js";
+import { DUE_STEPS, mayUnblock } from "../operations/due.js";
+import type { Internal, TaskContext } from "../operations/operation.js";
+import { settling } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
 import { loadSettings, type Settings } from "../settings.js";
-import { SYSTEM_ACTOR } from "./actors.js";
-import { alertDirector } from "./alert.js";
-import { checkRemote } from "./backends/check-remote.js";
-import { kindOf, readChoice, watchChoice } from "./backends/choice.js";
-import { Copy } from "./backends/copy.js";
-import { openStore, remoteOf } from "./backends/open-store.js";
-import type { RemoteLog } from "./backends/remote-log.js";
+import { kindOf, readChoice, watchChoice } from "../store/backends/choice.js";
+import { openStore, remoteOf } from "../store/backends/open-store.js";
+import type { RemoteLog } from "../store/backends/remote-log.js";
+import { LivePresence } from "../store/presence.js";
+import type { Commit, Committed, Store } from "../store/store.js";
 import type { Caller } from "./caller.js";
-import { recordFault } from "./faults.js";
-import { type Home, machineKey, prepareHome } from "./home.js";
+import { DIRECTOR_ACTOR, SYSTEM_ACTOR } from "./caller.js";
 import { Past } from "./past.js";
-import { locate } from "./place.js";
-import { PresenceTable } from "./presence.js";
-import { livenessOf } from "./processes.js";
-import type { Commit, Committed, Store } from "./store.js";
+
+const settle = settling(DUE_STEPS);
 
 /** What git and the process table say. */
 export interface Machine {
@@ -36,13 +37,13 @@ export interface RuntimeOptions {
   /** Milliseconds since 1970. Tests pass their own. */
   clock?: () => number;
   /** A hook has no time to migrate or rebuild, and leaves that to the next server or command. */
-  isHurried?: boolean;
+  skipsUpkeep?: boolean;
   /** A hub opens an account's home for its clients. Without `remote`, the log is the home's own file. */
   account?: { remote?: RemoteLog | undefined };
 }
 
 /** Who acts, from where. It is all that the contexts of one call differ by. */
-export interface Scope {
+export interface Admitted {
   actor: Actor;
   caller?: Caller;
   place?: Place | undefined;
@@ -55,7 +56,7 @@ export interface Scope {
 
 /** An open store, with what operations need from the machine: its clock, its processes and git. */
 export class Runtime {
-  readonly presence: PresenceTable;
+  readonly presence: LivePresence;
   readonly past: Past;
   private readonly places = new Map<string, Place>();
 
@@ -65,7 +66,7 @@ export class Runtime {
     readonly isSwitched: () => boolean,
     private readonly machine: Machine,
   ) {
-    this.presence = new PresenceTable(store, home, machine.livenessOf);
+    this.presence = new LivePresence(store, home, machine.livenessOf);
     this.past = new Past(store);
   }
 
@@ -79,7 +80,7 @@ export class Runtime {
     const choice = account ? {} : readChoice(home.path);
     const store = await openStore(home, account?.remote ?? remoteOf(choice), { ...options, startsEmpty: !!account });
     const runtime = new Runtime(home, store, watchChoice(home.path, choice), machine);
-    if (!account) store.onArrival = (events) => void alertDirector(events, runtime);
+    if (!account) store.onArrival = (events) => void runtime.alert(events);
     return runtime;
   }
 
@@ -101,7 +102,7 @@ export class Runtime {
 
   private readonly settings = (): Settings => loadSettings(this.home.path).settings;
 
-  decisionContext({ actor, caller, place, survey, tokenHash }: Scope, now: number): DecisionContext {
+  decisionContext({ actor, caller, place, survey, tokenHash }: Admitted, now: number): DecisionContext {
     const { tables, log } = this.store;
     const { process, ...described } = caller?.session ?? {};
     const session = caller?.session && {
@@ -131,7 +132,7 @@ export class Runtime {
     };
   }
 
-  queryContext({ actor, place, survey, resultCharacters = Number.POSITIVE_INFINITY }: Scope): QueryContext {
+  queryContext({ actor, place, survey, resultCharacters = Number.POSITIVE_INFINITY }: Admitted): QueryContext {
     const { tables, log } = this.store;
     const { presence, home, settings } = this;
     return {
@@ -149,31 +150,34 @@ export class Runtime {
   }
 
   /** Runs `work` on one snapshot. */
-  query<Result>(scope: Scope, work: (context: QueryContext) => Result): Promise<Result> {
-    return this.store.read(() => work(this.queryContext(scope)));
+  query<Result>(admitted: Admitted, work: (context: QueryContext) => Result): Promise<Result> {
+    return this.store.read(() => work(this.queryContext(admitted)));
   }
 
   /** Makes one of the bus's own decisions. Most change nothing, so the lock is taken only if a snapshot says so. */
-  async apply<Input>({ decide }: Internal<Input>, input: Input, scope: Scope): Promise<LoggedEvent[]> {
+  async apply<Input>(
+    { decide }: Pick<Internal<Input>, "decide">,
+    input: Input,
+    admitted: Admitted,
+  ): Promise<LoggedEvent[]> {
     const decideAt = (now: number): ReturnType<typeof decide> => {
-      scope.checkCaller?.();
-      return decide(input, this.decisionContext(scope, now));
+      admitted.checkCaller?.();
+      return decide(input, this.decisionContext(admitted, now));
     };
     if ((await this.store.read(() => decideAt(this.store.now()))).length === 0) return [];
-    return (await this.commit({ actor: scope.actor.id, session: scope.actor.session, decide: decideAt })).events;
+    return (await this.commit({ actor: admitted.actor.id, session: admitted.actor.session, decide: decideAt })).events;
   }
 
-  actionContext(scope: Scope): ActionContext {
-    const { store } = this;
-    const { connection, log } = store;
+  taskContext(admitted: Admitted): TaskContext {
     return {
-      connection,
-      log,
+      store: this.store,
       home: this.home.path,
-      checkBackend: store instanceof Copy ? (check) => checkRemote(store.remote, check) : undefined,
-      query: (work) => this.query(scope, work),
+      locate: (folder, freshness) => this.locate(folder, freshness),
+      catchUp: () => this.catchUp(),
+      settle: () => this.settle(),
+      query: (work) => this.query(admitted, work),
       apply: async (decision, input) => {
-        const events = await this.apply(decision, input, scope);
+        const events = await this.apply(decision, input, admitted);
         if (mayUnblock(events)) await this.settle();
         return events;
       },
@@ -182,19 +186,19 @@ export class Runtime {
 
   async commit(commit: Commit): Promise<Committed> {
     const committed = await this.store.commit(commit);
-    if (!committed.duplicate && commit.actor !== DIRECTOR) await alertDirector(committed.events, this);
+    if (!committed.duplicate && commit.actor !== DIRECTOR) await this.alert(committed.events);
     return committed;
+  }
+
+  private alert(events: LoggedEvent[]): Promise<void> {
+    const query: TaskContext["query"] = (work) => this.query({ actor: DIRECTOR_ACTOR }, work);
+    return alertDirector(events, { store: this.store, home: this.home.path, query });
   }
 
   async settle(): Promise<void> {
     const open = await this.store.read(() => sessions.allOpen(this.store.tables));
     const dead = open.filter(({ process }) => this.presence.livenessOf(process) === "dead").map(({ id }) => id);
     while ((await this.apply(settle, new Set(dead), { actor: SYSTEM_ACTOR })).length > 0);
-  }
-
-  /** For work whose failure must not look like that of the call that set it off. */
-  recordFault(source: string): (error: unknown) => void {
-    return (error) => recordFault(source, error, this.home.path);
   }
 
   close(): Promise<void> {

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import type { Place } from "../operations/context.js";
+import { checkoutAbove, resolveTyped, throughLinks } from "../machine/paths.js";
+import type { Place } from "../machine/place.js";
 import type { Caller } from "./caller.js";
-import type { Runtime, Scope } from "./runtime.js";
-import { checkoutAbove, resolveTyped, type Surveyed, survey, throughLinks } from "./survey.js";
+import type { Admitted, Runtime } from "./runtime.js";
+import { type Surveyed, survey } from "./survey.js";
 
 /** Where a caller stands who has come over HTTP and has no worktree. The server's own folder is none of its business. */
 const NOWHERE: Place = {
@@ -29,7 +30,7 @@ interface Standing extends Remembered {
 }
 
 /** Where the caller stands, and what lies at the paths that it has named. */
-export async function stand(runtime: Runtime, standing: Standing): Promise<Pick<Scope, "place" | "survey">> {
+export async function stand(runtime: Runtime, standing: Standing): Promise<Pick<Admitted, "place" | "survey">> {
   const { caller, freshness, surveys, isHooked } = standing;
   const isProjectUnknown = caller.project === "unknown" && !isHooked;
   const folder = (isProjectUnknown && checkoutNamedIn(surveys)) || (await folderOf(runtime, standing));

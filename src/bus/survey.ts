@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
-import type { Place, Survey, Whereabouts } from "../operations/context.js";
+import { existsSync, statSync } from "node:fs";
+import { checkoutAbove, isWithin, resolveTyped, throughLinks } from "../machine/paths.js";
+import type { Place } from "../machine/place.js";
+import { roleFilesOf } from "../machine/role-files.js";
+import type { ResolvedPath, Survey } from "../operations/context.js";
 
 type Locate = (folder: string) => Promise<Place>;
 
@@ -18,50 +19,16 @@ export async function survey(
   locate: Locate,
 ): Promise<Survey> {
   const found: Survey = { paths: new Map(), folders: new Map(), roles: new Map() };
-  for (const path of paths) found.paths.set(path, await whereabouts(resolveTyped(place.cwd, path), place, locate));
+  for (const path of paths) found.paths.set(path, await resolvePath(resolveTyped(place.cwd, path), place, locate));
   for (const folder of new Set(folders)) {
     const absolute = resolveTyped(place.cwd, folder);
     if (existsSync(`${absolute}/`)) found.folders.set(folder, await locate(absolute));
   }
-  // A direction's worktree lacks the role files that its main checkout has not committed.
-  const { worktree, aliases } = [...found.folders.values()][0] ?? place;
-  const main = /^folder:[^:]*:(.*)\/\.git$/.exec(aliases[0] ?? "")?.[1] ?? worktree;
-  for (const folder of roles ? [main, worktree].map((root) => join(root, ".postbook/roles")).filter(existsSync) : []) {
-    for (const file of readdirSync(folder).filter((name) => name.endsWith(".md"))) {
-      found.roles.set(file.slice(0, -".md".length).toLowerCase(), readFileSync(join(folder, file), "utf8"));
-    }
-  }
+  if (roles) found.roles = roleFilesOf([...found.folders.values()][0] ?? place);
   return found;
 }
 
-/** No shell has expanded the tilde in a tool's argument or a team's file. */
-export function resolveTyped(cwd: string, path: string): string {
-  return resolve(
-    cwd,
-    path.trim().replace(/^~(?=$|\/)/, () => homedir()),
-  );
-}
-
-export function nearestExisting(path: string): string {
-  return existsSync(path) ? path : nearestExisting(dirname(path));
-}
-
-/** Follows the links in as much of a path as exists, so that one file has one name. */
-export function throughLinks(path: string): string {
-  const existing = nearestExisting(path);
-  return join(realpathSync(existing), relative(existing, path));
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(join(folder, "/"));
-}
-
-export function checkoutAbove(path: string): string | undefined {
-  if (existsSync(join(path, ".git"))) return path;
-  return path === dirname(path) ? undefined : checkoutAbove(dirname(path));
-}
-
-async function whereabouts(typed: string, place: Place, locate: Locate): Promise<Whereabouts> {
+async function resolvePath(typed: string, place: Place, locate: Locate): Promise<ResolvedPath> {
   const real = throughLinks(typed);
   const checkout = checkoutAbove(real) ?? place.worktree;
   // Another worktree of the same repository may lie beside the caller's, or even inside it.

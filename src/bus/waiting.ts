@@ -1,34 +1,31 @@
 import { PostbookError } from "../errors.js";
-import { monotonicNow } from "../events/clock.js";
-import type { Feed } from "../events/feed.js";
+import { monotonicNow } from "../machine/clock.js";
+import type { Waiting } from "../operations/operation.js";
+import type { Admitted, Runtime } from "./runtime.js";
 
 const TICK_MILLISECONDS = 1000;
 
-export interface Waiting<Result> {
-  feed: Feed;
-  /** The position of the log when the caller last looked. */
-  after: number;
-  seconds: number;
-  signal: AbortSignal;
-  look(): Promise<Result>;
-  isOver(result: Result): boolean;
-  /** Runs about once a second, for what comes due with no event to announce it. */
-  tick(): Promise<void>;
-  /** Runs before the last look and after a fault, so that a lost backend never looks like silence. */
-  catchUp(): Promise<void>;
+/** Looks once, and if that is not enough, notes the wait so that others can see it and looks on. */
+export async function waitUntil<Result extends { timed_out: boolean }>(
+  runtime: Runtime,
+  admitted: Admitted,
+  { seconds, look, awaits }: Waiting<Result>,
+  signal: AbortSignal,
+): Promise<Result> {
+  const [first, after] = await runtime.query(admitted, (context) => [look(context), context.log.head().seq] as const);
+  if (!first.timed_out || seconds === 0) return first;
+  const endWait = await runtime.presence.beginWait(admitted.actor.id, seconds, () =>
+    awaits(runtime.queryContext(admitted)),
+  );
+  return lookOn(runtime, () => runtime.query(admitted, look), { after, seconds, signal }).finally(endWait);
 }
 
 /** Looks again after every change to the log, until the wait is over or its time is up. */
-export async function waitUntil<Result>({
-  feed,
-  after,
-  seconds,
-  signal,
-  look,
-  isOver,
-  tick,
-  catchUp,
-}: Waiting<Result>): Promise<Result> {
+async function lookOn<Result extends { timed_out: boolean }>(
+  runtime: Runtime,
+  look: () => Promise<Result>,
+  { after, seconds, signal }: { after: number; seconds: number; signal: AbortSignal },
+): Promise<Result> {
   const deadline = monotonicNow() + seconds * 1000;
   let nextTick = monotonicNow() + TICK_MILLISECONDS;
   let hasNews = false;
@@ -42,7 +39,7 @@ export async function waitUntil<Result>({
     hasFailed = true;
     notice();
   };
-  const unsubscribe = feed.subscribe({ after, onEvent: notice, onError });
+  const unsubscribe = runtime.store.feed.subscribe({ after, onEvent: notice, onError });
   signal.addEventListener("abort", notice);
   try {
     for (;;) {
@@ -59,13 +56,15 @@ export async function waitUntil<Result>({
       if (signal.aborted) throw new PostbookError("cancelled", "The wait was cancelled.", "No mail was consumed.");
       if (monotonicNow() >= nextTick) {
         nextTick = monotonicNow() + TICK_MILLISECONDS;
-        await tick();
+        // Some things come due with no event to announce them.
+        await runtime.settle();
       }
       const isLast = monotonicNow() >= deadline;
-      if (isLast || hasFailed) await catchUp();
+      // A lost backend must never look like silence.
+      if (isLast || hasFailed) await runtime.catchUp();
       hasFailed = false;
       const result = await look();
-      if (isOver(result) || isLast) return result;
+      if (!result.timed_out || isLast) return result;
     }
   } finally {
     unsubscribe();

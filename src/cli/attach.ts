@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import WebSocket from "ws";
-import { directorKey } from "../api/http/director-key.js";
-import { API } from "../api/http/routes.js";
+import { API } from "../api/http/route.js";
 import { PostbookError } from "../errors.js";
+import { directorKey } from "../machine/director-key.js";
 import { tidyName } from "../operations/agents/names.js";
 import { listLaunches } from "../operations/catalog.js";
-import { asDirector } from "./as-director.js";
+import { asDirector } from "./perform.js";
 import { ensureServer } from "./server-process.js";
 
 const DETACH_KEY = "\x1d";
@@ -13,7 +13,7 @@ const DETACH_KEY = "\x1d";
 const RESTORE = "\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[<u\x1b[0m";
 
 export function attach(name: string, _options: object, command: Command): Promise<void> {
-  return asDirector(command, async (call, { runtime }) => {
+  return asDirector(command, async (call, door) => {
     const launch = (await call(listLaunches, {})).launches.find(({ agent, pid }) => agent === tidyName(name) && pid);
     if (!launch)
       throw new PostbookError(
@@ -21,9 +21,9 @@ export function attach(name: string, _options: object, command: Command): Promis
         `Postbook is not running ${tidyName(name)}.`,
         "`postbook swarm list` shows what it runs, and `postbook recordings` what it has run.",
       );
-    const { origin } = await ensureServer(runtime.home.path);
+    const { origin } = await ensureServer(door.home.path);
     const socket = new WebSocket(`${origin}${API}/terminals/${launch.id}`, {
-      headers: { authorization: `Bearer ${directorKey(runtime.home.path)}` },
+      headers: { authorization: `Bearer ${directorKey(door.home.path)}` },
     });
     process.stderr.write(`Attached to ${launch.agent}. Ctrl-] detaches.\n`);
     process.stderr.write(`\n${await connectTerminal(socket)}\n`);

@@ -2,9 +2,8 @@
 import { runBundle } from "./code-cache.js";
 import { commandWord } from "./command-word.js";
 
-/** The commands that agents run all day. They need nothing that only `full.cjs` has. */
-const EVERYDAY =
-  /^(send|reply|request|handoff|inbox|read|thread|ack|wait|search|unread|reserve|release|reservations|board|agents|whoami|claim|status)$/;
+/** The build puts the names of the commands in `cli.cjs` here, separated by spaces. */
+declare const EVERYDAY_COMMANDS: string;
 
 /** Start-up time is mostly the code that has to be read, so each kind of command gets a bundle of its own. */
 function bundleFor(words: string[]): string {
@@ -15,7 +14,7 @@ function bundleFor(words: string[]): string {
   if (isForHarness) return words[2] === "rewake" ? "waker.cjs" : `${command}.cjs`;
   if (command === "mcp" || command === "serve") return `${command}.cjs`;
   if (command === "relay") return "serve.cjs";
-  return EVERYDAY.test(command) ? "cli.cjs" : "full.cjs";
+  return EVERYDAY_COMMANDS.split(" ").includes(command) ? "cli.cjs" : "full.cjs";
 }
 
 runBundle(bundleFor(process.argv.slice(2)));

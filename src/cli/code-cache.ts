@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { homePath } from "../bus/home-path.js";
+import { homePath } from "../machine/paths.js";
 
 /** The build puts a digest of the bundles here. V8 itself checks only a source's length. */
 declare const BUILD_ID: string;

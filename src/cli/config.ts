@@ -1,11 +1,10 @@
 import type { Command } from "commander";
-import { homePath } from "../bus/home-path.js";
 import { writeSetting } from "../harnesses/setup/settings-file.js";
+import { homePath } from "../machine/paths.js";
 import { tidy } from "../operations/input/tidy.js";
 import { loadSettings, requireSettingName, SETTINGS, settingsPath } from "../settings.js";
-import { asDirector } from "./as-director.js";
 import { EXIT, printFailure } from "./output.js";
-import { show } from "./perform.js";
+import { asDirector, show } from "./perform.js";
 import { renderSettings } from "./render/director.js";
 
 export async function configure(

@@ -1,18 +1,17 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { toolsOf } from "../api/mcp/tools.js";
-import { homePath } from "../bus/home-path.js";
-import { locate } from "../bus/place.js";
 import { HARNESSES } from "../events/catalog.js";
-import { requireHarness } from "../harnesses/catalog.js";
+import { isPresent, requireHarness, SETUPS } from "../harnesses/catalog.js";
 import { setUpStatusLine } from "../harnesses/claude-code/status-line-setup.js";
-import { isPresent } from "../harnesses/setup/catalog.js";
 import { type Outcome, setUp, snippetsOf, withEarlierOptions } from "../harnesses/setup/install.js";
 import { writeLauncher } from "../harnesses/setup/launcher.js";
 import { readManifest } from "../harnesses/setup/manifest.js";
 import type { Intent } from "../harnesses/setup/plan.js";
 import { writeSetting } from "../harnesses/setup/settings-file.js";
 import type { Target } from "../harnesses/setup/setup.js";
+import { homePath } from "../machine/paths.js";
+import { locate } from "../machine/place.js";
+import { toolsOf } from "../operations/tool-groups.js";
 import { loadSettings } from "../settings.js";
 import { ask, canAsk, confirm } from "./confirm.js";
 import { EXIT, print } from "./output.js";
@@ -95,11 +94,9 @@ export async function install(options: SetupOptions, command: Command): Promise<
     return show(command, { files: targets.flatMap((target) => snippetsOf(target, home)) }, renderSnippets);
   }
 
-  const codex = targets.find(({ harness, writableRoot }) => harness === "codex" && writableRoot === undefined);
-  if (codex && !options.yes && !options.dryRun && canAsk()) {
-    codex.writableRoot = await ask(
-      "Codex's tools work as they are. May its sandboxed shell also write to Postbook's\nhome, so that the postbook command works there?",
-    );
+  for (const target of targets) {
+    const question = target.writableRoot === undefined && SETUPS[target.harness].sandboxQuestion;
+    if (question && !options.yes && !options.dryRun && canAsk()) target.writableRoot = await ask(question);
   }
   // A plain run after an upgrade refreshes the projects too.
   const isPlain = !options.harness && options.scope !== "project";

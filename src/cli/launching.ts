@@ -1,16 +1,15 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
-import type { Dispatcher } from "../bus/dispatcher.js";
+import type { Door } from "../bus/door.js";
 import { PostbookError } from "../errors.js";
 import { ENGINES } from "../events/catalog.js";
 import { tidyName } from "../operations/agents/names.js";
 import * as OPERATIONS from "../operations/catalog.js";
 import type { Operation } from "../operations/operation.js";
 import type { LaunchView } from "../operations/swarm/launch-view.js";
-import { Directions } from "../swarm/directions.js";
-import { asDirector } from "./as-director.js";
 import { confirm } from "./confirm.js";
 import { print } from "./output.js";
-import { type Call, show, withBus } from "./perform.js";
+import { asDirector, type Call, show, withBus } from "./perform.js";
 import { harmlessResult } from "./render/harmless.js";
 import { renderLaunched, renderTeamPlan } from "./render/swarm.js";
 import { ensureServer } from "./server-process.js";
@@ -20,16 +19,16 @@ const TICK_MILLISECONDS = 500;
 /** Waits until these launches all pass a test. If the server dies meanwhile, they end as lost. */
 async function until(
   call: Call,
-  { runtime }: Dispatcher,
+  door: Door,
   isOurs: (launch: LaunchView) => boolean,
   test: (launch: LaunchView) => boolean,
 ): Promise<LaunchView[]> {
   for (;;) {
-    const position = await runtime.store.read(() => runtime.store.log.head().seq);
+    const position = door.changes.position();
     const ours = (await call(OPERATIONS.listLaunches, { all: true })).launches.filter(isOurs);
     if (ours.every(test)) return ours;
-    await runtime.store.feed.next(position, TICK_MILLISECONDS);
-    if (ours.some(({ state }) => state === "waiting")) await ensureServer(runtime.home.path);
+    await door.changes.next(position, TICK_MILLISECONDS);
+    if (ours.some(({ state }) => state === "waiting")) await ensureServer(door.home.path);
   }
 }
 
@@ -39,18 +38,17 @@ export function launchWith<Input>(
   input: { direction?: string; cwd?: string } & Record<string, unknown>,
   command: Command,
 ): Promise<void> {
-  return asDirector(command, async (call, dispatcher) => {
-    const { runtime } = dispatcher;
+  return asDirector(command, async (call, door) => {
     const { direction, cwd = process.cwd() } = input;
     const isNew =
       direction !== undefined &&
       !(await call(OPERATIONS.listDirections, {})).directions.some(({ name }) => name === tidyName(direction));
-    if (isNew) await new Directions(runtime).create(direction, cwd);
+    if (isNew) await call(OPERATIONS.createDirection, { name: direction, cwd: resolve(cwd) });
     const { id } = (await call(operation, input)).launch;
-    await ensureServer(runtime.home.path);
+    await ensureServer(door.home.path);
     const [launch] = (await until(
       call,
-      dispatcher,
+      door,
       (each) => each.id === id,
       ({ state }) => state !== "waiting",
     )) as [LaunchView];
@@ -63,11 +61,11 @@ export function launchWith<Input>(
 }
 
 export function stop(name: string, _options: object, command: Command): Promise<void> {
-  return withBus(command, async (call, dispatcher) => {
+  return withBus(command, async (call, door) => {
     const { stopping: stopped } = await call(OPERATIONS.stopWorker, { name });
     await until(
       call,
-      dispatcher,
+      door,
       ({ agent }) => stopped.includes(agent),
       ({ state }) => state === "exited",
     );
@@ -80,13 +78,13 @@ export function launchTeam(
   { yes, dryRun, skipPermissions }: { yes?: boolean; dryRun?: boolean; skipPermissions?: boolean },
   command: Command,
 ): Promise<void> {
-  return withBus(command, async (call, { runtime }) => {
+  return withBus(command, async (call, door) => {
     const input = { team, skip_permissions: skipPermissions };
     const plan = await call(OPERATIONS.launchTeam, { ...input, dry_run: true });
     if (dryRun || plan.slots.every(({ action }) => action !== "launch")) return show(command, plan, renderTeamPlan);
     if (!command.optsWithGlobals().json) print(renderTeamPlan(harmlessResult(plan)));
     await confirm("Launch them?", yes);
-    await ensureServer(runtime.home.path);
+    await ensureServer(door.home.path);
     show(
       command,
       await call(OPERATIONS.launchTeam, input),

@@ -1,12 +1,11 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { errorCode } from "../events/store-errors.js";
+import { errorCode } from "../errors.js";
 import { readManifest } from "../harnesses/setup/manifest.js";
 import * as OPERATIONS from "../operations/catalog.js";
 import { print } from "./output.js";
-import { type Call, show, withBus } from "./perform.js";
-import { requirePresent } from "./present.js";
+import { type Call, requirePresent, show, withBus } from "./perform.js";
 import { renderIdentity } from "./render/agents.js";
 import { renderOverview, type Screen } from "./render/overview.js";
 
@@ -29,8 +28,8 @@ function looking(call: Call, home: string, isPast: boolean): () => Promise<Scree
 
 export function showOverview({ watch }: { watch?: boolean }, command: Command): Promise<void> {
   if (watch) requirePresent(command);
-  return withBus(command, async (call, { runtime }) => {
-    const look = looking(call, runtime.home.path, command.optsWithGlobals().at !== undefined);
+  return withBus(command, async (call, door) => {
+    const look = looking(call, door.home.path, command.optsWithGlobals().at !== undefined);
     let shown = "";
     try {
       do {
@@ -41,7 +40,7 @@ export function showOverview({ watch }: { watch?: boolean }, command: Command): 
           show(command, screen, renderOverview);
         }
         shown = text;
-        if (watch) await runtime.store.feed.next(screen.position, REFRESH_MILLISECONDS);
+        if (watch) await door.changes.next(screen.position, REFRESH_MILLISECONDS);
       } while (watch);
     } catch (error) {
       if (errorCode(error) !== "forbidden") throw error;

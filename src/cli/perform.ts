@@ -1,6 +1,9 @@
 import type { Command } from "commander";
-import { type CallOptions, Dispatcher } from "../bus/dispatcher.js";
+import type { CallOptions, Door } from "../bus/door.js";
+import { openDoor } from "../bus/open-door.js";
+import { PostbookError } from "../errors.js";
 import { cliCaller } from "../harnesses/callers.js";
+import { authorize } from "../operations/director/authorize.js";
 import type { Operation } from "../operations/operation.js";
 import { print } from "./output.js";
 import { harmlessJson, harmlessResult } from "./render/harmless.js";
@@ -14,25 +17,20 @@ export type Call = <Input, Result>(
 /** Opens the store for the length of one command, whose calls carry its `--as` and `--retry-key`. */
 export async function withBus<Result>(
   command: Command,
-  work: (call: Call, dispatcher: Dispatcher) => Promise<Result>,
+  work: (call: Call, door: Door) => Promise<Result>,
 ): Promise<Result> {
   const { as, at, retryKey } = command.optsWithGlobals();
   const caller = cliCaller();
-  const dispatcher = await Dispatcher.open();
+  const door = await openDoor();
   try {
     const call: Call = (operation, input, options) => {
       // A plan that is shown first has other input than the command that the key is for.
       const isPlan = "dry_run" in input && input.dry_run === true;
-      return dispatcher.call(
-        operation,
-        { ...input, as, at, retry_key: isPlan ? undefined : retryKey },
-        caller,
-        options,
-      );
+      return door.call(operation, { ...input, as, at, retry_key: isPlan ? undefined : retryKey }, caller, options);
     };
-    return await work(call, dispatcher);
+    return await work(call, door);
   } finally {
-    await dispatcher.close();
+    await door.close();
   }
 }
 
@@ -49,4 +47,22 @@ export function perform<Input, Result>(
   render: (result: NoInfer<Result>) => string,
 ): Promise<void> {
   return withBus(command, async (call) => show(command, await call(operation, input), render));
+}
+
+/** For a command that acts, or follows the log, and yet calls only queries, which would accept `--at`. */
+export function requirePresent(command: Command): void {
+  if (command.optsWithGlobals().at === undefined) return;
+  throw new PostbookError("invalid_input", "That cannot be done in the past.", "Leave out --at.");
+}
+
+/** `withBus` for work that no operation guards, such as a setting, git or a process. */
+export function asDirector<Result>(
+  command: Command,
+  work: (call: Call, door: Door) => Promise<Result>,
+): Promise<Result> {
+  requirePresent(command);
+  return withBus(command, async (call, door) => {
+    await call(authorize, {});
+    return work(call, door);
+  });
 }

@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { openSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { runningServer, type ServerNote } from "../bus/server-note.js";
 import { PostbookError } from "../errors.js";
-import { sleep } from "../events/clock.js";
+import { sleep } from "../machine/clock.js";
+import { runningServer, type ServerNote } from "../machine/server-note.js";
 
 const POLL_MILLISECONDS = 50;
 

@@ -1,12 +1,11 @@
 import type { Command } from "commander";
-import { areTokensRequired, directorKey, rotateDirectorKey } from "../api/http/director-key.js";
-import { runningServer, stopServer } from "../bus/server-note.js";
 import { PostbookError, quoted } from "../errors.js";
-import { asDirector } from "./as-director.js";
-import { show } from "./perform.js";
+import { areTokensRequired, directorKey, rotateDirectorKey } from "../machine/director-key.js";
+import { stopSignal } from "../machine/programs.js";
+import { runningServer, stopServer } from "../machine/server-note.js";
+import { asDirector, show } from "./perform.js";
 import { accent, warning } from "./render/style.js";
 import { joined } from "./render/words.js";
-import { stopSignal } from "./stop-signal.js";
 
 export interface ServeOptions {
   port: number;
@@ -23,8 +22,8 @@ function linkTo(origin: string, home: string): { url: string } {
 
 /** Only for the director, since the link holds its key. */
 export function serve({ port, host, stop, rotateKey }: ServeOptions, command: Command): Promise<void> {
-  return asDirector(command, async (_call, dispatcher) => {
-    const home = dispatcher.runtime.home.path;
+  return asDirector(command, async (_call, door) => {
+    const home = door.home.path;
 
     if (stop)
       return show(command, { stopped: (await stopServer(home)) ?? null }, ({ stopped }) =>
@@ -58,7 +57,7 @@ export function serve({ port, host, stop, rotateKey }: ServeOptions, command: Co
       );
 
     const signalled = stopSignal();
-    const server = await (await import("../api/http/server.js")).startServer(dispatcher, { port, host });
+    const server = await (await import("../api/http/server.js")).startServer(door, { port, host });
     if (!areTokensRequired())
       process.stderr.write(
         `${warning("Warning: POSTBOOK_TOKENS_REQUIRED=false lets every user of this machine read all mail.")}\n`,

@@ -1,7 +1,6 @@
 import { createReadStream } from "node:fs";
 import type { Command } from "commander";
-import { PostbookError } from "../errors.js";
-import { errorCode } from "../events/store-errors.js";
+import { errorCode, PostbookError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { bodyTooLarge } from "../operations/mail/post.js";
 

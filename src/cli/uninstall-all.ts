@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { homePath } from "../bus/home-path.js";
-import { stopServer } from "../bus/server-note.js";
 import { HARNESSES } from "../events/catalog.js";
 import { removeStatusLines } from "../harnesses/claude-code/status-line-setup.js";
 import { guardedRepositories, removeGuards } from "../harnesses/guard/install.js";
 import { dataIn, removeData, removeProgram } from "../harnesses/setup/home-files.js";
 import { type Outcome, setUp } from "../harnesses/setup/install.js";
 import { readManifest } from "../harnesses/setup/manifest.js";
-import { stopWakers } from "../wake/stop-wakers.js";
+import { homePath } from "../machine/paths.js";
+import { stopServer } from "../machine/server-note.js";
+import { stopWakers } from "../operations/wake/waker-processes.js";
 import { confirm } from "./confirm.js";
 import { agree, type SetupOptions } from "./installing.js";
 import { EXIT } from "./output.js";
@@ -45,7 +45,7 @@ export async function uninstallAll(options: SetupOptions & { purge?: boolean }, 
     outcomes = uninstall("write");
     await removeGuards(home);
     if (existsSync(join(home, "machine-id")))
-      stopped = await withBus(command, (_call, { runtime }) => stopWakers(runtime));
+      stopped = await withBus(command, (_call, door) => door.call(stopWakers, undefined));
     const server = await stopServer(home);
     if (server) stopped.push(server);
     // An entry that could not be removed still needs its launcher, and the record of what is left.

@@ -5,13 +5,12 @@ import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import writeFileAtomic from "write-file-atomic";
 import { PostbookError } from "../errors.js";
-import { sleep } from "../events/clock.js";
+import { sleep } from "../machine/clock.js";
 import { newName } from "../operations/agents/names.js";
 import * as OPERATIONS from "../operations/catalog.js";
 import { followLog } from "./follow-log.js";
 import { print } from "./output.js";
-import { withBus } from "./perform.js";
-import { requirePresent } from "./present.js";
+import { requirePresent, withBus } from "./perform.js";
 import { harmlessJson } from "./render/harmless.js";
 
 const LONGEST_RETRY_SECONDS = 60;
@@ -46,14 +45,14 @@ function readCursor(path: string, head: number): number {
 /** A named cursor moves only after its change has been handled, so a crash repeats a change and never skips one. */
 export function watch(projection: string, { exec, cursor, ...filter }: WatchOptions, command: Command): Promise<void> {
   requirePresent(command);
-  return withBus(command, async (call, dispatcher) => {
-    const path = cursor === undefined ? undefined : join(dispatcher.runtime.home.path, "cursors", newName(cursor));
+  return withBus(command, async (call, door) => {
+    const path = cursor === undefined ? undefined : join(door.home.path, "cursors", newName(cursor));
     const { position: head } = await call(OPERATIONS.log, { ...filter, projection, after: Number.MAX_SAFE_INTEGER });
     const save = (position: number): void => void (path && writeFileAtomic.sync(path, `${position}\n`));
     const after = path ? readCursor(path, head) : head;
     if (path) mkdirSync(dirname(path), { recursive: true });
     save(after);
-    for await (const event of followLog(call, dispatcher, { ...filter, projection, after })) {
+    for await (const event of followLog(call, door, { ...filter, projection, after })) {
       const line = harmlessJson({ projection, ...event });
       if (exec) await runUntilDone(exec, line);
       else print(line);

@@ -1,10 +1,10 @@
 import type { Caller } from "../bus/caller.js";
-import { Dispatcher } from "../bus/dispatcher.js";
-import { homePath } from "../bus/home-path.js";
+import { openDoor } from "../bus/open-door.js";
+import { checking, type Finding } from "../findings.js";
+import { homePath } from "../machine/paths.js";
 import { backlog } from "../operations/mail/backlog.js";
 import { sealedStatus } from "../operations/sealed/status.js";
 import { listSessions } from "../operations/wake/list-sessions.js";
-import { checking, type Finding } from "./finding.js";
 import { checkGuards, checkHarnesses } from "./harnesses.js";
 import { checkSealedMail } from "./sealed.js";
 import { checkBacklog, checkSessions } from "./sessions.js";
@@ -21,17 +21,17 @@ export async function diagnose(): Promise<Diagnosis> {
   const caller: Caller = { surface: "cli" };
   let live: Finding[] = [];
   const store = await checking("Store", async () => {
-    const dispatcher = await Dispatcher.open();
+    const door = await openDoor();
     try {
-      const found = await checkStore(dispatcher.runtime);
+      const found = await checkStore(door);
       live = [
-        ...checkSessions(await dispatcher.call(listSessions, {}, caller)),
-        ...checkBacklog((await dispatcher.call(backlog, {}, caller)).mailboxes),
-        ...checkSealedMail(await dispatcher.call(sealedStatus, {}, caller)),
+        ...checkSessions(await door.call(listSessions, {}, caller)),
+        ...checkBacklog((await door.call(backlog, {}, caller)).mailboxes),
+        ...checkSealedMail(await door.call(sealedStatus, {}, caller)),
       ];
       return found;
     } finally {
-      await dispatcher.close();
+      await door.close();
     }
   });
   const findings = [

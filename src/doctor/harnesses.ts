@@ -1,16 +1,15 @@
 import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { HARNESSES } from "../events/catalog.js";
-import { sandboxMayWrite, untrustedHooks } from "../harnesses/codex/checks.js";
+import { checking, type Finding, fault, note, ok } from "../findings.js";
+import { isPresent, SETUPS } from "../harnesses/catalog.js";
 import { guardedRepositories, unguardedHooks } from "../harnesses/guard/install.js";
-import { isOnPath, isPresent, SETUPS } from "../harnesses/setup/catalog.js";
 import { stateOf, withEarlierOptions } from "../harnesses/setup/install.js";
 import { launcherPath } from "../harnesses/setup/launcher.js";
 import { readManifest } from "../harnesses/setup/manifest.js";
 import type { Target } from "../harnesses/setup/setup.js";
 import { shellWord } from "../harnesses/setup/shell.js";
 import { VERSION } from "../version.js";
-import { checking, type Finding, fault, note, ok } from "./finding.js";
 
 function installCommand({ harness, project }: Target): string {
   return project
@@ -27,32 +26,8 @@ function checkLauncher(home: string): Finding {
   return fault("Launcher", `The script that harnesses call ${cause}.`, "postbook install");
 }
 
-function checkCodex(target: Target, home: string): Finding[] {
-  const untrusted = untrustedHooks(target);
-  return [
-    untrusted.length > 0 &&
-      fault(
-        "Codex",
-        `It skips these hooks until you trust them: ${untrusted.join(", ")}.`,
-        'Start codex, and accept them when it says "Hooks need review".',
-      ),
-    !isOnPath("codex") &&
-      fault(
-        "Codex",
-        "Waking needs the codex command, which is not on the path.",
-        "Put it on the path that you start Codex with.",
-      ),
-    !sandboxMayWrite(target, home) &&
-      note(
-        "Codex",
-        "In its sandbox the tools work, and the postbook command cannot write.",
-        `${installCommand(target)} --writable-root`,
-      ),
-  ].filter((finding) => finding !== false);
-}
-
 function checkTarget(target: Target, isRecorded: boolean, home: string): Finding[] {
-  const { title } = SETUPS[target.harness];
+  const { title, check } = SETUPS[target.harness];
   const state = stateOf(target, home);
   const where = target.project ? ` in ${target.project}` : "";
   if (state === "absent")
@@ -61,7 +36,7 @@ function checkTarget(target: Target, isRecorded: boolean, home: string): Finding
     state === "current"
       ? ok(title, `Set up${where}`)
       : fault(title, `Its set-up${where} is incomplete or needs a refresh.`, installCommand(target)),
-    ...(target.harness === "codex" ? checkCodex(target, home) : []),
+    ...(check?.(target, home, installCommand(target)) ?? []),
   ];
 }
 

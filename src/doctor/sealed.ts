@@ -1,5 +1,5 @@
+import { type Finding, fault, ok } from "../findings.js";
 import type { SealedStatus } from "../operations/sealed/status.js";
-import { type Finding, fault, ok } from "./finding.js";
 
 export function checkSealedMail({ addresses }: SealedStatus): Finding[] {
   return addresses.map(({ address, has_keys, last_error }) => {

@@ -1,3 +1,5 @@
+import { type Finding, fault, note, ok } from "../findings.js";
+import { KNOWN_HARNESSES, SETUPS } from "../harnesses/catalog.js";
 import { LIMITS } from "../limits.js";
 import { REMEDIES } from "../operations/director/session-needs.js";
 import { spanOf } from "../operations/input/time.js";
@@ -7,13 +9,12 @@ import type { SessionList } from "../operations/wake/list-sessions.js";
 import { OBSTACLES } from "../operations/wake/obstacle-words.js";
 import type { SessionView } from "../operations/wake/session-view.js";
 import { count } from "../phrases.js";
-import { type Finding, fault, note, ok } from "./finding.js";
 
 function withoutWaker({ agent, harness }: SessionView): Finding {
-  if (harness === "gemini")
-    return note(agent, "Gemini CLI has no way of its own to be woken.", `postbook wake enable ${agent} --tmux`);
-  if (harness === "copilot")
-    return note(agent, "Copilot's extension is not running, so it is not woken.", "Start it with --experimental.");
+  const expected = Object.values(SETUPS)
+    .find(({ name }) => name === harness)
+    ?.withoutWaker?.(agent);
+  if (expected) return expected;
   return fault(agent, `The waker of its ${harness} session is not running.`, "Prompt the session once, or restart it.");
 }
 
@@ -22,7 +23,7 @@ function checkSession(session: SessionView): Finding {
   if (outdated)
     return fault(agent, `Its ${harness} session still runs Postbook ${outdated}.`, "Restart or resume that session.");
   if (!hooked && !waker) {
-    const canHook = !["mcp", "http", "cursor"].includes(harness);
+    const canHook = KNOWN_HARNESSES.some(({ name, readHook }) => name === harness && readHook);
     return note(
       agent,
       `No hook has spoken for its ${harness} session, so it sees mail only when it looks.`,

@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
-import { Copy } from "../bus/backends/copy.js";
-import { faultsPath, faultsSince } from "../bus/faults.js";
-import type { Runtime } from "../bus/runtime.js";
-import { runningServer } from "../bus/server-note.js";
+import type { Door } from "../bus/door.js";
+import { type Finding, fault, note, ok } from "../findings.js";
 import { shellWord } from "../harnesses/setup/shell.js";
+import { faultsPath, faultsSince } from "../machine/faults.js";
+import { runningServer } from "../machine/server-note.js";
+import { examineStore, type StoreState } from "../operations/log/examine-store.js";
 import { count } from "../phrases.js";
 import { loadSettings, settingsPath } from "../settings.js";
 import { VERSION } from "../version.js";
-import { type Finding, fault, ok } from "./finding.js";
 
 const MEBIBYTE = 1024 * 1024;
 /** Far above what SQLite lets it reach, unless a reader never ends. */
@@ -15,19 +15,17 @@ const LARGE_WAL_BYTES = 256 * MEBIBYTE;
 const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
 
 /** Opening the store has already refused a Node or an SQLite that is not safe. */
-export async function checkStore({ store, home }: Runtime): Promise<Finding[]> {
-  const { connection, log } = store;
-  const file = connection.database.name;
-  await store.catchUp("export");
-  await store.probe();
-  const [sqlite, events] = await store.read(() => [connection.sqliteVersion(), log.head().seq] as const);
+export async function checkStore(door: Door): Promise<Finding[]> {
+  const { home } = door;
+  const { file, sqlite, events, backend, held_back } = await door.call(examineStore, undefined);
   const bytes = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   const wal = bytes(`${file}-wal`);
   const size = ((bytes(file) + wal) / MEBIBYTE).toFixed(1);
   return [
     ok("Versions", `Postbook ${VERSION}, Node ${process.versions.node}, SQLite ${sqlite}`),
     ok("Store", `${count(events, "event")}, ${size} MiB, in ${home.path}`),
-    ...(store instanceof Copy ? [ok("Backend", store.remote.name)] : []),
+    ...(backend ? [ok("Backend", backend)] : []),
+    ...(held_back.length > 0 ? [notUpgraded(held_back)] : []),
     ...(wal > LARGE_WAL_BYTES
       ? [
           fault(
@@ -41,6 +39,16 @@ export async function checkStore({ store, home }: Runtime): Promise<Finding[]> {
       ? [fault("Store", "Other users can enter the home.", `chmod 700 ${shellWord(home.path)}`)]
       : []),
   ];
+}
+
+function notUpgraded(heldBack: StoreState["held_back"]): Finding {
+  const features = [...new Set(heldBack.flatMap(({ feature }) => feature ?? []))];
+  const consequence = features.length > 0 ? `these are off: ${features.join(", ")}` : "no feature needs one yet";
+  return note(
+    "Backend",
+    `The shared log takes no new kind of event, so that older releases can use it; ${consequence}.`,
+    "Once every machine has this release: postbook backend upgrade",
+  );
 }
 
 export function checkSettings(home: string): Finding[] {

@@ -1,3 +1,5 @@
+import type { Checkout } from "../machine/place.js";
+import type { ProcessIdentity } from "../machine/processes.js";
 import type { PublicKeys } from "../sealed/keys.js";
 
 /** The two actors that exist without being registered. */
@@ -18,15 +20,6 @@ export type Outcome = (typeof OUTCOMES)[number];
 export type SenderKind = "agent" | "director" | "external" | "system";
 export type WorkStatus = "pending" | "answered" | "acknowledged" | "accepted" | "done" | "declined" | "cancelled";
 
-/** Enough to tell a process from a later one with the same pid, and from one that we cannot see. */
-export interface ProcessIdentity {
-  machine: string;
-  boot: string;
-  namespace: string;
-  pid: number;
-  started: string;
-}
-
 /** A name that a session did not ask for is a guess: at the `only` agent that has lived in its folder, or at one of `several`. */
 export type Guess = "only" | "several";
 
@@ -37,12 +30,6 @@ export interface Arrival {
   denied?: string;
   /** The sessions that have worked under the same name, and go on doing so. */
   beside?: string[];
-}
-
-export interface Checkout {
-  worktree: string;
-  branch: string | null;
-  head: string | null;
 }
 
 export interface MessageSent {
@@ -104,7 +91,7 @@ export interface Pattern {
   exact?: "file" | "folder";
 }
 
-export interface LeaseTerms {
+export interface ReservationTerms {
   agent: string;
   repository: string;
   worktree: string;
@@ -158,7 +145,7 @@ export interface LaunchRequested {
 
 /** `lost` went down with its server, and `failed` never started. */
 export type LaunchEnd = "exited" | "stopped" | "finished" | "failed" | "lost";
-export type LeaseEnd = "released" | "expired" | "holder_died" | "revoked";
+export type ReservationEnd = "released" | "expired" | "holder_died" | "revoked";
 
 /**
  * What each type of event keeps for ever. An agent, repository, session or message has the id of the
@@ -166,6 +153,8 @@ export type LeaseEnd = "released" | "expired" | "holder_died" | "revoked";
  */
 export interface EventData {
   "log.created": Record<string, never>;
+  /** From here on, a shared log may hold these types, up to these versions. A release that lacks them stops here. */
+  "log.upgraded": { versions: Record<string, number> };
   /** The content of these events has been erased. */
   "content.redacted": { seqs: number[] };
   "repository.registered": { name: string; aliases: string[] };
@@ -222,12 +211,16 @@ export interface EventData {
   };
   "work.advanced": { message_seq: number; recipient: string; status: WorkStatus; answer_id?: string };
   /** A lease whose id is known already is that lease on new terms. */
-  "reservation.granted": LeaseTerms & { leases: (Pattern & { id: string })[]; expires_at: string; queued_seq?: number };
+  "reservation.granted": ReservationTerms & {
+    leases: (Pattern & { id: string })[];
+    expires_at: string;
+    queued_seq?: number;
+  };
   "reservation.renewed": { agent: string; leases: Expiry[] };
   "reservation.moved": Expiry & { path: string; from: string; agent: string; worktree: string };
-  "reservation.ended": { agent: string; leases: { id: string; path: string }[]; reason: LeaseEnd };
-  "reservation.queued": LeaseTerms & { patterns: Pattern[]; expires_at: string };
-  "reservation.dequeued": { agent: string; queued_seq: number; reason: LeaseEnd };
+  "reservation.ended": { agent: string; leases: { id: string; path: string }[]; reason: ReservationEnd };
+  "reservation.queued": ReservationTerms & { patterns: Pattern[]; expires_at: string };
+  "reservation.dequeued": { agent: string; queued_seq: number; reason: ReservationEnd };
   "guard.refused": GuardVerdict;
   "guard.overridden": GuardVerdict;
   /** A scope is `global`, or `repo:` or `team:` followed by an id. */
@@ -300,8 +293,8 @@ export type ProseChange = "kept" | "set" | "cleared";
 export type SessionEnd = "closed" | "died" | "unclaimed" | "displaced" | "succeeded";
 export type EventType = keyof EventData;
 
-/** The version that is written today. Raising one needs a step in `upcast.ts`. */
-export const EVENT_VERSIONS: Record<EventType, number> = {
+/** What every release can read. This list never changes. */
+const FIRST_VERSIONS = {
   "log.created": 1,
   "repository.registered": 1,
   "repository.aliased": 1,
@@ -373,4 +366,21 @@ export const EVENT_VERSIONS: Record<EventType, number> = {
   "sealed.received": 1,
   "sealed.posted": 1,
   "sealed.post_failed": 1,
+};
+
+/**
+ * The types and versions that have come since, each with the feature that needs it. A shared log takes them only
+ * after `backend upgrade`. Raising a version needs a step in `upcast.ts`.
+ */
+export const NEWER_EVENTS = {
+  "log.upgraded": { version: 1, feature: null },
+} satisfies Partial<Record<EventType, { version: number; feature: string | null }>>;
+
+/** The version that is written today. */
+export const EVENT_VERSIONS: Record<EventType, number> = {
+  ...FIRST_VERSIONS,
+  ...(Object.fromEntries(Object.entries(NEWER_EVENTS).map(([type, { version }]) => [type, version])) as Record<
+    keyof typeof NEWER_EVENTS,
+    number
+  >),
 };

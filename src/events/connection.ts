@@ -1,8 +1,9 @@
 import type Database from "better-sqlite3";
+import { errorCode } from "../errors.js";
 import { LIMITS } from "../limits.js";
-import { monotonicNow, sleep } from "./clock.js";
+import { monotonicNow, sleep } from "../machine/clock.js";
+import { explainStoreError } from "../store-errors.js";
 import { openSqlite, requireSafeSqlite } from "./sqlite.js";
-import { errorCode, explainStoreError } from "./store-errors.js";
 
 const JOURNAL_SIZE_LIMIT_BYTES = 16 * 1024 * 1024;
 
@@ -100,7 +101,7 @@ export class Connection {
   }
 
   /** A write that a power cut may undo, which spares it the sync. It is for what is not the log. */
-  scribble<Result>(work: () => Result, patienceMilliseconds: number): Promise<Result> {
+  writeIfUnlocked<Result>(work: () => Result, patienceMilliseconds: number): Promise<Result> {
     return this.whenUnlocked(() => {
       this.database.exec("PRAGMA synchronous = NORMAL");
       try {

@@ -1,10 +1,10 @@
+import { isoTime } from "../machine/clock.js";
+import { newId, randomBytes } from "../machine/random.js";
 import { EVENT_VERSIONS } from "./catalog.js";
-import { isoTime } from "./clock.js";
 import type { Connection } from "./connection.js";
 import type { Content } from "./content.js";
 import type { Draft, LoggedEvent, StoredEvent } from "./event.js";
 import { digestContent, hashEvent, SALT_BYTES } from "./hash.js";
-import { newId, randomBytes } from "./random.js";
 import { upcast } from "./upcast.js";
 
 export interface Head {

@@ -1,8 +1,8 @@
 import { chmodSync, renameSync, rmSync } from "node:fs";
 import log from "../../migrations/0001-log.sql?raw";
 import { PostbookError } from "../errors.js";
+import { storeIsNewer } from "../store-errors.js";
 import type { Connection } from "./connection.js";
-import { storeIsNewer } from "./store-errors.js";
 
 /** A store's format is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [log];

@@ -1,6 +1,6 @@
+import { storeIsNewer } from "../store-errors.js";
 import { EVENT_VERSIONS } from "./catalog.js";
 import type { LoggedEvent, StoredEvent } from "./event.js";
-import { storeIsNewer } from "./store-errors.js";
 
 export interface EventHistory {
   versions: Record<string, number>;

@@ -1,21 +1,8 @@
-/** The mail, file and board tools. An installer approves these, and never one that starts a process. */
-export const APPROVED_TOOLS = [
-  "whoami",
-  "set_status",
-  "list_agents",
-  "send",
-  "reply",
-  "request",
-  "handoff",
-  "inbox",
-  "read",
-  "ack",
-  "wait",
-  "search",
-  "reserve",
-  "release",
-  "list_reservations",
-  "board_write",
-  "board_read",
-  "board_watch",
-];
+import { TOOL_GROUPS } from "../operations/operation.js";
+import { toolsOf } from "../operations/tool-groups.js";
+
+// Hooks read this list and must not load the operations, so the build writes it out.
+/** An installer approves these, and no group with a tool that starts a process or calls another host. */
+export const APPROVED_TOOLS: string[] = TOOL_GROUPS.map((group) => toolsOf([group]))
+  .filter((tools) => tools.every(({ tool }) => tool.effect !== "runs" && tool.effect !== "calls"))
+  .flatMap((tools) => tools.map(({ name }) => name));

@@ -1,5 +1,6 @@
 import { isatty } from "node:tty";
 import type { Caller } from "../bus/caller.js";
+import { checkoutAbove, throughLinks } from "../machine/paths.js";
 import {
   ancestors,
   localProcess,
@@ -8,10 +9,9 @@ import {
   processKey,
   processWords,
   thisProcess,
-} from "../bus/processes.js";
-import { checkoutAbove, throughLinks } from "../bus/survey.js";
+} from "../machine/processes.js";
+import type { Report } from "../store/activity.js";
 import { KNOWN_HARNESSES } from "./catalog.js";
-import { codex } from "./codex/index.js";
 import type { Harness, HookEvent, Sighting } from "./harness.js";
 import { terminalSession } from "./terminal.js";
 
@@ -68,9 +68,10 @@ export interface CallStamp {
   harness?: Harness;
 }
 
-/** Codex stamps each call's `_meta`, and Postbook's plugins add `_session` to the arguments. */
+/** A harness may stamp each call's `_meta`, and Postbook's plugins add `_session` to the arguments. */
 export function stampOf(meta: Record<string, unknown> | undefined, session: unknown): CallStamp {
-  if (typeof meta?.threadId === "string") return { harness: codex, id: String(meta.sessionId ?? meta.threadId) };
+  const harness = meta && KNOWN_HARNESSES.find(({ readStamp }) => readStamp?.(meta));
+  if (harness) return { harness, id: harness.readStamp?.(meta) };
   return typeof session === "string" ? { id: session } : {};
 }
 
@@ -106,19 +107,13 @@ function hookParent(): ProcessInfo | undefined {
   return undefined;
 }
 
-export function hookCaller(
-  harness: Harness,
-  {
-    id,
-    cwd = process.cwd(),
-    state,
-    error,
-    transcript,
-    isSubagent,
-    isVisit,
-    known = {},
-  }: Omit<HookEvent, "reply" | "moment">,
-): Caller {
+/** A subagent cannot tell whether its parent is at work. */
+export function reportOf({ state, error, isSubagent }: Pick<HookEvent, "state" | "error" | "isSubagent">): Report {
+  return { state: isSubagent && state !== "asking" ? "answered" : state, error };
+}
+
+export function hookCaller(harness: Harness, event: Omit<HookEvent, "reply" | "moment">): Caller {
+  const { id, cwd = process.cwd(), transcript, isSubagent, isVisit, known = {} } = event;
   const { pid, succeeds, isHeadless, isResumed, plugin } = known;
   const parent = pid ? processInfo(pid) : hookParent();
   const { session, fixedName } = under(harness, {
@@ -140,8 +135,8 @@ export function hookCaller(
     cwd,
     checkout: isSubagent || isVisit ? undefined : checkoutAbove(throughLinks(cwd)),
     activity: {
-      state: isSubagent && state !== "asking" ? "answered" : state,
-      error,
+      ...reportOf(event),
+      is_typable: !!harness.inputBox,
       ...(transcript && !isSubagent && { transcript }),
       ...(plugin && { plugin }),
       ...(socket && pane && !session?.isShared && { pane: { socket, id: pane } }),

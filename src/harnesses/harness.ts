@@ -1,8 +1,8 @@
-import type { CallerSession, Report } from "../bus/caller.js";
-import { type LocalProcess, processKey } from "../bus/processes.js";
-import type { HarnessName } from "../events/catalog.js";
-import type { ActivityState, TurnError } from "../operations/context.js";
+import type { CallerSession } from "../bus/caller.js";
+import type { HarnessName, WakePath } from "../events/catalog.js";
+import { type LocalProcess, processKey } from "../machine/processes.js";
 import type { Moment } from "../operations/wake/check-in.js";
+import type { Report, TurnError } from "../store/activity.js";
 
 /** What one of Postbook's processes can see of the harness that started it. */
 export interface Sighting {
@@ -38,6 +38,8 @@ export interface HookEvent {
   /** The harness ignores what this hook prints, so it has to wait for the next. */
   isMute?: boolean;
   transcript?: string | undefined;
+  /** Looks on the harness's own machine for an error that the payload leaves out. */
+  findError?(): TurnError | undefined;
   isSubagent?: boolean;
   /** What a tool is about to change, as the model wrote it. */
   files?: string[] | undefined;
@@ -51,22 +53,7 @@ export interface HookEvent {
 }
 
 /** The part of an event that a harness's own name for it decides. */
-export type Meaning = Pick<HookEvent, "moment" | "state" | "error" | "files" | "isVisit" | "isMute">;
-
-/** What is believed of a session, which its harness's own files may contradict. */
-export interface Belief {
-  /** Null after a long silence in a turn. */
-  state: "busy" | "asking" | null;
-  /** By this machine's clock. */
-  since: number;
-  pid: number | undefined;
-  transcript: string | null;
-}
-
-export interface Observation {
-  state: ActivityState;
-  error?: TurnError;
-}
+export type Meaning = Pick<HookEvent, "moment" | "state" | "error" | "files" | "isVisit" | "isMute" | "findError">;
 
 /** How to recognise one coding agent product, and how its hooks speak. Its set-up is apart, since hooks never load that. */
 export interface Harness {
@@ -76,6 +63,16 @@ export interface Harness {
   /** Variables that it sets for the agent's shell. The first that is present counts. */
   markers: string[];
   describe(sighting: Sighting): HarnessSession;
+  /** The session that a tool call's `_meta` names. */
+  readStamp?(meta: Record<string, unknown>): string | undefined;
+  /** One MCP server may serve several of its sessions, so none is known before a call. */
+  isIdentifiedPerCall?: boolean;
+  /** Its hooks wait for the first prompt, so its MCP server joins for it, this long after starting. */
+  joinsAfterMilliseconds?: number;
+  /** No waker can live in its MCP server or a plugin, so its hooks start one of this path. */
+  wakerProcess?: WakePath;
+  /** For waking by keystrokes: finds what its input box holds. A dialog, an overlay or a draft of several lines does not match. */
+  inputBox?: RegExp;
   /** Fields that it adds to every tool's schema, and passes on to the server. */
   addedFields?: string[];
   /** Undefined for an event that is none of Postbook's business. An `output` is printed without opening the store. */

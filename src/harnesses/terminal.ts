@@ -1,5 +1,5 @@
 import type { CallerSession } from "../bus/caller.js";
-import { ancestors, localProcess, type ProcessInfo, processInfo, processKey } from "../bus/processes.js";
+import { ancestors, localProcess, type ProcessInfo, processInfo, processKey } from "../machine/processes.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
 
 /**

@@ -1,4 +1,4 @@
-import type { TurnError } from "../operations/context.js";
+import type { TurnError } from "../store/activity.js";
 
 const MOST_CHARACTERS = 300;
 const NEEDS_A_PERSON = /billing|credit|insufficient|spend.?limit/i;

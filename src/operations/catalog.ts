@@ -1,8 +1,13 @@
 // Every operation that takes a caller's input. They are plain exports, so that a bundle keeps only those it uses.
 
 export { register } from "./agents/register.js";
+export { createDirection } from "./directions/create-direction.js";
+export { diffDirection } from "./directions/diff-direction.js";
+export { mergeDirection } from "./directions/merge-direction.js";
+export { removeDirection } from "./directions/remove-direction.js";
 export { authorize } from "./director/authorize.js";
 export { glance } from "./director/glance.js";
+export { upgradeBackend } from "./log/upgrade-backend.js";
 export * from "./methods.js";
 export { claim } from "./sessions/claim.js";
 export { leave } from "./sessions/leave.js";

@@ -1,7 +1,11 @@
-import type { Checkout, Deferral, ProcessIdentity, SenderKind, WakePath } from "../events/catalog.js";
+import type { SenderKind } from "../events/catalog.js";
 import type { LogReader } from "../events/log.js";
+import type { Place } from "../machine/place.js";
+import type { ProcessIdentity } from "../machine/processes.js";
 import type { Tables } from "../projections/runner/tables.js";
 import type { Settings } from "../settings.js";
+import type { Presence } from "../store/activity.js";
+import type { BackendKind } from "../store/backends/choice.js";
 
 /** Who is calling, as the resolver found it. An `unnamed` caller is in a session that has no agent yet. */
 export interface Actor {
@@ -10,16 +14,8 @@ export interface Actor {
   session: string | null;
 }
 
-/** Where the caller stands: a git worktree, or outside git a plain folder. */
-export interface Place extends Checkout {
-  cwd: string;
-  repositoryName: string;
-  /** What the repository is recognised by, the most specific first. */
-  aliases: string[];
-}
-
 /** Where a path that the caller typed leads, and what is there. */
-export interface Whereabouts {
+export interface ResolvedPath {
   /** With its links followed. */
   absolute: string;
   /** The caller's, unless the path lies in another of the same repository. */
@@ -29,7 +25,7 @@ export interface Whereabouts {
 
 /** What the caller's machine says about the paths and folders in an operation's input. */
 export interface Survey {
-  paths: Map<string, Whereabouts>;
+  paths: Map<string, ResolvedPath>;
   /** Only those that exist. */
   folders: Map<string, Place>;
   /** The repository's own role files, by name, if the operation has asked for them. */
@@ -53,54 +49,6 @@ export interface SessionDescription {
   isShared?: boolean | undefined;
   /** Which of those terminals it is shown in, where the harness can be asked. */
   terminal?: string | undefined;
-}
-
-/** `asking` is at a permission prompt, `interrupted` was stopped by a person, and `failed` by an error. */
-export type ActivityState = "busy" | "idle" | "asking" | "interrupted" | "failed";
-
-/** Why a turn failed. It is the provider's text and may hold anything, so it stays out of the log. */
-export interface TurnError {
-  text: string;
-  /** Whether it goes away with no person's help, as an overload does. */
-  is_passing: boolean;
-}
-
-/** What a waker finds in its way. At `no_terminal`, the harness would run the turn where nobody sees it. */
-export type WakerObstacle = Extract<Deferral, "harness_refuses"> | "no_terminal";
-
-/** What a session's hooks and its waker last said about it. */
-export interface Activity {
-  state?: ActivityState;
-  /** It stays when a `busy` has gone unconfirmed for too long, and the state is no longer known. */
-  since?: number;
-  /** While the state is `failed`. */
-  error?: TurnError;
-  /** The harness's own record of the conversation, in which a waker may find what no hook has reported. */
-  transcript?: string;
-  /** Where its main agent's hooks last said that it works. */
-  worktree?: string;
-  pane?: { socket: string; id: string };
-  waker?: { path: WakePath; process: ProcessIdentity };
-  obstacle?: WakerObstacle | null;
-  /** The versions of the MCP server and of the plugin, which run for as long as the session does. */
-  server?: string;
-  plugin?: string | undefined;
-}
-
-export type BackendKind = "sqlite" | "hub" | "postgres";
-
-export type Liveness = "alive" | "dead" | "unknown";
-
-/** What is known about agents right now, outside the log. */
-export interface Presence {
-  livenessOf(process: ProcessIdentity | null): Liveness;
-  /** Whether it runs on another machine of a shared log. */
-  isElsewhere(process: ProcessIdentity | null): boolean;
-  lastSeen(agent: string): number | undefined;
-  isWaiting(agent: string): boolean;
-  activityOf(session: string): Activity;
-  /** The requests and handoffs whose outcome the agent is waiting for. */
-  awaitedWork(agent: string): number[];
 }
 
 export interface Context {

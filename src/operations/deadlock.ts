@@ -1,7 +1,8 @@
 import { PostbookError } from "../errors.js";
 import * as roster from "../projections/roster.js";
 import * as threads from "../projections/threads.js";
-import type { Context, Presence } from "./context.js";
+import type { Presence } from "../store/activity.js";
+import type { Context } from "./context.js";
 import { blockersOf, queueWithObstacles } from "./files/conflicts.js";
 
 type WaitContext = Context & { presence: Presence };

@@ -1,8 +1,7 @@
 import type { FromSchema, JSONSchema } from "json-schema-to-ts";
-import type { ChainCheck } from "../events/chain.js";
-import type { Connection } from "../events/connection.js";
 import type { Draft, LoggedEvent } from "../events/event.js";
-import type { LogReader } from "../events/log.js";
+import type { Place } from "../machine/place.js";
+import type { Store } from "../store/store.js";
 import type { DecisionContext, QueryContext } from "./context.js";
 
 /** A JSON Schema, as far as Postbook's own code looks into one. */
@@ -27,15 +26,39 @@ export type InputOf<F extends Fields, Required extends keyof F> = {
  * - `anyone`: outside any session, a caller without a name is the director.
  * - `director`: only from outside any session.
  * - `session`: about the caller's session itself, so no automatic agent is made first.
- * - `store`: about the store as a whole. Nobody is looked up, since the roster may be what is damaged.
+ * - `store`: nobody is looked up. It is about the store as a whole, whose roster may be damaged, or passes the call on.
  */
 export type Access = "named" | "anyone" | "director" | "session" | "store";
+
+/** Besides the director, who may call over HTTP: the holder of a token, or a `reader` with none, where reading is open. */
+export type Holder = "session" | "actor" | "account" | "reader";
+
+export const TOOL_GROUPS = ["mail", "files", "board", "swarm", "sealed"] as const;
+
+/** What makes an operation an MCP tool. */
+export interface ToolUse {
+  group: (typeof TOOL_GROUPS)[number];
+  /** Its place in its group's list. Without one, it comes last. */
+  order?: number;
+  /**
+   * Reading mail counts as `reads`: it changes nothing but the reader's own receipt. One that `runs` a process or
+   * `calls` another host is never approved for the user.
+   */
+  effect: "reads" | "sets" | "sends" | "runs" | "calls";
+  /** Fields that are accepted but not worth every model's attention. */
+  unlisted?: string[];
+}
 
 interface Definition<Input> {
   name: string;
   /** What a model reads in the tool list, so every word costs in every session. */
   description: string;
   access: Access;
+  /** Over HTTP, an operation is the director's alone unless it says otherwise. */
+  openTo?: readonly Holder[];
+  /** It starts a process or names a file, so over HTTP it is only for the server's own machine. */
+  isLocalOnly?: boolean;
+  tool?: ToolUse;
   fields: Fields;
   required?: readonly string[];
   /** `current` asks git again; `any` accepts what this process found earlier. */
@@ -48,7 +71,6 @@ interface Definition<Input> {
   reach?: "machine" | "export";
   /** Whether whatever is due, such as a session's death, has to be logged first. */
   settles?: boolean;
-  settlesFor?(input: Input): boolean;
 }
 
 /** A synchronous decision with no I/O: all of its events, or a refusal. */
@@ -57,10 +79,8 @@ export interface Command<Input, Result> extends Definition<Input> {
   decide(input: Input, context: DecisionContext): Draft[];
   /** Built after the commit, and again for a retry from the same events. */
   result(events: LoggedEvent[], input: Input, context: QueryContext): Result;
-  /** I/O that follows the commit, and whose outcome the result may show. */
-  afterCommit?(events: LoggedEvent[], context: ActionContext): Promise<void> | undefined;
-  /** Once it has been committed, the store's files are scrubbed. */
-  erases?: boolean;
+  /** I/O that follows the commit, also an empty one, and whose outcome the result may show. */
+  afterCommit?(events: LoggedEvent[], input: Input, context: TaskContext): Promise<void> | undefined;
   /** Its result gets a new `token`, once, and its decision gets that token's hash. */
   mintsToken?: boolean;
   /** It is called often and mostly changes nothing, so the lock is taken only if a snapshot says so. */
@@ -75,23 +95,36 @@ export interface Query<Input, Result> extends Definition<Input> {
   run(input: Input, context: QueryContext): Result;
   /** The messages that this result delivers, which `mark_read` then records. */
   delivers?(result: Result, input: Input): number[];
-  /** Makes it a wait: it runs again at each change, until `timed_out` is false or the time is up. */
-  waitSeconds?(input: Input): number;
-  /** The request or handoff that a wait is for. It throws if waiting for that would close a cycle. */
-  awaits?(input: Input, context: QueryContext): number | undefined;
-  /** A command that takes this input over. */
-  delegate?(input: Input): Command<never, Result> | undefined;
 }
 
-export interface ActionContext {
-  connection: Connection;
-  log: LogReader;
+/** What work with I/O is handed. */
+export interface TaskContext {
+  store: Store;
   home: string;
-  /** Where `log` is only a copy, this runs the check on the backend's. */
-  checkBackend: ((check: ChainCheck) => Promise<void>) | undefined;
+  locate(folder: string, freshness: "current" | "any"): Promise<Place>;
+  /** Brings this machine up to date with a shared log. */
+  catchUp(): Promise<void>;
   query<Result>(work: (context: QueryContext) => Result): Promise<Result>;
   /** Commits a decision as the caller, and then whatever that makes due. */
   apply<Input>(decision: Internal<Input>, input: Input): Promise<LoggedEvent[]>;
+  /** Logs whatever has come due. */
+  settle(): Promise<void>;
+}
+
+export interface Waiting<Result extends { timed_out: boolean }> {
+  seconds: number;
+  /** It runs again at each change, until `timed_out` is false or the time is up. */
+  look(context: QueryContext): Result;
+  /** The request or handoff that is waited for. It throws if waiting for that would close a cycle. */
+  awaits(context: QueryContext): number | undefined;
+}
+
+export interface ActionContext extends TaskContext {
+  /** The call is to change nothing: it is a GET, or a look at the past. */
+  isLookOnly: boolean;
+  /** Passes the call on to another operation, with its caller, `as`, `at` and retry key. */
+  passOn<Input, Result>(operation: Operation<Input, Result>, input: Input): Promise<Result>;
+  waitUntil<Result extends { timed_out: boolean }>(waiting: Waiting<Result>): Promise<Result>;
   onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
@@ -130,12 +163,23 @@ export function action<const F extends Fields, Result, const Required extends ke
   return { kind: "action", ...spec };
 }
 
-/** A decision that the bus makes by itself. No caller can reach it, so it has no schema and no result. */
-export interface Internal<Input> {
+/** Work that Postbook's own processes ask for, as `system`. No caller can reach it, so it has no schema. */
+export interface Task<Input, Result> {
+  kind: "task";
   name: string;
+  run(input: Input, context: TaskContext): Promise<Result>;
+}
+
+export function task<Input, Result>(name: string, run: Task<Input, Result>["run"]): Task<Input, Result> {
+  return { kind: "task", name, run };
+}
+
+/** A decision that Postbook makes by itself, in the course of a call or as a task. */
+export interface Internal<Input> extends Task<Input, LoggedEvent[]> {
   decide(input: Input, context: DecisionContext): Draft[];
 }
 
 export function internal<Input>(name: string, decide: Internal<Input>["decide"]): Internal<Input> {
-  return { name, decide };
+  const decision: Internal<Input> = { kind: "task", name, decide, run: (input, { apply }) => apply(decision, input) };
+  return decision;
 }

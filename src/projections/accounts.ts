@@ -1,3 +1,4 @@
+import type { ErrorDetails } from "../errors.js";
 import type { EventData, Subscription } from "../events/catalog.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
@@ -53,4 +54,17 @@ export function byName(tables: Tables, name: string): Account | undefined {
 
 export function withHash(tables: Tables, hash: string): Account | undefined {
   return tables.get<Account>("SELECT * FROM {accounts} WHERE hash = ?", hash);
+}
+
+export interface Entitlement {
+  account: string;
+  entitled: boolean;
+  /** `free` where the hub asks for no subscription. */
+  state: "free" | "trial" | "subscribed" | NonNullable<ErrorDetails["reason"]>;
+  subscription: Subscription;
+  /** Null unless the state is `trial`. */
+  trial_days_left: number | null;
+  /** Null until its first use. */
+  trial_ends_at: string | null;
+  upgrade_url: string | null;
 }

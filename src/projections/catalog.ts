@@ -14,6 +14,7 @@ import { projection as sessions } from "./sessions.js";
 import { projection as teams } from "./teams.js";
 import { projection as threads } from "./threads.js";
 import { projection as tokens } from "./tokens.js";
+import { projection as upgrades } from "./upgrades.js";
 import { projection as wakes } from "./wakes.js";
 
 export const PROJECTIONS = [
@@ -33,6 +34,7 @@ export const PROJECTIONS = [
   contacts,
   arrivals,
   outbox,
+  upgrades,
   search,
 ] as const;
 

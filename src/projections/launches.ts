@@ -1,4 +1,5 @@
-import type { LaunchEnd, LaunchRequested, ProcessIdentity } from "../events/catalog.js";
+import type { LaunchEnd, LaunchRequested } from "../events/catalog.js";
+import type { ProcessIdentity } from "../machine/processes.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 

@@ -1,10 +1,10 @@
 import type { Expiry, Pattern } from "../events/catalog.js";
-import { isoTime } from "../events/clock.js";
 import { stemOf } from "../globs/glob.js";
+import { isoTime } from "../machine/clock.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 
-export interface Lease {
+export interface Reservation {
   id: string;
   agent: string;
   repository: string;
@@ -20,10 +20,10 @@ export interface Lease {
   active_seq: number;
 }
 
-export type LeasePattern = Pick<Lease, "path"> & Partial<Pick<Lease, "exact">>;
+export type ReservedPattern = Pick<Reservation, "path"> & Partial<Pick<Reservation, "exact">>;
 
 /** A place in the queue. What it asks for is in its event. */
-export interface Turn {
+export interface QueueEntry {
   seq: number;
   agent: string;
   repository: string;
@@ -61,7 +61,7 @@ export const projection: Projection<"reservations"> = {
       if (queued_seq) tables.run("DELETE FROM {lease_queue} WHERE seq = ?", queued_seq);
     },
     "reservation.renewed"({ seq, data }, tables) {
-      for (const lease of data.leases) extend(tables, lease, seq);
+      for (const reservation of data.leases) extend(tables, reservation, seq);
     },
     "reservation.moved"({ seq, data }, tables) {
       tables.run("UPDATE {leases} SET agent = :agent, worktree = :worktree WHERE id = :id", data);
@@ -79,7 +79,7 @@ export const projection: Projection<"reservations"> = {
   },
 };
 
-/** A lease renews once half of it has run, so that a busy agent adds two events an hour and not one a call. */
+/** A reservation renews once half of it has run, so that a busy agent adds two events an hour and not one a call. */
 function extend(tables: Tables, { id, expires_at }: Expiry, seq: number): void {
   tables.run(
     "UPDATE {leases} SET expires_at = ?, renews_at = CAST(? - round(ttl_s * 500) AS INTEGER), active_seq = ? WHERE id = ?",
@@ -87,61 +87,61 @@ function extend(tables: Tables, { id, expires_at }: Expiry, seq: number): void {
   );
 }
 
-export function byId(tables: Tables, id: string): Lease | undefined {
-  return tables.get<Lease>("SELECT * FROM {leases} WHERE id = ?", id);
+export function byId(tables: Tables, id: string): Reservation | undefined {
+  return tables.get<Reservation>("SELECT * FROM {leases} WHERE id = ?", id);
 }
 
-export function all(tables: Tables): Lease[] {
-  return tables.all<Lease>("SELECT * FROM {leases} ORDER BY repository, path, id");
+export function all(tables: Tables): Reservation[] {
+  return tables.all<Reservation>("SELECT * FROM {leases} ORDER BY repository, path, id");
 }
 
-export function heldBy(tables: Tables, agent: string): Lease[] {
-  return tables.all<Lease>("SELECT * FROM {leases} WHERE agent = ? ORDER BY path", agent);
+export function heldBy(tables: Tables, agent: string): Reservation[] {
+  return tables.all<Reservation>("SELECT * FROM {leases} WHERE agent = ? ORDER BY path", agent);
 }
 
 /**
- * The leases whose pattern passes a test. It is asked only about those that could overlap this path,
+ * The reservations whose pattern passes a test. It is asked only about those that could overlap this path,
  * whose stem starts with its own or starts it, and only the index is read for them.
  */
 export function near(
   tables: Tables,
   repository: string,
   path: string,
-  test: (pattern: LeasePattern) => boolean,
-): Lease[] {
+  test: (pattern: ReservedPattern) => boolean,
+): Reservation[] {
   const stem = stemOf(path);
   const above = [...`/${stem}`.matchAll(/\//g)].map(({ index }) => stem.slice(0, index)).slice(0, -1);
   const select = "SELECT id, path, exact FROM {leases} WHERE repository = :repository";
   return tables
-    .all<LeasePattern & { id: string }>(
+    .all<ReservedPattern & { id: string }>(
       `${select} AND stem IN (SELECT value FROM json_each(:above)) UNION ALL
        ${select} AND stem BETWEEN :stem AND :stem || char(1114111)`,
       { repository, stem, above: JSON.stringify(above) },
     )
     .filter(test)
-    .map(({ id }) => byId(tables, id) as Lease);
+    .map(({ id }) => byId(tables, id) as Reservation);
 }
 
-export function overdue(tables: Tables, time: string): Lease[] {
-  return tables.all<Lease>("SELECT * FROM {leases} WHERE expires_at <= ?", time);
+export function overdue(tables: Tables, time: string): Reservation[] {
+  return tables.all<Reservation>("SELECT * FROM {leases} WHERE expires_at <= ?", time);
 }
 
 /** Those with over an hour left, and more than their whole term: the clock was ahead when they were granted. */
-export function fromTheFuture(tables: Tables, now: number): Lease[] {
+export function fromTheFuture(tables: Tables, now: number): Reservation[] {
   const sql = "SELECT * FROM {leases} WHERE expires_at > ? AND renews_at > ? + ttl_s * 500 + 60000";
-  return tables.all<Lease>(sql, isoTime(now + 60 * 60 * 1000), now);
+  return tables.all<Reservation>(sql, isoTime(now + 60 * 60 * 1000), now);
 }
 
-export function dueForRenewal(tables: Tables, agent: string, now: number): Lease[] {
-  return tables.all<Lease>("SELECT * FROM {leases} WHERE agent = ? AND renews_at <= ?", agent, now);
+export function dueForRenewal(tables: Tables, agent: string, now: number): Reservation[] {
+  return tables.all<Reservation>("SELECT * FROM {leases} WHERE agent = ? AND renews_at <= ?", agent, now);
 }
 
 /** The whole queue, first come first. */
-export function queue(tables: Tables): Turn[] {
-  return tables.all<Turn>("SELECT * FROM {lease_queue} ORDER BY seq");
+export function queue(tables: Tables): QueueEntry[] {
+  return tables.all<QueueEntry>("SELECT * FROM {lease_queue} ORDER BY seq");
 }
 
-/** One cheap question at every call: may this agent's leases or anyone's expiry need attention? */
+/** One cheap question at every call: may this agent's reservations or anyone's expiry need attention? */
 export function needsAttention(tables: Tables, agent: string, now: number): boolean {
   return Boolean(
     tables.value(

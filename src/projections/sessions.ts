@@ -1,4 +1,5 @@
-import type { Arrival, Guess, Participation, ProcessIdentity, SessionEnd } from "../events/catalog.js";
+import type { Arrival, Guess, Participation, SessionEnd } from "../events/catalog.js";
+import type { ProcessIdentity } from "../machine/processes.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 

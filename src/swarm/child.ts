@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
-import { SYSTEM_ACTOR } from "../bus/actors.js";
-import type { Dispatcher } from "../bus/dispatcher.js";
+import type { Door } from "../bus/door.js";
+import type { LaunchEnd } from "../events/catalog.js";
 import {
   type LocalProcess,
   localProcess,
@@ -8,12 +8,11 @@ import {
   processInfo,
   processKey,
   thisProcess,
-} from "../bus/processes.js";
-import type { LaunchEnd } from "../events/catalog.js";
+} from "../machine/processes.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
+import { launchOrder } from "../operations/swarm/supervising.js";
 import { recordExit, recordStart } from "../operations/swarm/supervision.js";
 import type { Launch } from "../projections/launches.js";
-import * as roster from "../projections/roster.js";
 import { drive } from "./drive.js";
 import { endProcesses, familiesOf } from "./process-tree.js";
 import { Recording } from "./recordings.js";
@@ -34,7 +33,7 @@ export class Child {
 
   constructor(
     private readonly launch: Launch,
-    private readonly dispatcher: Dispatcher,
+    private readonly door: Door,
   ) {
     this.done = this.live();
   }
@@ -46,18 +45,14 @@ export class Child {
       why: error.message,
     }));
     await this.endFamily();
-    if (ending)
-      await this.dispatcher.runtime.apply(recordExit, { id: this.launch.id, ...ending }, { actor: SYSTEM_ACTOR });
+    if (ending) await this.door.call(recordExit, { id: this.launch.id, ...ending });
   }
 
   /** Undefined if the launch turns out to be no longer this server's to run. */
   private async run(): Promise<{ cause: LaunchEnd; status: number; why: string } | undefined> {
-    const { runtime } = this.dispatcher;
-    const { store, home } = runtime;
-    const { id, seq, agent } = this.launch;
-    const [name, words] = await store.read(
-      () => [roster.nameOf(store.tables, agent), store.log.content(seq)?.command ?? []] as const,
-    );
+    const { home } = this.door;
+    const { id, agent } = this.launch;
+    const { name, words } = await this.door.call(launchOrder, this.launch);
     const spawned = await spawnLaunch(this.launch, name, words, home.path);
     const { pty, engine, spec } = spawned;
     const stopper = new AbortController();
@@ -72,7 +67,7 @@ export class Child {
         server: { machine, ...thisProcess() },
         sessionKey: !engine || engine.connect ? key : undefined,
       };
-      if ((await runtime.apply(recordStart, start, { actor: SYSTEM_ACTOR })).length === 0) return undefined;
+      if ((await this.door.call(recordStart, start)).length === 0) return undefined;
 
       const terminal = new Terminal(pty, new Recording(home.path, id, name, START_SIZE), !engine?.connect);
       this.terminal = terminal;
@@ -81,8 +76,8 @@ export class Child {
       if (this.ending) await this.endFamily();
       const caller = { surface: "hook", session: { harness: TERMINAL, key }, cwd: spec.cwd } as const;
       const driving = engine?.isWokenByKeys
-        ? wakeByKeys(agent, terminal, this.dispatcher, stopper.signal)
-        : drive(spawned, terminal, caller, this.dispatcher, stopper.signal, () => {
+        ? wakeByKeys(agent, terminal, this.door, stopper.signal)
+        : drive(spawned, terminal, caller, this.door, stopper.signal, () => {
             this.isUp = true;
           });
       driving.catch((error: Error) => stopper.signal.aborted || this.stop("failed", error.message));

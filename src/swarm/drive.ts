@@ -1,9 +1,10 @@
 import type { Caller } from "../bus/caller.js";
-import type { Dispatcher } from "../bus/dispatcher.js";
-import { sleep } from "../events/clock.js";
-import type { ActivityState, TurnError } from "../operations/context.js";
+import type { Door } from "../bus/door.js";
+import { sleep } from "../machine/clock.js";
+import { recordFault } from "../machine/faults.js";
 import { checkIn } from "../operations/wake/check-in.js";
 import type { Wake } from "../operations/wake/next-wake.js";
+import type { ActivityState, TurnError } from "../store/activity.js";
 import { Waker } from "../wake/waker.js";
 import type { Spawned } from "./spawn-launch.js";
 import type { Terminal } from "./terminal.js";
@@ -15,7 +16,7 @@ export async function drive(
   { engine, spec }: Spawned,
   terminal: Terminal,
   caller: Caller,
-  dispatcher: Dispatcher,
+  door: Door,
   signal: AbortSignal,
   onReady: () => void,
 ): Promise<void> {
@@ -23,10 +24,8 @@ export async function drive(
   const report = (state: ActivityState, error?: TurnError): void => {
     const input = { moment: "aside", wakes: true, budget: 0 };
     reported = reported
-      .then(() =>
-        signal.aborted ? undefined : dispatcher.call(checkIn, input, { ...caller, activity: { state, error } }),
-      )
-      .catch(dispatcher.runtime.recordFault("serve"));
+      .then(() => (signal.aborted ? undefined : door.call(checkIn, input, { ...caller, activity: { state, error } })))
+      .catch((fault) => recordFault("serve", fault, door.home.path));
   };
   const show = (line: string): void =>
     terminal.show(`${line.replace(/[^\P{Cc}\n]/gu, " ").replaceAll("\n", "\r\n")}\r\n`);
@@ -41,7 +40,7 @@ export async function drive(
     opening = undefined;
     return "delivered";
   };
-  const waker = new Waker({ dispatcher, caller, courier: { path: "http", deliver }, host: "plugin", signal });
+  const waker = new Waker({ door, caller, courier: { path: "http", deliver }, host: "plugin", signal });
   const lost = driver.lost?.then(async () => {
     // If the process is ending, its exit status says more.
     await sleep(EXIT_MILLISECONDS);

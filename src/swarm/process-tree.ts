@@ -1,6 +1,6 @@
-import { type LocalProcess, livenessOf, localProcess, processInfo } from "../bus/processes.js";
-import { sleep } from "../events/clock.js";
-import { runProgram } from "../wake/program.js";
+import { sleep } from "../machine/clock.js";
+import { type LocalProcess, livenessOf, localProcess, processInfo } from "../machine/processes.js";
+import { runProgram } from "../machine/programs.js";
 
 const GRACE_MILLISECONDS = 3000;
 const POLL_MILLISECONDS = 50;

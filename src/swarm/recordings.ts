@@ -1,8 +1,8 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { decodeTime } from "ulid";
-import { isoTime, monotonicNow } from "../events/clock.js";
 import { LIMITS } from "../limits.js";
+import { isoTime, monotonicNow } from "../machine/clock.js";
 
 const FILE_NAME = /^([0-9A-Z]{26})-(.+)\.cast$/;
 

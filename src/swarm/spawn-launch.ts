@@ -3,15 +3,15 @@ import { existsSync, mkdirSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { delimiter, dirname, join, resolve } from "node:path";
 import type { IPty } from "@lydell/node-pty";
-import { isOnPath } from "../harnesses/setup/catalog.js";
+import { ENGINE_CATALOG } from "../harnesses/catalog.js";
+import type { Engine, LaunchSpec } from "../harnesses/launch/engine.js";
+import { childEnvironment } from "../harnesses/launch/environment.js";
 import { writeLauncher } from "../harnesses/setup/launcher.js";
+import { isOnPath } from "../machine/programs.js";
 import { ORCHESTRATOR } from "../operations/swarm/roles.js";
 import { LAUNCH_PROMPT } from "../operations/wake/words.js";
 import type { Launch } from "../projections/launches.js";
 import { defaultToolGroups, loadSettings } from "../settings.js";
-import { ENGINE_CATALOG } from "./engines/catalog.js";
-import type { Engine, LaunchSpec } from "./engines/engine.js";
-import { childEnvironment } from "./environment.js";
 import { START_SIZE } from "./terminal.js";
 
 /** The program waits for a line, so that it runs only once the log says whose process this is. */

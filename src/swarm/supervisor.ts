@@ -1,14 +1,10 @@
-import { SYSTEM_ACTOR } from "../bus/actors.js";
-import type { Dispatcher } from "../bus/dispatcher.js";
-import { recordFault } from "../bus/faults.js";
-import { machineKey } from "../bus/home.js";
-import { monotonicNow, sleep } from "../events/clock.js";
-import { LIMITS } from "../limits.js";
-import { launchView } from "../operations/swarm/launch-view.js";
-import { keyStatus } from "../operations/swarm/results.js";
+import type { Door } from "../bus/door.js";
+import { monotonicNow, sleep } from "../machine/clock.js";
+import { recordFault } from "../machine/faults.js";
+import { settleNow } from "../operations/settle.js";
+import { liveLaunches, survivors } from "../operations/swarm/supervising.js";
 import { recordReady, resumeOrchestrators } from "../operations/swarm/supervision.js";
-import { ownOrder } from "../operations/swarm/voucher.js";
-import * as launches from "../projections/launches.js";
+import type * as launches from "../projections/launches.js";
 import { Child } from "./child.js";
 import { endProcesses, familiesOf } from "./process-tree.js";
 import type { Terminal } from "./terminal.js";
@@ -27,7 +23,7 @@ export class Supervisor {
   private readonly running: Promise<void>;
   private censusAt = 0;
 
-  constructor(private readonly dispatcher: Dispatcher) {
+  constructor(private readonly door: Door) {
     this.running = this.run();
   }
 
@@ -35,17 +31,17 @@ export class Supervisor {
     return this.children.get(launch)?.terminal;
   }
 
+  private readonly noteFault = (error: unknown): void => recordFault("serve", error, this.door.home.path);
+
   private async run(): Promise<void> {
-    const { runtime } = this.dispatcher;
     const { signal } = this.stopper;
-    const note = (error: unknown): void => recordFault("serve", error, runtime.home.path);
-    await this.recover().catch(note);
+    await this.recover().catch(this.noteFault);
     while (!signal.aborted) {
       try {
-        await runtime.store.feed.next(await this.reconcile(), TICK_MILLISECONDS, signal);
+        await this.door.changes.next(await this.reconcile(), TICK_MILLISECONDS, signal);
         await sleep(PAUSE_MILLISECONDS);
       } catch (error) {
-        note(error);
+        this.noteFault(error);
         await sleep(TICK_MILLISECONDS);
       }
     }
@@ -53,43 +49,21 @@ export class Supervisor {
 
   /** After a crash the log says what was running. Whatever has outlived its terminal is ended before anything resumes. */
   private async recover(): Promise<void> {
-    const { runtime } = this.dispatcher;
-    const { store, presence } = runtime;
-    await runtime.catchUp();
-    await runtime.settle();
-    const lost = await store.read(() =>
-      launches
-        .recent(store.tables, LIMITS.pageItems)
-        .filter((launch) => launch.exit?.cause === "lost" && this.isOwn(launch)),
-    );
-    const survivors = lost.flatMap(({ process }) =>
-      process && presence.livenessOf(process) === "alive" ? process : [],
-    );
-    if (survivors.length > 0) await endProcesses((await familiesOf(survivors)).flat());
-    await runtime.settle();
-    await runtime.apply(resumeOrchestrators, undefined, { actor: SYSTEM_ACTOR });
+    const { door } = this;
+    const processes = await door.call(survivors, undefined);
+    if (processes.length > 0) await endProcesses((await familiesOf(processes)).flat());
+    await door.call(settleNow, undefined);
+    await door.call(resumeOrchestrators, undefined);
   }
 
   /** Returns the position of the log that it has acted on. */
   private async reconcile(): Promise<number> {
-    const { runtime } = this.dispatcher;
-    await runtime.settle();
-    const { position, live } = await runtime.query({ actor: SYSTEM_ACTOR }, (context) => ({
-      position: context.log.head().seq,
-      live: launches.live(context.tables).map((launch) => ({
-        launch,
-        view: launchView(launch, context),
-        mayStart:
-          !launch.process &&
-          (launch.depends_on ?? []).every((key) => keyStatus(key, launch, context) === "written") &&
-          this.isOwn(launch),
-      })),
-    }));
+    const { position, live } = await this.door.call(liveLaunches, undefined);
     for (const { launch, view, mayStart } of live) {
       const child = this.children.get(launch.id);
       if (!child && mayStart && !this.stopper.signal.aborted) this.start(launch);
       if (!child) continue;
-      if (child.isUp && !launch.is_ready) await runtime.apply(recordReady, launch.id, { actor: SYSTEM_ACTOR });
+      if (child.isUp && !launch.is_ready) await this.door.call(recordReady, launch.id);
       if (launch.is_stopping) child.stop("stopped", "it was stopped");
       if (view.result !== "written" && view.result !== "failed") continue;
       const seenAt = this.resultSeenAt.get(child) ?? monotonicNow();
@@ -101,17 +75,10 @@ export class Supervisor {
     return position;
   }
 
-  private isOwn({ seq }: launches.Launch): boolean {
-    const { store, home } = this.dispatcher.runtime;
-    return ownOrder(seq, store.log, machineKey(home.path)) !== undefined;
-  }
-
   private start(launch: launches.Launch): void {
-    const child = new Child(launch, this.dispatcher);
+    const child = new Child(launch, this.door);
     this.children.set(launch.id, child);
-    child.done
-      .catch((error) => recordFault("serve", error, this.dispatcher.runtime.home.path))
-      .finally(() => this.children.delete(launch.id));
+    child.done.catch(this.noteFault).finally(() => this.children.delete(launch.id));
   }
 
   private async takeCensus(): Promise<void> {
@@ -129,6 +96,6 @@ export class Supervisor {
     await this.running;
     for (const child of this.children.values()) child.stop("stopped", "the server was stopped");
     await Promise.allSettled([...this.children.values()].map(({ done }) => done));
-    await this.dispatcher.runtime.settle().catch(this.dispatcher.runtime.recordFault("serve"));
+    await this.door.call(settleNow, undefined).catch(this.noteFault);
   }
 }

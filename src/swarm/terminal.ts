@@ -1,6 +1,6 @@
 import type { IPty } from "@lydell/node-pty";
 import mitt from "mitt";
-import { monotonicNow } from "../events/clock.js";
+import { monotonicNow } from "../machine/clock.js";
 import type { Recording } from "./recordings.js";
 
 export const START_SIZE = { cols: 120, rows: 32 };

@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import type { Courier } from "./courier.js";
+import type { Courier } from "../harnesses/waking.js";
 
 /** Hands each notice to the plugin that started this process, which answers with a line: empty, or what went wrong. */
 export function pluginCourier(nextAnswer: () => Promise<string | undefined>): Courier {

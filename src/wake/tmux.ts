@@ -1,20 +1,12 @@
-import { ancestors } from "../bus/processes.js";
-import { sleep } from "../events/clock.js";
+import { KNOWN_HARNESSES } from "../harnesses/catalog.js";
+import type { Courier } from "../harnesses/waking.js";
+import { sleep } from "../machine/clock.js";
+import { ancestors } from "../machine/processes.js";
+import { runProgram } from "../machine/programs.js";
 import type { SessionView } from "../operations/wake/session-view.js";
-import type { TYPABLE } from "../operations/wake/set-waking.js";
-import type { Courier } from "./courier.js";
-import { runProgram } from "./program.js";
 import { TYPING_MILLISECONDS, typedNotice } from "./typed-notice.js";
 
 const LOOKS = 6;
-
-/** Each finds the input box's one line. A dialog, an overlay or a draft of several lines does not match. */
-const INPUT_BOXES: Record<(typeof TYPABLE)[number], RegExp> = {
-  "claude-code": /─\n❯(.*)\n─/,
-  copilot: /─\n❯(.*)\n─/,
-  gemini: /\n *[>*](.*)\n▀*\n *workspace/,
-};
-const PLACEHOLDER = /^(Type your message.*)?$/;
 
 function tmux({ pane }: SessionView, command: string, ...args: string[]): Promise<string> {
   return runProgram("tmux", ["-S", pane?.socket ?? "", command, "-t", pane?.id ?? "", ...args]);
@@ -27,7 +19,8 @@ async function inputOf(session: SessionView): Promise<string | undefined> {
   ).split(" ");
   const isOwnPane = session.process && [...ancestors(session.process.pid)].some((info) => info.pid === Number(pid));
   if (!isOwnPane || isAway?.includes("1")) return undefined;
-  const box = INPUT_BOXES[session.harness as keyof typeof INPUT_BOXES];
+  const box = KNOWN_HARNESSES.find(({ name }) => name === session.harness)?.inputBox;
+  if (!box) return undefined;
   const screen = (await tmux(session, "capture-pane", "-p")).replace(/ +$/gm, "");
   return [...screen.matchAll(new RegExp(box, "g"))].at(-1)?.[1]?.trim();
 }
@@ -39,7 +32,7 @@ export const tmuxCourier: Courier = {
 
   async obstacle(session) {
     const input = await inputOf(session).catch(() => undefined);
-    return input !== undefined && PLACEHOLDER.test(input) ? undefined : "input_not_empty";
+    return input === "" ? undefined : "input_not_empty";
   },
 
   async deliver(wake, session) {

@@ -1,6 +1,6 @@
 import type { Wake } from "../operations/wake/next-wake.js";
 
-/** Gemini CLI takes an Enter that follows sooner as part of the text. */
+/** A harness may take an Enter that follows sooner as part of the text. */
 export const TYPING_MILLISECONDS = 500;
 
 /** It is too short to wrap, so it can be found again exactly. Its number is in letters, since a digit would choose from a menu. */

@@ -1,21 +1,21 @@
-import type { Caller, Report } from "../bus/caller.js";
-import type { Dispatcher } from "../bus/dispatcher.js";
-import { recordFault } from "../bus/faults.js";
-import { livenessOf, thisProcess } from "../bus/processes.js";
-import { monotonicNow, sleep } from "../events/clock.js";
-import { errorCode } from "../events/store-errors.js";
-import type { Belief, Observation } from "../harnesses/harness.js";
+import type { Caller } from "../bus/caller.js";
+import type { Door } from "../bus/door.js";
+import { errorCode } from "../errors.js";
+import { wakingOf } from "../harnesses/catalog.js";
+import type { Belief, Courier, Observation } from "../harnesses/waking.js";
 import { LIMITS } from "../limits.js";
-import type { WakerObstacle } from "../operations/context.js";
+import { monotonicNow, sleep } from "../machine/clock.js";
+import { recordFault } from "../machine/faults.js";
+import { livenessOf, thisProcess } from "../machine/processes.js";
 import { startOf } from "../operations/fit.js";
 import { leave } from "../operations/sessions/leave.js";
+import { settleNow } from "../operations/settle.js";
 import { nextWake } from "../operations/wake/next-wake.js";
 import { ownSession } from "../operations/wake/own-session.js";
 import { reportWake } from "../operations/wake/report-wake.js";
 import type { SessionView } from "../operations/wake/session-view.js";
 import { loadSettings } from "../settings.js";
-import type { Courier } from "./courier.js";
-import { OBSERVERS } from "./observe.js";
+import type { Report, WakerObstacle } from "../store/activity.js";
 
 /** A wake waits until mail has stopped arriving, so that a burst costs one turn, but not for ever. */
 const QUIET_MILLISECONDS = 300;
@@ -25,7 +25,7 @@ const TICK_MILLISECONDS = { owed: 200, inTurn: 500, idle: 2000 };
 const PAUSE_MILLISECONDS = 100;
 
 export interface WakerOptions {
-  dispatcher: Dispatcher;
+  door: Door;
   caller: Caller;
   courier: Courier;
   /**
@@ -42,27 +42,27 @@ export class Waker {
   private burst: { owedSeq: number; startedAt: number; grewAt: number } | undefined;
   private sweptAt = Number.NEGATIVE_INFINITY;
   private session: SessionView | null = null;
+  private position = 0;
   private barrier: WakerObstacle | undefined;
 
   constructor(private readonly options: WakerOptions) {}
 
   async run(): Promise<void> {
-    const { dispatcher, courier, signal } = this.options;
-    const { store, home } = dispatcher.runtime;
+    const { door, courier, signal } = this.options;
+    const { changes, home } = door;
     let isCutOff = false;
     while (!signal?.aborted) {
       try {
-        const position = await store.read(() => store.log.head().seq);
         if ((await this.look()) === "end") return;
         isCutOff = false;
         // However busy the log is, a waker looks ten times a second at most.
         const nextLook = monotonicNow() + PAUSE_MILLISECONDS;
-        await store.feed.next(position, this.untilNextLook(), signal);
+        await changes.next(this.position, this.untilNextLook(), signal);
         if (!signal?.aborted) await sleep(Math.max(0, nextLook - monotonicNow()));
       } catch (error) {
         // A store may be locked, and a laptop without its backend, for a while. What is owed is still owed afterwards.
         if (errorCode(error) !== "store_unavailable") throw error;
-        if (!isCutOff && !store.isShared) recordFault(`waker ${courier.path}`, error, home.path);
+        if (!isCutOff && !door.isShared) recordFault(`waker ${courier.path}`, error, home.path);
         isCutOff = true;
         if (signal?.aborted || livenessOf(this.session?.process ?? null, home.machine) === "dead") return;
         await sleep(TICK_MILLISECONDS.idle);
@@ -77,18 +77,18 @@ export class Waker {
   }
 
   private async look(): Promise<"end" | undefined> {
-    const { dispatcher, caller, courier, host } = this.options;
-    const { runtime } = dispatcher;
+    const { door, caller, courier, host } = this.options;
     const isSweep = monotonicNow() - this.sweptAt >= TICK_MILLISECONDS.idle;
     if (isSweep) {
       this.sweptAt = monotonicNow();
-      await runtime.settle();
+      await door.call(settleNow, undefined);
     }
     const lookedAt = Date.now();
-    const { session, waker_pid, transcript } = await dispatcher.call(ownSession, {}, caller);
+    const { session, waker_pid, transcript, position, now } = await door.call(ownSession, {}, caller);
     this.session = session;
+    this.position = position;
     if (!session) return host === "server" ? undefined : "end";
-    if (livenessOf(session.process, runtime.home.machine) === "dead" || courier.isFinished?.(session)) return "end";
+    if (livenessOf(session.process, door.home.machine) === "dead" || courier.isFinished?.(session)) return "end";
 
     const isNew = waker_pid !== process.pid;
     if (isNew && host === "process" && this.hasRegistered) return "end";
@@ -98,25 +98,17 @@ export class Waker {
     if (isNew) await this.report({ waker: { path: courier.path, process: thisProcess() } });
     this.hasRegistered = true;
 
-    const observed = this.observe(session, transcript);
+    const observed = observe(session, transcript, now);
     if (observed) await this.report({ ...observed, at: lookedAt });
     if (this.hasBurstEnded(session) && (await this.wake(session)) === "gone") return "end";
     return courier.isFinished?.(session) ? "end" : undefined;
   }
 
-  private observe(session: SessionView, transcript: string | null): Observation | undefined {
-    if (!isInTurn(session)) return undefined;
-    // In a shared log, times are the backend's.
-    const age = this.options.dispatcher.runtime.store.now() - Date.parse(session.since ?? "");
-    const belief = { state: session.activity, since: Date.now() - age, pid: session.process?.pid, transcript };
-    return OBSERVERS[session.harness]?.(belief);
-  }
-
   private async checkBarrier(session: SessionView): Promise<"gone" | undefined> {
-    const { dispatcher, caller, courier } = this.options;
+    const { door, caller, courier } = this.options;
     const found = await courier.barrier?.(session);
     if (found === "gone") {
-      await dispatcher.call(leave, {}, caller);
+      await door.call(leave, {}, caller);
       return found;
     }
     this.barrier = found;
@@ -125,7 +117,7 @@ export class Waker {
   }
 
   private async report(activity: Report): Promise<void> {
-    await this.options.dispatcher.call(ownSession, {}, { ...this.options.caller, activity });
+    await this.options.door.call(ownSession, {}, { ...this.options.caller, activity });
   }
 
   private hasBurstEnded({ owed_seq }: SessionView): boolean {
@@ -140,16 +132,16 @@ export class Waker {
   }
 
   private async wake(session: SessionView): Promise<"gone" | undefined> {
-    const { dispatcher, caller, courier } = this.options;
+    const { door, caller, courier } = this.options;
     // Only a session that could be woken is worth a fresh look. `wake now` may pass even one that seems to be at work.
     const isClear = session.obstacle === null || session.obstacle === "input_not_empty";
     if (isClear && (await this.checkBarrier(session)) === "gone") return "gone";
     if (this.barrier === "no_terminal" || (isInTurn(session) && session.activity !== null && !session.is_requested))
       return undefined;
 
-    const budget = loadSettings(dispatcher.runtime.home.path).settings["wake.budget"];
+    const budget = loadSettings(door.home.path).settings["wake.budget"];
     const obstacle = this.barrier ?? (await courier.obstacle?.(session));
-    const { wake } = await dispatcher.call(nextWake, { path: courier.path, budget, obstacle }, caller);
+    const { wake } = await door.call(nextWake, { path: courier.path, budget, obstacle }, caller);
     if (!wake) return undefined;
     const report = await courier.deliver(wake, session).then(
       (outcome) => ({ outcome }),
@@ -158,7 +150,7 @@ export class Waker {
         cause: startOf(error.message.replace(/\p{Cc}+/gu, " ").trim(), LIMITS.subjectCharacters),
       }),
     );
-    await dispatcher.call(reportWake, { upto_seq: wake.upto_seq, ...report }, caller);
+    await door.call(reportWake, { upto_seq: wake.upto_seq, ...report }, caller);
     return undefined;
   }
 }
@@ -166,4 +158,11 @@ export class Waker {
 /** Whether its hooks last said that a turn was under way, however long ago. */
 function isInTurn(session: SessionView | null): session is SessionView & { activity: Belief["state"] } {
   return !!session && session.since !== null && [null, "busy", "asking"].includes(session.activity);
+}
+
+/** What the harness's own files say of that turn. `now` is the log's time, which in a shared log is the backend's. */
+function observe(session: SessionView, transcript: string | null, now: number): Observation | undefined {
+  if (!isInTurn(session)) return undefined;
+  const since = Date.now() - (now - Date.parse(session.since ?? ""));
+  return wakingOf(session.harness).observe?.({ state: session.activity, since, pid: session.process?.pid, transcript });
 }

@@ -135,7 +135,7 @@ describe.each(SURFACES)("reservations through %s", (surface) => {
     ];
     const waiting = alice("wait", { request: toBob.id, timeout_s: 60 });
     const { id } = (await bus.as("alice").whoami()).agent;
-    await expect.poll(() => bus.dispatcher.runtime.presence.isWaiting(id)).toBe(true);
+    await expect.poll(() => bus.door.runtime.presence.isWaiting(id)).toBe(true);
     expect((await refusal(bob("wait", { request: toCarol.id, timeout_s: 60 }))).message).toContain(
       "bob → carol → alice → bob",
     );

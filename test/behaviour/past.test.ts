@@ -51,9 +51,9 @@ test("inspect tells who sent, was woken, read and acknowledged, and what became 
   const [lease] = (await alice.reserve({ paths: ["src"], ttl_s: 100 })).reservations;
   const { id } = await alice.handoff({ to: "bob", ...HANDOFF, reservations: ["src"] });
   const caller = { surface: "hook", fixedName: "bob", cwd: box.root, session: { harness: "pi", key: "s" } };
-  const { wake } = await bus.dispatcher.call(OPERATIONS.checkIn, { moment: "turn_end", budget: 9 }, caller);
-  await bus.dispatcher.call(OPERATIONS.reportWake, { upto_seq: wake.upto_seq, outcome: "delivered" }, caller);
-  await bus.dispatcher.call(OPERATIONS.inbox, {}, caller);
+  const { wake } = await bus.door.call(OPERATIONS.checkIn, { moment: "turn_end", budget: 9 }, caller);
+  await bus.door.call(OPERATIONS.reportWake, { upto_seq: wake.upto_seq, outcome: "delivered" }, caller);
+  await bus.door.call(OPERATIONS.inbox, {}, caller);
   await bob.ack({ ids: [id] });
   const reply = await bob.reply({ id, body: "On it" });
   await alice.inbox();

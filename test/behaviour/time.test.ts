@@ -18,8 +18,7 @@ test("over MCP an identical send is a repeat for 60 s, while the first is unread
   const bus = await sandbox().bus({ agents: ["alice", "bob"], clock });
   const { send } = OPERATIONS;
   const caller = { surface: "mcp", session: { harness: "mcp", key: "k" } };
-  const isRepeat = async () =>
-    (await bus.dispatcher.call(send, { as: "alice", to: "bob", body: "Hi" }, caller)).duplicate;
+  const isRepeat = async () => (await bus.door.call(send, { as: "alice", to: "bob", body: "Hi" }, caller)).duplicate;
 
   expect(await isRepeat()).toBe(false);
   clock.advance(59);

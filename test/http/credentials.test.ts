@@ -2,7 +2,6 @@ import { existsSync, statSync } from "node:fs";
 import { request as rawRequest } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { OTHER_ROUTES } from "../../src/api/http/openapi.js";
 import { ROUTES } from "../../src/api/http/routes.js";
 import { refusal, sandbox } from "../support/sandbox.js";
 import { serve } from "../support/server.js";
@@ -22,20 +21,15 @@ const ACTORS =
   /^(whoami|list_agents|send|reply|request|handoff|inbox|read|ack|wait|search|unread|list_threads|rotate_token|revoke_token|events)$/;
 const SESSIONS =
   /^(set_status|reserve|release|list_(reservations|teams|sessions|roles|launches|workers|directions|contacts|sealed)|lookup|heartbeat|register_selfhost|(read|check)_sealed|sealed_status|check_files|board_\w+|backlog|log|inspect|export(_page)?)$/;
-const TABLE = [
-  ...ROUTES.map(({ method, path, operation }) => ({
-    method,
-    path,
-    name: operation.name,
-    isRead: operation.kind === "query" && !/list_tokens|list_accounts|read_sealed/.test(operation.name),
-  })),
-  ...OTHER_ROUTES.map(({ method, path }) => ({
-    method,
-    path,
-    name: path.slice(1),
-    isRead: /^\/(events|export)/.test(path),
-  })),
-];
+const TABLE = ROUTES.map(({ method, path, operation }) => ({
+  method,
+  path,
+  name: operation?.name ?? path.slice(1),
+  isRead: operation
+    ? (operation.kind === "query" && !/list_tokens|list_accounts|read_sealed/.test(operation.name)) ||
+      /^(wait|whoami)$/.test(operation.name)
+    : /^\/(events|export)/.test(path),
+}));
 
 function expected(who, { name, isRead }, isOpen) {
   if (/^(hub\/|entitlement)/.test(name)) {

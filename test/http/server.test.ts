@@ -144,7 +144,7 @@ test("SIGTERM ends waits and streams and exits 0, --stop does the same, and a ta
   const stream = await listen(server, bob);
   const waiting = refusal(server.call(bob, "POST /wait", { timeout_s: 600 }));
   const { id } = (await server.call(bob, "GET /whoami")).agent;
-  await expect.poll(() => bus.dispatcher.runtime.presence.isWaiting(id)).toBe(true);
+  await expect.poll(() => bus.door.runtime.presence.isWaiting(id)).toBe(true);
   expect((await sandbox().cli(["serve", "--port", new URL(server.origin).port])).stderr).toContain("--port");
   expect([await server.stop(), (await waiting).code, await server.stderr]).toEqual([0, "cancelled", ""]);
   await expect.poll(() => stream.hasEnded).toBe(true);

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createServer } from "node:tls";
 import { expect, test } from "vitest";
-import { remoteOf } from "../../src/bus/backends/open-store.js";
 import { recordsOf } from "../../src/events/record.js";
+import { remoteOf } from "../../src/store/backends/open-store.js";
 import { filesHolding } from "../support/files-holding.js";
 import { describeWith } from "../support/needs.js";
 import { refusal, sandbox } from "../support/sandbox.js";
@@ -84,14 +84,14 @@ test("a client of the hub's own log starts nothing there, and cannot change its 
   const { data } = (await bus.log({ type: "launch.requested" })).events.at(-1);
   const content = { command: touch(hub.box, "forged").command };
   const forged = { actor: "director", session: null, decide: () => [{ type: "launch.requested", data, content }] };
-  await bus.dispatcher.runtime.commit(forged);
+  await bus.door.runtime.commit(forged);
   await launchOn(hub.box, "later");
   await expect.poll(() => existsSync(join(hub.box.root, "later"))).toBe(true);
   expect(existsSync(join(hub.box.root, "forged"))).toBe(false);
 
   for (const route of ["POST /launch", "POST /harnesses/install", "GET /recordings", "POST /create-account"])
     expect((await hub.server.fetch(laptop.token, route)).status, route).toBe(403);
-  const { log } = bus.dispatcher.runtime.store;
+  const { log } = bus.door.runtime.store;
   const draft = { type: "account.created", data: { name: "more", hash: "0", log: "file" } };
   const records = recordsOf(log.chain([draft], { now: Date.now(), actor: "director", session: null }), log.head().hash);
   const remote = remoteOf({ url: hub.server.origin, tokens: { [hub.server.origin]: laptop.token } });

@@ -1,8 +1,8 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readChoice } from "../../src/bus/backends/choice.js";
-import { remoteOf } from "../../src/bus/backends/open-store.js";
+import { readChoice } from "../../src/store/backends/choice.js";
+import { remoteOf } from "../../src/store/backends/open-store.js";
 import { filesHolding } from "../support/files-holding.js";
 import { countUp, racerIn } from "../support/racers.js";
 import { fakeClock, refusal, sandbox } from "../support/sandbox.js";
@@ -106,10 +106,10 @@ describeOnEachBackend((newBackend) => {
     const [hung, other] = await machines(2);
     const bus = await other.bus({ agents: ["alice", "bob"] });
     const remote = remoteOf(readChoice(hung.home));
-    const endTurn = await remote.takeTurn();
+    const unlock = await remote.lockForAppend();
     await bus.as("alice").send({ to: "bob", body: "At last" });
     expect(bodies(await bus.as("bob").inbox())).toEqual(["At last"]);
-    endTurn();
+    unlock();
     await remote.close();
   });
 

@@ -11,10 +11,10 @@ function covers(pattern, file) {
   return matchers.get(pattern)(file);
 }
 
-const rows = (world, sql) => world.dispatcher.runtime.store.connection.database.prepare(sql).all();
+const rows = (world, sql) => world.door.runtime.store.connection.database.prepare(sql).all();
 
 /** It reads the table itself, and so also sees what is overdue or abandoned. */
-export function checkLeases(world) {
+export function checkReservations(world) {
   const leases = rows(world, "SELECT agent, path, shared FROM leases");
   for (const file of FILES) {
     const holding = leases.filter(({ path }) => covers(path, file));

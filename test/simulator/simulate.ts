@@ -1,5 +1,5 @@
 import { mkdirSync, rmSync } from "node:fs";
-import { checkLeases, checkMail, checkWakes, eventsOf } from "./invariants.js";
+import { checkMail, checkReservations, checkWakes, eventsOf } from "./invariants.js";
 import { STEPS } from "./steps.js";
 import { AGENTS, World } from "./world.js";
 
@@ -19,7 +19,7 @@ export async function simulate(seed, home, { steps = 80, plant, keeps = false } 
         return point < 0;
       });
       await run(world, world.pick(AGENTS));
-      checkLeases(world);
+      checkReservations(world);
     }
     await checkWakes(world);
     checkMail(world);
@@ -28,7 +28,7 @@ export async function simulate(seed, home, { steps = 80, plant, keeps = false } 
   } catch (cause) {
     throw new Error(`Seed ${seed}: ${cause.message}\nRepeat it with POSTBOOK_TEST_SEEDS=${seed}-${seed}.`, { cause });
   } finally {
-    await world.dispatcher.close();
+    await world.door.close();
     if (!keeps) rmSync(home, { recursive: true });
   }
 }

@@ -1,10 +1,11 @@
 import { startTrial } from "../../src/operations/accounts/entitlement.js";
+import { recordDirection } from "../../src/operations/directions/create-direction.js";
+import { recordDirectionEnd } from "../../src/operations/directions/direction.js";
 import { recordClaim } from "../../src/operations/sealed/claim-address.js";
 import { recordArrivals } from "../../src/operations/sealed/pick-up.js";
 import { noteKeys } from "../../src/operations/sealed/pinning.js";
 import { recordAttempt } from "../../src/operations/sealed/posting.js";
 import { recordEndpoint } from "../../src/operations/sealed/selfhost.js";
-import { recordDirection, recordDirectionEnd } from "../../src/operations/swarm/directions.js";
 import { recordExit, recordReady, recordStart, resumeOrchestrators } from "../../src/operations/swarm/supervision.js";
 import * as accounts from "../../src/projections/accounts.js";
 import { queued } from "../../src/projections/outbox.js";
@@ -44,13 +45,18 @@ async function supervise(world) {
 async function direct(world) {
   const [made] = (await world.call("director", "listDirections")).directions;
   const folders = { worktree: "/simulated-d", branch: "direction/d", base: "main", origin: "/simulated" };
-  if (!made) return world.apply(recordDirection, { name: "d", ...folders });
+  if (!made)
+    return world.apply(recordDirection, {
+      name: "d",
+      ...folders,
+      place: await world.door.runtime.locate("/simulated"),
+    });
   const type = world.pick(["direction.merged", "direction.removed"]);
   return world.apply(recordDirectionEnd, { type, data: { direction: made.id, commit: "c0ffee" } });
 }
 
 async function useAccount(world) {
-  for (const { id } of accounts.all(world.dispatcher.runtime.store.tables)) await world.apply(startTrial, id);
+  for (const { id } of accounts.all(world.door.runtime.store.tables)) await world.apply(startTrial, id);
 }
 
 const OUTSIDER = "sam@post.example.com";
@@ -68,7 +74,7 @@ async function exchange(world, who) {
     firstTrust: "known",
   });
   await world.callSurely(who, "request", { to: OUTSIDER, topic: "Outward" });
-  for (const posting of queued(world.dispatcher.runtime.store.tables))
+  for (const posting of queued(world.door.runtime.store.tables))
     await world.apply(recordAttempt, { ...posting, cause: world.pick([undefined, "unreachable", "unknown_address"]) });
   const wire = { id: "i", thread: "t", kind: world.pick(["message", "task_request", "reply"]), in_reply_to: null };
   const data = {
@@ -78,7 +84,7 @@ async function exchange(world, who) {
     digest: `d${world.serial % 7}`,
   };
   await world.apply(recordArrivals, [{ type: "sealed.received", data, content: { body: "Inward", wire } }]);
-  await world.dispatcher.runtime.settle();
+  await world.door.runtime.settle();
 }
 
 /** Each step, with how often it comes. */
@@ -172,6 +178,7 @@ export const STEPS = [
   [1, direct],
   [2, exchange],
   [0.5, byDirector("setTrust", (w) => ({ address: OUTSIDER, trust: w.pick(["known", "unknown", "blocked"]) }))],
+  [0.3, byDirector("upgradeBackend", () => ({}))],
   [0.5, byDirector("overview", () => ({}))],
   [0.3, (world) => world.call("director", "redact", { id: recent(world), reason: "Simulated" })],
   [

@@ -36,7 +36,7 @@ async function deliver(world, who, { upto_seq }, outcome, isReliable, report) {
 }
 
 function cursorOwner(world, session) {
-  const { database } = world.dispatcher.runtime.store.connection;
+  const { database } = world.door.runtime.store.connection;
   return database.prepare("SELECT agent FROM sessions WHERE id = ?").get(session?.id ?? "") ?? {};
 }
 
@@ -58,7 +58,7 @@ export async function wake(world, who, isReliable = false) {
 export async function checkWaking(world, name) {
   const session = await sessionOf(world, name);
   if (session?.agent !== name) return;
-  const { state } = cursorOf(world.dispatcher.runtime.store.tables, cursorOwner(world, session).agent);
+  const { state } = cursorOf(world.door.runtime.store.tables, cursorOwner(world, session).agent);
   // Its first look may only find that an earlier wake was lost.
   const isLeased = (await wake(world, name)) || (await wake(world, name));
   assert(isLeased || /^(leased|delivered|stored|failed)$/.test(state), `${name} was said to be waking`);

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { SYSTEM_ACTOR } from "../../src/bus/actors.js";
+import { SYSTEM_ACTOR } from "../../src/bus/caller.js";
 import { Dispatcher } from "../../src/bus/dispatcher.js";
 import * as OPERATIONS from "../../src/operations/catalog.js";
 
@@ -50,10 +50,10 @@ export class World {
       locate: async () => ({ ...place, aliases: ["folder:shop", ...(this.serial > 20 ? ["remote:shop"] : [])] }),
       livenessOf: (process) => (this.dead.has(process?.pid) ? "dead" : "alive"),
     };
-    this.dispatcher = await Dispatcher.open({ home: this.home, clock: () => this.now, machine });
+    this.door = await Dispatcher.open({ home: this.home, clock: () => this.now, machine });
     // The crashes here are of processes. The torture script has real disks.
-    this.dispatcher.runtime.store.connection.database.pragma("synchronous = OFF");
-    this.plant?.(this.dispatcher.runtime);
+    this.door.runtime.store.connection.database.pragma("synchronous = OFF");
+    this.plant?.(this.door.runtime);
   }
 
   callerOf(name) {
@@ -91,7 +91,7 @@ export class World {
   async call(name, operation, input = {}, report = {}) {
     const caller = this.callerOf(name);
     try {
-      return await this.dispatcher.call(OPERATIONS[operation], input, {
+      return await this.door.call(OPERATIONS[operation], input, {
         ...caller,
         activity: { ...caller.activity, ...report },
       });
@@ -104,14 +104,14 @@ export class World {
 
   /** What the hook says of its session's state may never be stored, and nobody is told. */
   async hook(name, moment, report, isDropped = false) {
-    const { store } = this.dispatcher.runtime;
+    const { store } = this.door.runtime;
     if (isDropped) store.note = async () => {};
     return this.call(name, "checkIn", { moment, wakes: true, budget: 3 }, report).finally(() => delete store.note);
   }
 
   /** A step that Postbook takes by itself. */
   async apply(operation, input, id = SYSTEM_ACTOR.id) {
-    const { runtime } = this.dispatcher;
+    const { runtime } = this.door;
     return runtime.apply(operation, input, {
       actor: { ...SYSTEM_ACTOR, id },
       place: await runtime.locate("/simulated"),
@@ -122,7 +122,7 @@ export class World {
   async callSurely(name, operation, input) {
     const keyed = { ...input, retry_key: `key-${++this.serial}` };
     if (!this.chance(0.15)) return this.call(name, operation, keyed);
-    const { connection } = this.dispatcher.runtime.store;
+    const { connection } = this.door.runtime.store;
     const run = connection.run.bind(connection);
     let statements = Math.floor(this.random() * 30);
     connection.run = (sql, ...values) => {
@@ -132,7 +132,7 @@ export class World {
     await this.call(name, operation, keyed).catch((error) => {
       if (!(error instanceof Crash)) throw error;
     });
-    await this.dispatcher.close();
+    await this.door.close();
     await this.open();
     return this.call(name, operation, keyed);
   }

@@ -75,7 +75,7 @@ test("a replay that has already indexed the text keeps none of it", async () => 
   const onProgress = (done, total) => {
     if (done > 100 && done < total && redactions.length === 0) redactions.push(other.redact({ id, reason: "Test" }));
   };
-  await bus.dispatcher.call(replay, {}, { surface: "library" }, { onProgress });
+  await bus.door.call(replay, {}, { surface: "library" }, { onProgress });
   expect(await Promise.all(redactions)).toHaveLength(1);
   expect([leftIn(box), (await bus.verify()).ok]).toEqual([[], true]);
 });

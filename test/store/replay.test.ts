@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { thisProcess } from "../../src/bus/processes.js";
 import { EVENT_VERSIONS } from "../../src/events/catalog.js";
+import { thisProcess } from "../../src/machine/processes.js";
 import * as OPERATIONS from "../../src/operations/catalog.js";
 import { PROJECTIONS } from "../../src/projections/catalog.js";
 import { rowsOf } from "../../src/projections/runner/compare.js";
@@ -12,7 +12,7 @@ import { fakeClock, refusal, sandbox } from "../support/sandbox.js";
 const TABLES = PROJECTIONS.flatMap(({ tables }) => tables);
 
 function snapshot(bus) {
-  const { connection } = bus.dispatcher.runtime.store;
+  const { connection } = bus.door.runtime.store;
   return Object.fromEntries(TABLES.map((table) => [table, [...rowsOf(connection, table)]]));
 }
 
@@ -25,7 +25,7 @@ async function play(bus, cwd, { operation, as, input }) {
   const isOfSession = OPERATIONS[operation].access === "session";
   const session = isOfSession || operation === "checkIn" ? { harness: "terminal", key: as } : undefined;
   const caller = { surface: "library", cwd, session, activity: { waker: { path: "plugin", process: thisProcess() } } };
-  const call = (name, given) => bus.dispatcher.call(OPERATIONS[name], { as, ...given }, caller);
+  const call = (name, given) => bus.door.call(OPERATIONS[name], { as, ...given }, caller);
   const { outcome, ...given } = Object.fromEntries(resolved);
   const { wake } = await call(operation, operation === "nextWake" ? given : { outcome, ...given });
   if (wake) await call("reportWake", { upto_seq: wake.upto_seq, outcome: outcome ?? "delivered" });

@@ -5,7 +5,7 @@ import { sandbox } from "../support/sandbox.js";
 
 test("the store and the relay ask for the sync that reaches the disk on macOS too", async () => {
   const box = sandbox();
-  const { database: store } = (await box.bus()).dispatcher.runtime.store.connection;
+  const { database: store } = (await box.bus()).door.runtime.store.connection;
   const relay = await openRelayDatabase(join(box.root, "relay.db"));
   onTestFinished(() => void relay.close());
   for (const database of [store, relay])

@@ -9,7 +9,7 @@ import { refusal, sandbox } from "../support/sandbox.js";
 
 test("a new home is private, and its connections are durable and erase what they delete", async () => {
   const box = sandbox();
-  const { connection } = (await box.bus({ agents: ["alice"] })).dispatcher.runtime.store;
+  const { connection } = (await box.bus({ agents: ["alice"] })).door.runtime.store;
   await box.json(["whoami", "--as", "alice"]);
   const open = [".", ...readdirSync(box.home)].filter((name) => statSync(join(box.home, name)).mode & 0o077);
   expect(open).toEqual([]);

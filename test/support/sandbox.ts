@@ -65,11 +65,11 @@ export function sandbox() {
     },
 
     async bus({ agents = [], cwd = scratch.root, clock } = {}) {
-      const dispatcher = await Dispatcher.open({ home: scratch.home, clock });
-      const bus = busOn(dispatcher);
+      const door = await Dispatcher.open({ home: scratch.home, clock });
+      const bus = busOn(door);
       onTestFinished(bus.close);
       for (const name of agents) await bus.register(name, { cwd });
-      return Object.assign(bus, { dispatcher });
+      return Object.assign(bus, { door });
     },
 
     database() {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { remoteAlias } from "../../src/bus/place.js";
-import { livenessOf, PS_TABLE, thisProcess } from "../../src/bus/processes.js";
+import { remoteAlias } from "../../src/machine/place.js";
+import { livenessOf, PS_TABLE, thisProcess } from "../../src/machine/processes.js";
 import { describeWith } from "../support/needs.js";
 import { refusal, sandbox } from "../support/sandbox.js";
 import { terminal } from "../support/terminal.js";

@@ -172,7 +172,7 @@ test("under a daemon that cannot be asked, a cleared conversation gets its agent
 test("whoever is retired while a call waits for the lock gets nothing", async () => {
   const box = sandbox();
   const bus = await box.bus({ agents: ["alice", "bob"], cwd: box.repository("shop") });
-  const { store } = bus.dispatcher.runtime;
+  const { store } = bus.door.runtime;
   const commit = store.commit.bind(store);
   for (const call of [(bob) => bob.reserve({ paths: ["a"] }), (bob) => bob.request({ to: "alice", topic: "Why?" })]) {
     store.commit = async (decision) => {

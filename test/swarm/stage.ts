@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import WebSocket from "ws";
-import { processInfo } from "../../src/bus/processes.js";
+import { processInfo } from "../../src/machine/processes.js";
 import { sandbox } from "../support/sandbox.js";
 import { serve } from "../support/server.js";
 

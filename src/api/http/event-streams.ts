@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import type { Request, Response } from "express";
-import type { Dispatcher } from "../../bus/dispatcher.js";
-import { sleep } from "../../events/clock.js";
+import type { Door } from "../../bus/door.js";
+import { sleep } from "../../machine/clock.js";
 import type { Actor } from "../../operations/context.js";
 import type { EventView } from "../../operations/log/event-view.js";
 import { log } from "../../operations/log/log.js";
+import { principalIn } from "./admission.js";
 import { authenticate } from "./credentials.js";
-import { principalIn, whileConnected } from "./guards.js";
+import { whileConnected } from "./route.js";
 
 const PAGE_EVENTS = 100;
 const KEEP_ALIVE_MILLISECONDS = 15_000;
@@ -33,15 +34,14 @@ export class EventStreams {
   private head: number;
   private isBeatDue = false;
 
-  constructor(private readonly dispatcher: Dispatcher) {
-    const { feed, log: events } = dispatcher.runtime.store;
-    this.head = events.head().seq;
+  constructor(private readonly door: Door) {
+    this.head = door.changes.position();
     const onEvent = ({ seq }: { seq: number }): void => {
       this.head = seq;
       void this.beat();
     };
     // Each stream then meets the same fault when it looks.
-    this.unsubscribe = feed.subscribe({ after: this.head, onEvent, onError: () => void this.beat() });
+    this.unsubscribe = door.changes.subscribe({ after: this.head, onEvent, onError: () => void this.beat() });
   }
 
   private async beat(): Promise<void> {
@@ -71,7 +71,7 @@ export class EventStreams {
     const key = `${actor.id} ${after}`;
     const frames =
       this.pages.get(key) ??
-      this.dispatcher
+      this.door
         .call(log, { after, limit: PAGE_EVENTS }, { surface: "http", proven: actor }, { isLookOnly: true })
         .then(({ events, position, more }) => ({ text: events.map(frameOf).join(""), position, more }));
     if (!this.pages.has(key)) setImmediate(() => this.pages.delete(key));
@@ -90,7 +90,7 @@ export class EventStreams {
       if (frames.more) await new Promise(setImmediate);
       else if (this.isBeatDue || frames.position >= this.head) await this.nextBeat(signal);
       // A revoked token must not keep its stream.
-      frames = await this.framesAfter(frames.position, (await authenticate(request, this.dispatcher.runtime)).actor);
+      frames = await this.framesAfter(frames.position, (await authenticate(request, this.door)).actor);
     }
   }
 

@@ -1,12 +1,9 @@
-import type { RequestHandler } from "express";
-import type { Caller } from "../../bus/caller.js";
-import type { Dispatcher } from "../../bus/dispatcher.js";
+import { reportOf } from "../../harnesses/callers.js";
 import { requireHarness } from "../../harnesses/catalog.js";
-import type { HookAnswer, HookEvent, Payload } from "../../harnesses/harness.js";
-import { checkIn } from "../../operations/wake/check-in.js";
-import { reportWake } from "../../operations/wake/report-wake.js";
-import { loadSettings } from "../../settings.js";
+import type { HookEvent, Payload } from "../../harnesses/harness.js";
+import { answerHook } from "../../wake/answer-hook.js";
 import { authenticate } from "./credentials.js";
+import type { Exchange, Route } from "./route.js";
 
 const REMINDER = "Postbook: check your inbox.";
 
@@ -22,34 +19,25 @@ function eventOf(
 }
 
 /** For a sandbox that has only curl. Anyone but a session gets a fixed reminder, which says nothing about any mail. */
-export function hookRoute(dispatcher: Dispatcher): RequestHandler<{ harness?: string; event?: string }> {
-  const { runtime } = dispatcher;
-  async function answerFor(
-    { moment, state, error, isSubagent, isMute }: Omit<HookEvent, "id" | "cwd">,
-    caller: Caller,
-  ): Promise<HookAnswer> {
-    const budget = loadSettings(runtime.home.path).settings["wake.budget"];
-    const input = { moment: isSubagent || moment === "end" ? "aside" : moment, budget, is_late: isMute };
-    const { context, wake } = await dispatcher.call(checkIn, input, {
-      ...caller,
-      activity: { state: isSubagent ? undefined : state, error },
-    });
-    if (wake)
-      await dispatcher.call(
-        reportWake,
-        { upto_seq: wake.upto_seq, outcome: "delivered" },
-        { ...caller, activity: { state: "busy" } },
-      );
-    return { context, continue_with: wake?.notice };
-  }
+async function handle({ request, door }: Exchange): Promise<object> {
+  const { harness, event: name } = request.params as Record<string, string | undefined>;
+  const event = eventOf(harness, request.body ?? {}, name);
+  if (!event || "output" in event) return event?.output ?? {};
+  const principal = await authenticate(request, door).catch(() => undefined);
+  if (principal?.role !== "session")
+    return event.reply(event.moment === "start" || event.moment === "boundary" ? { context: REMINDER } : {}) ?? {};
 
-  return async (request, response) => {
-    const event = eventOf(request.params.harness, request.body ?? {}, request.params.event);
-    if (!event || "output" in event) return void response.json(event?.output ?? {});
-    const principal = await authenticate(request, runtime).catch(() => undefined);
-    const reminder = event.moment === "start" || event.moment === "boundary" ? { context: REMINDER } : {};
-    const answer =
-      principal?.role === "session" ? await answerFor(event, { surface: "http", proven: principal.actor }) : reminder;
-    response.json(event.reply(answer) ?? {});
-  };
+  // Its files are not on this machine, and its token outlasts one run of its harness.
+  const here = { ...event, files: [], moment: event.moment === "end" ? ("aside" as const) : event.moment };
+  let output: object | undefined;
+  await answerHook(here, { surface: "http", proven: principal.actor, activity: reportOf(event) }, door, (said) => {
+    output = said;
+  });
+  return output ?? {};
 }
+
+export const HOOK_ROUTES: Route[] = Object.entries({
+  "/hook": "Mail context for a session's token, and otherwise a fixed reminder.",
+  "/hook/:harness": "The same, in that harness's hook dialect.",
+  "/hook/:harness/:event": "The same, for a harness whose payloads do not name their event.",
+}).map(([path, summary]) => ({ method: "post", path, roles: [], summary, handle }));

@@ -1,30 +1,64 @@
-import { type RequestHandler, Router } from "express";
+import { existsSync } from "node:fs";
 import { diagnose } from "../../doctor/doctor.js";
 import { PostbookError } from "../../errors.js";
-import { requireHarness } from "../../harnesses/catalog.js";
+import { ENGINE_CATALOG, requireHarness } from "../../harnesses/catalog.js";
 import { setUp, withEarlierOptions } from "../../harnesses/setup/install.js";
 import { writeLauncher } from "../../harnesses/setup/launcher.js";
 import type { Intent } from "../../harnesses/setup/plan.js";
 import { harnessStates, previewOf } from "../../harnesses/setup/preview.js";
-import { onlyTheLocalDirector } from "./guards.js";
-import { inputOf } from "./operations.js";
+import { isOnPath } from "../../machine/programs.js";
+import { listAgents } from "../../operations/agents/list-agents.js";
+import { listRecordings } from "../../swarm/recordings.js";
+import { type Exchange, inputOf, type Route } from "./route.js";
+
+function changeSetUp(intent: Intent, { request, door }: Exchange): object {
+  const home = door.home.path;
+  const { harness, dry_run = false } = inputOf(request);
+  if (typeof dry_run !== "boolean")
+    throw new PostbookError("invalid_input", "dry_run must be true or false.", "Nothing was changed.");
+  const target = withEarlierOptions({ harness: requireHarness(String(harness)).name }, home);
+  if (intent === "add" && !dry_run) writeLauncher(home);
+  return previewOf(setUp(target, intent, home, dry_run ? "plan" : "write"));
+}
+
+async function listEngines({ door, principal }: Exchange): Promise<object> {
+  const { agents } = await door.call(
+    listAgents,
+    { all: true },
+    { surface: "http", proven: principal.actor },
+    { isLookOnly: true },
+  );
+  return {
+    engines: Object.entries(ENGINE_CATALOG).map(([name, { command }]) => ({ name, present: isOnPath(command) })),
+    folders: [...new Set(agents.flatMap(({ worktree }) => worktree ?? []))].filter(existsSync).sort(),
+  };
+}
+
+function sendRecording({ request, response, door }: Exchange): undefined {
+  const recording = listRecordings(door.home.path).find(({ id }) => id === request.params.id);
+  if (!recording) throw new PostbookError("not_found", "There is no such recording.", "GET /recordings lists them.");
+  response.type("application/x-asciicast").sendFile(recording.path, { dotfiles: "allow" });
+}
+
+function local(method: Route["method"], path: string, summary: string, handle: Route["handle"]): Route {
+  return { method, path, roles: ["director"], isLocalOnly: true, summary, handle };
+}
 
 /** What is about the server's own machine, and not about the log. */
-export function machineRoutes(home: string): Router {
-  const change =
-    (intent: Intent): RequestHandler =>
-    (request, response) => {
-      const { harness, dry_run = false } = inputOf(request);
-      if (typeof dry_run !== "boolean")
-        throw new PostbookError("invalid_input", "dry_run must be true or false.", "Nothing was changed.");
-      const target = withEarlierOptions({ harness: requireHarness(String(harness)).name }, home);
-      if (intent === "add" && !dry_run) writeLauncher(home);
-      response.json(previewOf(setUp(target, intent, home, dry_run ? "plan" : "write")));
-    };
-  return Router()
-    .use(["/harnesses", "/doctor"], onlyTheLocalDirector)
-    .get("/harnesses", (_request, response) => void response.json({ harnesses: harnessStates(home) }))
-    .post("/harnesses/install", change("add"))
-    .post("/harnesses/uninstall", change("remove"))
-    .get("/doctor", async (_request, response) => void response.json(await diagnose()));
-}
+export const MACHINE_ROUTES: Route[] = [
+  local("get", "/harnesses", "Each harness's set-up, with snippets.", ({ door }) => ({
+    harnesses: harnessStates(door.home.path),
+  })),
+  local("post", "/harnesses/install", "Set up {harness}, or with dry_run preview that.", (exchange) =>
+    changeSetUp("add", exchange),
+  ),
+  local("post", "/harnesses/uninstall", "Undo it, or with dry_run preview that.", (exchange) =>
+    changeSetUp("remove", exchange),
+  ),
+  local("get", "/doctor", "Every check, with its remedy.", diagnose),
+  local("get", "/engines", "The engines, whether each is installed, and known folders.", listEngines),
+  local("get", "/recordings", "The terminals' recordings.", ({ door }) => ({
+    recordings: listRecordings(door.home.path),
+  })),
+  local("get", "/recordings/:id", "One, as asciicast v2.", sendRecording),
+];

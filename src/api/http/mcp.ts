@@ -1,24 +1,21 @@
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import type { RequestHandler } from "express";
-import type { Dispatcher } from "../../bus/dispatcher.js";
+import type { Door } from "../../bus/door.js";
+import { toolsOf } from "../../operations/tool-groups.js";
 import { defaultToolGroups } from "../../settings.js";
 import { createServer } from "../mcp/server.js";
-import { toolsOf } from "../mcp/tools.js";
-import { principalIn } from "./guards.js";
-import { requireRole, rolesFor } from "./permissions.js";
+import { principalIn } from "./admission.js";
 
 /** MCP over Streamable HTTP. The token is the session, so nothing is kept between requests. */
-export function mcpRoute(dispatcher: Dispatcher): RequestHandler {
+export function mcpRoute(door: Door): RequestHandler {
   return async (request, response) => {
     const principal = principalIn(response);
-    // Over MCP nobody is the director.
-    requireRole(principal, ["session", "actor"]);
     if (request.method !== "POST") return void response.status(405).set("Allow", "POST").end();
     const server = createServer({
-      tools: toolsOf(defaultToolGroups(dispatcher.runtime.home.path)).filter(({ operation }) =>
-        rolesFor(operation).includes(principal.role),
+      tools: toolsOf(defaultToolGroups(door.home.path)).filter(({ openTo }) =>
+        openTo?.some((role) => role === principal.role),
       ),
-      dispatcher: async () => dispatcher,
+      door: async () => door,
       caller: () => ({ surface: "mcp", proven: principal.actor }),
     });
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });

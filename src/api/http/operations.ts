@@ -1,13 +1,11 @@
 import { once } from "node:events";
-import { type Request, type Response, Router } from "express";
 import type { Caller } from "../../bus/caller.js";
-import type { Dispatcher } from "../../bus/dispatcher.js";
-import { PostbookError } from "../../errors.js";
-import { type ExportPage, exportPage } from "../../operations/export/export-page.js";
+import { actorNamed } from "../../operations/accounts/visit.js";
+import * as OPERATIONS from "../../operations/catalog.js";
+import type { ExportPage } from "../../operations/export/export-page.js";
+import * as METHODS from "../../operations/methods.js";
 import type { AnyOperation } from "../../operations/operation.js";
-import { principalIn, whileConnected } from "./guards.js";
-import { requirePermission } from "./permissions.js";
-import { ROUTES } from "./routes.js";
+import { type Exchange, inputOf, type Route, whileConnected } from "./route.js";
 
 const MEDIA_TYPES: Record<string, string> = {
   jsonl: "application/x-ndjson",
@@ -15,50 +13,71 @@ const MEDIA_TYPES: Record<string, string> = {
   mbox: "application/mbox",
 };
 
-export function inputOf(request: Request): Record<string, unknown> {
-  const body = request.body ?? {};
-  if (Array.isArray(body)) throw new PostbookError("invalid_input", "The body is a list.", "Send one JSON object.");
-  const key = request.get("Idempotency-Key");
-  return { ...request.query, ...body, ...request.params, ...(key !== undefined && { retry_key: key }) };
+/** An account's token stands for every agent of its log, as opening the file does, and without `as` for the director. */
+async function callerOf({ request, door, principal }: Exchange): Promise<Caller> {
+  if (principal.role !== "account") return { surface: "http", proven: principal.actor };
+  const { as } = inputOf(request);
+  const proven = typeof as === "string" ? await door.call(actorNamed, as) : principal.actor;
+  return { surface: "http", proven, isElsewhere: true };
 }
 
-/** Decides whether a request may call an operation, and on which log and as whom. */
-export type Entry = (
-  operation: AnyOperation,
-  request: Request,
-  response: Response,
-) => Promise<{ dispatcher: Dispatcher; caller: Caller; isReader?: boolean }>;
-
-export function asThePrincipal(dispatcher: Dispatcher): Entry {
-  return async (operation, request, response) => {
-    const principal = principalIn(response);
-    requirePermission(operation, principal, request);
-    return { dispatcher, caller: { surface: "http", proven: principal.actor }, isReader: principal.role === "reader" };
+function routeTo(operation: AnyOperation, method: Route["method"], path: string): Route {
+  const { openTo = [], description, isLocalOnly, reach } = operation;
+  return {
+    method,
+    path,
+    operation,
+    roles: ["director", ...openTo],
+    summary: description,
+    isLocalOnly,
+    isFree: reach === "export" && openTo.includes("account"),
+    async handle(exchange) {
+      const { request, response, door, principal } = exchange;
+      const options = { isLookOnly: method === "get" || principal.role === "reader", signal: whileConnected(response) };
+      return door.call(operation, inputOf(request), await callerOf(exchange), options);
+    },
   };
 }
 
-export function operationRoutes(enter: Entry): Router {
-  const router = Router();
-  for (const { method, path, operation } of ROUTES) {
-    router[method](path, async (request, response) => {
-      const { dispatcher, caller, isReader = false } = await enter(operation, request, response);
-      const options = { isLookOnly: method === "get" || isReader, signal: whileConnected(response) };
-      response.json(await dispatcher.call(operation, inputOf(request), caller, options));
+async function sendExport(exchange: Exchange): Promise<undefined> {
+  const { request, response, door } = exchange;
+  const [caller, signal] = [await callerOf(exchange), whileConnected(response)];
+  const format = String(request.query.format ?? "jsonl").toLowerCase();
+  let page: ExportPage = { text: "", position: 0, more: true };
+  while (page.more && !signal.aborted) {
+    page = await door.call(METHODS.exportPage, { ...request.query, after: page.position }, caller, {
+      isLookOnly: true,
     });
+    if (!response.headersSent) response.attachment(`postbook.${format}`).type(MEDIA_TYPES[format] ?? "text/plain");
+    await (response.write(page.text) ? new Promise(setImmediate) : once(response, "drain", { signal }));
   }
-
-  router.get("/export", async (request, response) => {
-    const { dispatcher, caller } = await enter(exportPage, request, response);
-    const signal = whileConnected(response);
-    const format = String(request.query.format ?? "jsonl").toLowerCase();
-    let page: ExportPage = { text: "", position: 0, more: true };
-    while (page.more && !signal.aborted) {
-      const input = { ...request.query, after: page.position };
-      page = await dispatcher.call(exportPage, input, caller, { isLookOnly: true });
-      if (!response.headersSent) response.attachment(`postbook.${format}`).type(MEDIA_TYPES[format] ?? "text/plain");
-      await (response.write(page.text) ? new Promise(setImmediate) : once(response, "drain", { signal }));
-    }
-    response.end();
-  });
-  return router;
+  response.end();
 }
+
+/** Every method of the library takes a POST under its own name, and one that can only look also a GET. */
+function routesByName(operation: AnyOperation): Route[] {
+  const takesGet = operation.kind === "query" || operation.openTo?.includes("reader");
+  const path = `/${operation.name.replaceAll("_", "-")}`;
+  return [...(takesGet ? [routeTo(operation, "get", path)] : []), routeTo(operation, "post", path)];
+}
+
+export const OPERATION_ROUTES: Route[] = [
+  routeTo(METHODS.listAgents, "get", "/agents"),
+  routeTo(METHODS.send, "post", "/messages"),
+  routeTo(METHODS.read, "get", "/messages/:id"),
+  routeTo(METHODS.reply, "post", "/messages/:id/replies"),
+  routeTo(METHODS.wait, "get", "/requests/:request/wait"),
+  routeTo(METHODS.createActor, "post", "/actors"),
+  routeTo(METHODS.registerSession, "post", "/sessions"),
+  routeTo(OPERATIONS.createDirection, "post", "/directions"),
+  routeTo(OPERATIONS.diffDirection, "get", "/directions/:name/diff"),
+  routeTo(OPERATIONS.mergeDirection, "post", "/directions/:name/merge"),
+  routeTo(OPERATIONS.removeDirection, "post", "/directions/:name/remove"),
+  ...Object.values<AnyOperation>(METHODS).flatMap(routesByName),
+  {
+    ...routeTo(METHODS.exportPage, "get", "/export"),
+    operation: undefined,
+    summary: "A whole export. It takes the fields of export-page.",
+    handle: sendExport,
+  },
+];

@@ -1,59 +1,25 @@
 import type { IncomingMessage } from "node:http";
-import { PostbookError } from "../../errors.js";
-import type { AnyOperation } from "../../operations/operation.js";
-import { isFromLoopback, type Principal, type Role, unauthorized } from "./credentials.js";
+import type { Principal } from "../../bus/door.js";
+import { PostbookError, quoted } from "../../errors.js";
+import { isFromLoopback, isLoopbackHost, unauthorized } from "./credentials.js";
+import type { Role } from "./route.js";
 
-/** What an outside tool may do. Within that, it sees only its own threads. */
-const FOR_ACTORS = [
-  "whoami",
-  "list_agents",
-  "send",
-  "reply",
-  "request",
-  "handoff",
-  "inbox",
-  "read",
-  "ack",
-  "wait",
-  "search",
-  "unread",
-  "list_threads",
-  "rotate_token",
-  "revoke_token",
-  "launch_team",
-];
-/** What needs nothing of the caller's machine, and does nothing on the hub's. A client's own Postbook does the rest. */
-const FOR_ACCOUNTS = [
-  ...FOR_ACTORS.filter((name) => !/token|launch/.test(name)),
-  ...["set_status", "board_read", "board_write", "board_watch", "log", "inspect", "export_page", "redact"],
-];
-/** Over HTTP an agent neither edits itself, nor starts or stops a process, nor names a key file or a relay on this machine. */
-const FOR_THE_DIRECTOR = ["rename", "profile", "dispatch", "stop_worker", "launch_team", "claim_address"];
-const NOT_FOR_READERS = ["list_tokens", "list_accounts", "read_sealed"];
-const ONLY_FROM_LOOPBACK = [
-  "create_actor",
-  "create_account",
-  "backup",
-  "launch",
-  "launch_team",
-  "start_swarm",
-  "claim_address",
-];
-
-export function rolesFor({ name, kind, access }: AnyOperation): Role[] {
-  const isDirectors = access === "director" || access === "store" || FOR_THE_DIRECTOR.includes(name);
-  const roles: (Role | false)[] = [
-    "director",
-    !isDirectors && "session",
-    FOR_ACTORS.includes(name) && "actor",
-    FOR_ACCOUNTS.includes(name) && "account",
-    kind === "query" && !NOT_FOR_READERS.includes(name) && "reader",
-  ];
-  return roles.filter((role) => role !== false);
-}
-
-export function requireRole({ role }: Principal, allowed: Role[]): void {
+export function requireRole({ role }: Principal, allowed: readonly Role[]): void {
   if (allowed.includes(role)) return;
+  if (role === "account") {
+    throw new PostbookError(
+      "forbidden",
+      "An account's token cannot do this at the hub.",
+      "Use Postbook on your own machine, after `postbook backend set` and `postbook login`.",
+    );
+  }
+  if (allowed.join() === "account") {
+    throw new PostbookError(
+      "forbidden",
+      "This needs an account's token, and no other credential stands in for one.",
+      "The hub's host makes one with `postbook account create NAME`.",
+    );
+  }
   if (role === "reader") throw unauthorized("Only reading is open without a credential.");
   const needed = allowed.includes("director")
     ? allowed.includes("session")
@@ -68,7 +34,16 @@ export function requireLoopback(request: IncomingMessage): void {
     throw new PostbookError("forbidden", "This is done only from the server's own machine.", "Run it there.");
 }
 
-export function requirePermission(operation: AnyOperation, principal: Principal, request: IncomingMessage): void {
-  requireRole(principal, rolesFor(operation));
-  if (ONLY_FROM_LOOPBACK.includes(operation.name)) requireLoopback(request);
+/** A page from elsewhere can reach a port on this machine, directly or by pointing its own name here. */
+export function requireOwnOrigin({ headers: { host = "", origin } }: IncomingMessage, isOffered = false): void {
+  // A hub does not know the names that it is reached by, and always asks for a credential.
+  const isOwnHost = isOffered || isLoopbackHost(host);
+  const origins = [undefined, `http://${host}`, isOffered && `https://${host}`];
+  if (isOwnHost && origins.includes(origin)) return;
+  const foreign = isOwnHost ? `Origin ${quoted(origin ?? "")}` : `Host ${quoted(host)}`;
+  throw new PostbookError(
+    "forbidden",
+    `The ${foreign} is not this server's.`,
+    "Use the address that `postbook serve` printed. Other machines need it started with --host.",
+  );
 }

@@ -1,34 +1,30 @@
-import * as METHODS from "../../operations/methods.js";
-import type { AnyOperation } from "../../operations/operation.js";
+import { directorKey } from "../../machine/director-key.js";
+import { HUB_ROUTES } from "../hub/routes.js";
+import { HOOK_ROUTES } from "./hook.js";
+import { MACHINE_ROUTES } from "./machine.js";
+import { openApi } from "./openapi.js";
+import { OPERATION_ROUTES } from "./operations.js";
+import type { Route } from "./route.js";
 
-export const API = "/api/v1";
-
-export interface Route {
-  method: "get" | "post";
-  /** Under `API`. A `:name` in it is that field of the input. */
-  path: string;
-  operation: AnyOperation;
-}
-
-/** The routes that are named for what they are about. */
-const RESOURCES: Route[] = [
-  { method: "get", path: "/agents", operation: METHODS.listAgents },
-  { method: "post", path: "/messages", operation: METHODS.send },
-  { method: "get", path: "/messages/:id", operation: METHODS.read },
-  { method: "post", path: "/messages/:id/replies", operation: METHODS.reply },
-  { method: "get", path: "/requests/:request/wait", operation: METHODS.wait },
-  { method: "post", path: "/actors", operation: METHODS.createActor },
-  { method: "post", path: "/sessions", operation: METHODS.registerSession },
-];
-
-/** Every operation takes a POST under its own name, and a query also a GET. */
+/** Every route under `API`. The server, its OpenAPI document and the reference all come from this table. */
 export const ROUTES: Route[] = [
-  ...RESOURCES,
-  ...Object.values<AnyOperation>(METHODS).flatMap((operation) =>
-    (operation.kind === "query" ? (["get", "post"] as const) : (["post"] as const)).map((method) => ({
-      method,
-      path: `/${operation.name.replaceAll("_", "-")}`,
-      operation,
-    })),
-  ),
+  {
+    method: "get",
+    path: "/authentication-status",
+    roles: [],
+    summary: "Whether there is a director key.",
+    handle: ({ door }) => ({ director_key_configured: directorKey(door.home.path) !== undefined }),
+  },
+  { method: "get", path: "/openapi.json", roles: [], summary: "This description.", handle: () => openApi(ROUTES) },
+  ...HOOK_ROUTES,
+  {
+    method: "get",
+    path: "/events",
+    roles: ["director", "session", "actor", "reader"],
+    summary: "Server-sent events, from now or from Last-Event-ID.",
+    handle: async ({ serveEvents }) => void (await serveEvents()),
+  },
+  ...OPERATION_ROUTES,
+  ...HUB_ROUTES,
+  ...MACHINE_ROUTES,
 ];

@@ -3,14 +3,15 @@ import { rmSync } from "node:fs";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import writeFileAtomic from "write-file-atomic";
-import type { Dispatcher } from "../../bus/dispatcher.js";
-import { runPostman } from "../../bus/postman.js";
-import { thisProcess } from "../../bus/processes.js";
-import { type ServerNote, serverNotePath } from "../../bus/server-note.js";
+import type { Door } from "../../bus/door.js";
 import { PostbookError, quoted } from "../../errors.js";
+import { thisProcess } from "../../machine/processes.js";
+import { type ServerNote, serverNotePath } from "../../machine/server-note.js";
+import { catchUpNow } from "../../operations/settle.js";
 import { Supervisor } from "../../swarm/supervisor.js";
 import { VERSION } from "../../version.js";
 import { AccountLogs } from "../hub/account-logs.js";
+import { runPostman } from "../postman.js";
 import { createApp } from "./app.js";
 import { EventStreams } from "./event-streams.js";
 import { serveTerminals } from "./terminals.js";
@@ -45,12 +46,11 @@ async function listen(server: Server, port: number, host: string): Promise<numbe
   return (server.address() as AddressInfo).port;
 }
 
-export async function startServer(dispatcher: Dispatcher, { port: wanted, host }: Address): Promise<RunningServer> {
-  const { runtime } = dispatcher;
-  await runtime.catchUp();
-  const streams = new EventStreams(dispatcher);
-  const accountLogs = new AccountLogs(dispatcher);
-  const app = createApp({ dispatcher, streams, accountLogs, isOffered: host !== undefined });
+export async function startServer(door: Door, { port: wanted, host }: Address): Promise<RunningServer> {
+  await door.call(catchUpNow, undefined);
+  const streams = new EventStreams(door);
+  const accountLogs = new AccountLogs(door);
+  const app = createApp({ door, streams, accountLogs, isOffered: host !== undefined });
   const first = createServer(app);
   const port = await listen(first, wanted, host ?? LOOPBACK);
   const coversLoopback = [LOOPBACK, "0.0.0.0", "::"].includes((first.address() as AddressInfo).address);
@@ -68,12 +68,12 @@ export async function startServer(dispatcher: Dispatcher, { port: wanted, host }
     version: VERSION,
     process: thisProcess(),
   };
-  writeFileAtomic.sync(serverNotePath(runtime.home.path), JSON.stringify(note), { mode: 0o600 });
+  writeFileAtomic.sync(serverNotePath(door.home.path), JSON.stringify(note), { mode: 0o600 });
   // It also logs what comes due, which no GET does.
-  const supervisor = new Supervisor(dispatcher);
-  const dropViewers = serveTerminals(local, supervisor, runtime);
+  const supervisor = new Supervisor(door);
+  const dropViewers = serveTerminals(local, supervisor, door);
   const stopper = new AbortController();
-  void runPostman(runtime.home.path, async () => runtime, stopper.signal);
+  void runPostman(door.home.path, async () => door, stopper.signal);
 
   return {
     origin: note.origin,
@@ -82,12 +82,12 @@ export async function startServer(dispatcher: Dispatcher, { port: wanted, host }
       stopper.abort();
       await supervisor.stop();
       dropViewers();
-      await dispatcher.drain();
+      await door.drain();
       await accountLogs.close();
       await new Promise(setImmediate);
       streams.close();
       for (const server of servers) server.closeAllConnections();
-      rmSync(serverNotePath(runtime.home.path), { force: true });
+      rmSync(serverNotePath(door.home.path), { force: true });
     },
   };
 }

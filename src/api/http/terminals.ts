@@ -1,16 +1,15 @@
 import type { IncomingMessage, Server } from "node:http";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
-import type { Runtime } from "../../bus/runtime.js";
+import type { Door } from "../../bus/door.js";
 import { PostbookError } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import type { Supervisor } from "../../swarm/supervisor.js";
 import type { Terminal } from "../../swarm/terminal.js";
-import { authenticate, principalOf } from "./credentials.js";
+import { authenticate, requirePrincipal } from "./credentials.js";
 import { STATUS } from "./failures.js";
-import { requireOwnOrigin } from "./guards.js";
-import { requireLoopback, requireRole } from "./permissions.js";
-import { API } from "./routes.js";
+import { requireLoopback, requireOwnOrigin, requireRole } from "./permissions.js";
+import { API } from "./route.js";
 
 const NOT_RUNNING = 4404;
 const MOST_BUFFERED_BYTES = 2 * 1024 * 1024;
@@ -18,13 +17,13 @@ const MOST_CELLS = 1000;
 const RECHECK_MILLISECONDS = 5000;
 
 /** A browser cannot set a header here, so it names the key as a subprotocol, which stays out of the address. */
-async function admit(request: IncomingMessage, runtime: Runtime): Promise<void> {
+async function admit(request: IncomingMessage, door: Door): Promise<void> {
   requireOwnOrigin(request);
   const [, encoded] = /(?:^|,\s*)bearer\.([\w-]+)/.exec(request.headers["sec-websocket-protocol"] ?? "") ?? [];
   requireRole(
     await (encoded
-      ? principalOf(Buffer.from(encoded, "base64url").toString(), runtime)
-      : authenticate(request, runtime)),
+      ? requirePrincipal(Buffer.from(encoded, "base64url").toString(), door)
+      : authenticate(request, door)),
     ["director"],
   );
   requireLoopback(request);
@@ -66,7 +65,7 @@ function attach(socket: WebSocket, terminal: Terminal): void {
 }
 
 /** Serves each launch's terminal over a WebSocket, to the director alone. Returns the way to drop every viewer. */
-export function serveTerminals(server: Server, supervisor: Supervisor, runtime: Runtime): () => void {
+export function serveTerminals(server: Server, supervisor: Supervisor, door: Door): () => void {
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: LIMITS.bodyBytes,
@@ -75,7 +74,7 @@ export function serveTerminals(server: Server, supervisor: Supervisor, runtime: 
   server.on("upgrade", async (request: IncomingMessage, connection: Duplex, head: Buffer) => {
     connection.on("error", () => {});
     try {
-      await admit(request, runtime);
+      await admit(request, door);
     } catch (error) {
       return void connection.end(
         `HTTP/1.1 ${STATUS[PostbookError.from(error).code]} Refused\r\nConnection: close\r\n\r\n`,
@@ -83,7 +82,7 @@ export function serveTerminals(server: Server, supervisor: Supervisor, runtime: 
     }
     sockets.handleUpgrade(request, connection, head, (socket) => {
       // A key that has been rotated must not keep a shell.
-      const recheck = setInterval(() => admit(request, runtime).catch(() => socket.terminate()), RECHECK_MILLISECONDS);
+      const recheck = setInterval(() => admit(request, door).catch(() => socket.terminate()), RECHECK_MILLISECONDS);
       socket.on("error", () => {}).on("close", () => clearInterval(recheck));
       const terminal = supervisor.terminalOf(request.url?.replace(`${API}/terminals/`, "") ?? "");
       if (terminal) attach(socket, terminal);

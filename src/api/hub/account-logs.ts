@@ -1,18 +1,14 @@
-import { existsSync } from "node:fs";
-import { readChoice } from "../../bus/backends/choice.js";
-import { PostgresLog } from "../../bus/backends/postgres.js";
-import { isPostgresUrl } from "../../bus/backends/postgres-url.js";
-import { Dispatcher } from "../../bus/dispatcher.js";
-import { PostbookError } from "../../errors.js";
-import { homeOf } from "../../operations/accounts/account.js";
-import type { Account } from "../../projections/accounts.js";
-import { Turns } from "./turns.js";
+import type { Door } from "../../bus/door.js";
+import { openDoor } from "../../bus/open-door.js";
+import { logOfAccount } from "../../operations/accounts/visit.js";
+import type { Account, Entitlement } from "../../projections/accounts.js";
+import { AppendQueue } from "./append-queue.js";
 
 const IDLE_MILLISECONDS = 60_000;
 
 export interface AccountLog {
-  dispatcher: Dispatcher;
-  turns: Turns;
+  door: Door;
+  appendQueue: AppendQueue;
 }
 
 interface Opened {
@@ -26,8 +22,8 @@ export class AccountLogs {
   private readonly own: AccountLog;
   private readonly opened = new Map<string, Opened>();
 
-  constructor(private readonly hub: Dispatcher) {
-    this.own = { dispatcher: hub, turns: new Turns(hub.runtime.store) };
+  constructor(private readonly hub: Door) {
+    this.own = { door: hub, appendQueue: new AppendQueue(hub) };
   }
 
   /** It stays open at least until the signal aborts. */
@@ -49,36 +45,25 @@ export class AccountLogs {
   }
 
   private async open(account: Account): Promise<AccountLog> {
-    const hubHome = this.hub.runtime.home.path;
-    const home = homeOf(account, hubHome);
-    const { url, databases } = readChoice(hubHome);
-    const database = account.database === null ? url : databases?.[account.database];
-    // An empty log in its place would look as if the account had no mail.
-    if (account.log === "file" ? !existsSync(home) : !isPostgresUrl(database ?? "")) {
-      throw new PostbookError(
-        "store_unavailable",
-        `This hub does not have the log of ${account.name}.`,
-        "Its host can see where that should be with `postbook account list`.",
-      );
-    }
-    const remote =
-      account.log === "postgres"
-        ? new PostgresLog(database as string, `postbook_${account.id.toLowerCase()}`)
-        : undefined;
-    await remote?.setUp();
-    const dispatcher = await Dispatcher.open({ home, account: { remote } });
-    return { dispatcher, turns: new Turns(dispatcher.runtime.store) };
+    const door = await openDoor(await this.hub.call(logOfAccount, account));
+    return { door, appendQueue: new AppendQueue(door) };
   }
 
   private async shut(id: string, opened: Opened): Promise<void> {
     if (this.opened.get(id) === opened) this.opened.delete(id);
     const log = await opened.log.catch(() => undefined);
-    log?.turns.end();
-    await log?.dispatcher.close();
+    log?.appendQueue.end();
+    await log?.door.close();
   }
 
   async close(): Promise<void> {
-    this.own.turns.end();
+    this.own.appendQueue.end();
     await Promise.all([...this.opened].map(([id, opened]) => this.shut(id, opened)));
   }
+}
+
+/** A request that has shown an account's token. */
+export interface Visit extends AccountLog {
+  account: Account;
+  entitlement: Entitlement;
 }

@@ -4,8 +4,8 @@ import { isAbsolute } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { Caller } from "../../bus/caller.js";
-import { recordFault } from "../../bus/faults.js";
-import { isWithin } from "../../bus/survey.js";
+import { recordFault } from "../../machine/faults.js";
+import { isWithin } from "../../machine/paths.js";
 
 const ROOTS_MILLISECONDS = 3000;
 

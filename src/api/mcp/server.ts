@@ -9,14 +9,14 @@ import {
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Caller } from "../../bus/caller.js";
-import type { Dispatcher } from "../../bus/dispatcher.js";
+import type { Door } from "../../bus/door.js";
 import { PostbookError, quoted } from "../../errors.js";
 import { type CallStamp, stampOf } from "../../harnesses/callers.js";
 import { KNOWN_HARNESSES } from "../../harnesses/catalog.js";
 import { LIMITS } from "../../limits.js";
+import type { ToolOperation } from "../../operations/tool-groups.js";
 import { VERSION } from "../../version.js";
-import { INSTRUCTIONS } from "./instructions.js";
-import { describeTool, type ToolEntry } from "./tools.js";
+import { describeTool, INSTRUCTIONS } from "./tools.js";
 
 /** Several harnesses restart a call's time limit at each progress notification. */
 const PROGRESS_SECONDS = 2;
@@ -27,9 +27,9 @@ const ADDED_FIELDS = KNOWN_HARNESSES.flatMap(({ addedFields = [] }) => addedFiel
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 export interface ServerOptions {
-  tools: ToolEntry[];
+  tools: ToolOperation[];
   /** Asked at each call, so that a store which cannot be opened is a tool's error and not a dead server. */
-  dispatcher(): Promise<Dispatcher>;
+  door(): Promise<Door>;
   caller(stamp: CallStamp): Caller | Promise<Caller>;
 }
 
@@ -62,10 +62,10 @@ async function callTool(
   signal: AbortSignal,
   options: ServerOptions,
 ): Promise<object> {
-  const { tools, dispatcher, caller } = options;
-  const tool = tools.find(({ operation }) => operation.name === params.name);
+  const { tools, door, caller } = options;
+  const tool = tools.find(({ name }) => name === params.name);
   if (!tool) {
-    const names = tools.map(({ operation }) => operation.name).join(", ");
+    const names = tools.map(({ name }) => name).join(", ");
     throw new PostbookError(
       "invalid_input",
       `There is no tool named ${quoted(params.name)}.`,
@@ -74,7 +74,7 @@ async function callTool(
   }
   const { _session, ...input } = params.arguments ?? {};
   for (const field of ADDED_FIELDS) delete input[field];
-  return (await dispatcher()).call(tool.operation, input, await caller(stampOf(params._meta, _session)), {
+  return (await door()).call(tool, input, await caller(stampOf(params._meta, _session)), {
     signal,
     resultCharacters: LIMITS.mcpResultCharacters,
   });

@@ -1,62 +1,42 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { Caller } from "../../bus/caller.js";
-import { Dispatcher } from "../../bus/dispatcher.js";
-import { recordFault } from "../../bus/faults.js";
-import { homePath } from "../../bus/home-path.js";
-import { runPostman } from "../../bus/postman.js";
-import { HEARTBEAT_MILLISECONDS } from "../../bus/presence.js";
 import { PostbookError } from "../../errors.js";
-import { errorCode } from "../../events/store-errors.js";
 import { type CallStamp, mcpCallers } from "../../harnesses/callers.js";
-import { KNOWN_HARNESSES } from "../../harnesses/catalog.js";
-import { CLEAR_MILLISECONDS } from "../../harnesses/copilot/clear.js";
+import { KNOWN_HARNESSES, wakingOf } from "../../harnesses/catalog.js";
+import type { Harness } from "../../harnesses/harness.js";
 import { isSwitchedOff } from "../../harnesses/opt-out.js";
+import { homePath } from "../../machine/paths.js";
 import { unread } from "../../operations/mail/unread.js";
 import { leave } from "../../operations/sessions/leave.js";
 import { ownSession } from "../../operations/wake/own-session.js";
 import { VERSION } from "../../version.js";
-import { socketCourier } from "../../wake/claude-code.js";
-import type { Courier } from "../../wake/courier.js";
-import { Waker } from "../../wake/waker.js";
+import { runPostman } from "../postman.js";
+import { keepBeating, keepWaking, noteFault } from "./background.js";
+import { LastingDoor } from "./lasting-door.js";
 import { type Project, projectOf, startingProject } from "./project.js";
 
-const WAKER_RESTART_MILLISECONDS = 10_000;
+/** By then a hook has registered the session, or its client has named its roots. */
+const SETTLING_MILLISECONDS = 2000;
 
-/** What a server on standard input does for its harness's session, besides answering calls. */
+/** Whose server this is, from its client's first message to its last. */
 export class StdioSession {
-  private opened: Promise<Dispatcher> | undefined;
+  readonly door = new LastingDoor();
   private describe: ReturnType<typeof mcpCallers> | undefined;
+  private project: Promise<Project> = Promise.resolve(startingProject());
   private readonly callers = new Set<Caller>();
   private readonly stopper = new AbortController();
 
-  private project: Promise<Project> = Promise.resolve(startingProject());
-
   constructor(private readonly server: () => Server) {}
+
+  private harness(): Harness | undefined {
+    const { session } = this.described();
+    return KNOWN_HARNESSES.find(({ name }) => name === session?.harness);
+  }
 
   /** A harness with hooks says where it is through those. Any other client is asked. */
   findProject(): void {
-    const hasHooks = KNOWN_HARNESSES.some(
-      ({ name, readHook }) => readHook && name === this.described().session?.harness,
-    );
-    if (!hasHooks) this.project = projectOf(this.server());
-  }
-
-  /** The session outlives a switch of the backend, and follows it. */
-  async dispatcher(): Promise<Dispatcher> {
-    this.opened ??= Dispatcher.open();
-    const { opened } = this;
-    const forget = (): void => {
-      if (this.opened === opened) this.opened = undefined;
-    };
-    const dispatcher = await opened.catch((error) => {
-      forget();
-      throw error;
-    });
-    if (!dispatcher.runtime.isSwitched()) return dispatcher;
-    forget();
-    void dispatcher.close();
-    return this.dispatcher();
+    if (!this.harness()?.readHook) this.project = projectOf(this.server());
   }
 
   async caller(stamp: CallStamp = {}): Promise<Caller> {
@@ -74,76 +54,40 @@ export class StdioSession {
   }
 
   async begin(): Promise<void> {
+    const { door, callers } = this;
+    const { signal } = this.stopper;
     const caller = this.described();
-    const { harness, isHeadless } = caller.session ?? {};
-    const { CLAUDE_CODE_MESSAGING_SOCKET: socket, CLAUDE_CODE_MESSAGING_TOKEN: token } = process.env;
-    // The session's own server may post to its socket in any permission mode, and the token is never stored.
-    if (harness === "claude-code" && socket && !isHeadless) void this.keepWaking(caller, socketCourier(socket, token));
+    const courier = !caller.session?.isHeadless && wakingOf(caller.session?.harness).inServer?.();
+    if (courier) void keepWaking(door, caller, courier, signal);
+    void runPostman(homePath(), () => door.open(), signal);
+    void keepBeating(door, callers, signal);
+    if (!this.harness()?.isIdentifiedPerCall) await this.announce(caller);
+  }
 
-    void runPostman(homePath(), async () => (await this.dispatcher()).runtime, this.stopper.signal);
-
-    void this.keepBeating();
-
-    // An agent can be written to before its model has called anything.
-    const join = async (): Promise<unknown> => (await this.dispatcher()).call(unread, {}, await this.caller());
-    const isIdentifiedPerCall = harness === "codex" || harness === "opencode";
+  /** An agent can be written to before its model has called anything. A session that does not join says which version serves it. */
+  private async announce(caller: Caller): Promise<void> {
+    const { signal } = this.stopper;
+    const join = async (): Promise<unknown> => (await this.door.open()).call(unread, {}, await this.caller());
+    const look = async (): Promise<unknown> => (await this.door.open()).call(ownSession, {}, caller);
     // A client names its roots only once it has had the server's answer.
     const hasPlace = startingProject().project !== "unknown" || !this.server().getClientCapabilities()?.roots;
-    if (caller.fixedName && !isIdentifiedPerCall && hasPlace) await join();
-    // Copilot's hooks wait for the first prompt. Other sessions only learn which version serves them.
-    const later =
-      (harness === "copilot" && !isHeadless) || (caller.fixedName && !hasPlace)
-        ? join
-        : async () => (await this.dispatcher()).call(ownSession, {}, caller);
-    if (!isIdentifiedPerCall)
-      sleep(CLEAR_MILLISECONDS, undefined, { signal: this.stopper.signal })
-        .then(later)
-        .catch((error) => this.noteFault("mcp", error));
-  }
-
-  /** Other machines cannot see this session's process, and go by its heartbeat, which any call gives. */
-  private async keepBeating(): Promise<void> {
-    const { signal } = this.stopper;
-    while (await sleep(HEARTBEAT_MILLISECONDS, true, { signal }).catch(() => false)) {
-      const dispatcher = await this.opened?.catch(() => undefined);
-      if (!dispatcher?.runtime.store.isShared) continue;
-      for (const caller of this.callers)
-        await dispatcher.call(ownSession, {}, caller).catch((error) => this.noteFault("heartbeat", error));
-    }
-  }
-
-  /** The next call tells the model of a refusal or of a lost backend. Nothing else would show any other fault. */
-  private noteFault(source: string, error: unknown): void {
-    const isShown = /^(no_identity|forbidden|store_unavailable|store_newer|backend_switched)$/.test(errorCode(error));
-    if (!this.stopper.signal.aborted && !isShown) recordFault(source, error);
-  }
-
-  private async keepWaking(caller: Caller, courier: Courier): Promise<void> {
-    const { signal } = this.stopper;
-    while (!signal.aborted) {
-      try {
-        return await new Waker({ dispatcher: await this.dispatcher(), caller, courier, host: "server", signal }).run();
-      } catch (error) {
-        if (signal.aborted) return;
-        // The status line and `doctor` say that this session needs a restart.
-        if (errorCode(error) === "store_newer") return;
-        if (errorCode(error) === "backend_switched") continue;
-        recordFault("waker socket", error);
-        await sleep(WAKER_RESTART_MILLISECONDS, undefined, { signal }).catch(() => {});
-      }
-    }
+    if (caller.fixedName && hasPlace) await join();
+    const delay = caller.session?.isHeadless ? undefined : this.harness()?.joinsAfterMilliseconds;
+    sleep(delay ?? SETTLING_MILLISECONDS, undefined, { signal })
+      .then(delay !== undefined || (caller.fixedName && !hasPlace) ? join : look)
+      .catch((error) => noteFault("mcp", error, signal));
   }
 
   async end(): Promise<void> {
     this.stopper.abort();
-    const dispatcher = await this.opened?.catch(() => undefined);
-    if (!dispatcher) return;
+    const door = await this.door.ifOpen();
+    if (!door) return;
     await new Promise(setImmediate);
     try {
-      await dispatcher.drain();
-      for (const caller of this.callers) await dispatcher.call(leave, { unless_hooked: true }, caller);
+      await door.drain();
+      for (const caller of this.callers) await door.call(leave, { unless_hooked: true }, caller);
     } finally {
-      await dispatcher.close();
+      await door.close();
     }
   }
 }

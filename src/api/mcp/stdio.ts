@@ -1,14 +1,14 @@
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Caller } from "../../bus/caller.js";
-import { homePath } from "../../bus/home-path.js";
 import { PostbookError } from "../../errors.js";
 import { isSwitchedOff } from "../../harnesses/opt-out.js";
+import { homePath } from "../../machine/paths.js";
+import { toolsOf } from "../../operations/tool-groups.js";
 import { defaultToolGroups } from "../../settings.js";
 import { startingProject } from "./project.js";
 import { createServer } from "./server.js";
 import { StdioSession } from "./stdio-session.js";
-import { toolsOf } from "./tools.js";
 
 function warn(error: unknown): void {
   process.stderr.write(`postbook: ${PostbookError.from(error).message}\n`);
@@ -20,7 +20,7 @@ export async function serveStdio(groups: string[] = defaultToolGroups(homePath()
   const session = new StdioSession(() => server);
   const server = createServer({
     tools: isOff ? [] : toolsOf(groups),
-    dispatcher: () => session.dispatcher(),
+    door: () => session.door.open(),
     caller: (stamp): Promise<Caller> => session.caller(stamp),
   });
   const ended = new Promise<void>((resolve) => {

@@ -1,9 +1,8 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Database } from "better-sqlite3";
-import { PostbookError } from "../../errors.js";
+import { errorCode, PostbookError } from "../../errors.js";
 import { openSqlite, requireSafeSqlite } from "../../events/sqlite.js";
-import { errorCode } from "../../events/store-errors.js";
 import { RELAY_LIMITS } from "./limits.js";
 import SCHEMA from "./schema.sql?raw";
 

@@ -1,4 +1,4 @@
-import { randomBytes } from "../../events/random.js";
+import { randomBytes } from "../../machine/random.js";
 import { isEndpoint, isSealed, isSealedName, partsOf } from "../../sealed/address.js";
 import { STATEMENTS } from "../../sealed/statements.js";
 import { requireFresh, requireKeys, requireNotOlder, requireRoom, requireSignature } from "./checks.js";

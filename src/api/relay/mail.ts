@@ -1,4 +1,4 @@
-import { randomBytes } from "../../events/random.js";
+import { randomBytes } from "../../machine/random.js";
 import { signerOf, spend } from "./checks.js";
 import { admitEnvelope } from "./envelopes.js";
 import { RELAY_LIMITS } from "./limits.js";

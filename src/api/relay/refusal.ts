@@ -1,5 +1,5 @@
 import type { ErrorRequestHandler } from "express";
-import { errorCode } from "../../events/store-errors.js";
+import { errorCode } from "../../errors.js";
 
 export interface Fault {
   type: string;

@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { PostbookError } from "../../errors.js";
-import { errorCode } from "../../events/store-errors.js";
+import { errorCode, PostbookError } from "../../errors.js";
 import { type AppOptions, createRelayApp } from "./app.js";
 import { openRelayDatabase } from "./database.js";
 import { RATES, RELAY_LIMITS } from "./limits.js";

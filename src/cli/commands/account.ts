@@ -1,11 +1,10 @@
 import type { Command } from "commander";
-import { nameDatabase } from "../../bus/backends/switching.js";
-import { homePath } from "../../bus/home-path.js";
+import { homePath } from "../../machine/paths.js";
 import { newName } from "../../operations/agents/names.js";
 import * as OPERATIONS from "../../operations/catalog.js";
-import { asDirector } from "../as-director.js";
+import { nameDatabase } from "../../store/backends/switching.js";
 import { subcommand } from "../help.js";
-import { perform, show } from "../perform.js";
+import { asDirector, perform, show } from "../perform.js";
 import { renderAccount, renderAccounts } from "../render/backend.js";
 import { secretOf } from "../secret-input.js";
 

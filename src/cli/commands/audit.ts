@@ -1,14 +1,13 @@
 import { once } from "node:events";
 import { type Command, Option } from "commander";
-import { importLog } from "../../bus/import.js";
 import { readExport } from "../../events/export-file.js";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { EXPORT_FORMATS, type ExportPage } from "../../operations/export/export-page.js";
+import { importFile } from "../../operations/log/import.js";
 import { chainCheckFor, type Verification } from "../../operations/log/verify.js";
-import { asDirector } from "../as-director.js";
 import { subcommand } from "../help.js";
 import { stopWriting } from "../output.js";
-import { perform, show, withBus } from "../perform.js";
+import { asDirector, perform, show, withBus } from "../perform.js";
 import { harmless } from "../render/harmless.js";
 import { renderRedaction, renderVerification } from "../render/log.js";
 import { count, folder, joined } from "../render/words.js";
@@ -37,8 +36,8 @@ export function addAuditCommands(program: Command): void {
     "Fill an empty home from a whole JSON Lines export",
     "POSTBOOK_HOME=~/restored postbook import log.jsonl",
   ).action((file, _options, command) =>
-    asDirector(command, async (_call, { runtime }) => {
-      const head = await importLog(file, runtime);
+    asDirector(command, async (_call, door) => {
+      const head = await door.call(importFile, file);
       show(
         command,
         { events: head.seq, head },

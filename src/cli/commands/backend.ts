@@ -1,13 +1,14 @@
 import type { Command } from "commander";
-import { backendStatus } from "../../bus/backends/status.js";
-import { currentHub, logIn, logOut, setBackend, setCopyAside } from "../../bus/backends/switching.js";
-import { homePath } from "../../bus/home-path.js";
 import { PostbookError } from "../../errors.js";
 import { cliCaller } from "../../harnesses/callers.js";
+import { homePath } from "../../machine/paths.js";
+import { upgradeBackend } from "../../operations/log/upgrade-backend.js";
 import { TERMINAL } from "../../operations/sessions/seat.js";
+import { backendStatus } from "../../store/backends/status.js";
+import { currentHub, logIn, logOut, setBackend, setCopyAside } from "../../store/backends/switching.js";
 import { subcommand } from "../help.js";
 import { EXIT } from "../output.js";
-import { show } from "../perform.js";
+import { perform, show } from "../perform.js";
 import { renderBackend } from "../render/backend.js";
 import { folder, joined } from "../render/words.js";
 import { secretOf } from "../secret-input.js";
@@ -50,6 +51,19 @@ export function addBackendCommands(program: Command): void {
         "No mail was moved: local mail stays where it is. `postbook export` and `import` move it.",
       );
     });
+
+  subcommand(
+    backend,
+    "upgrade",
+    "Allow this release's new events in a shared log, which older releases then cannot use",
+    "postbook backend upgrade",
+  ).action((_options, command) =>
+    perform(command, upgradeBackend, {}, ({ upgraded }) =>
+      upgraded
+        ? "Upgraded. Every machine that uses this log now needs this release or a later one."
+        : "It was upgraded already.",
+    ),
+  );
 
   subcommand(backend, "reset", "Set this machine's copy aside, and start a new one", "postbook backend reset").action(
     async (_options, command) => {

@@ -1,21 +1,9 @@
 import type { Command } from "commander";
 import * as OPERATIONS from "../../operations/catalog.js";
-import { Directions } from "../../swarm/directions.js";
-import { asDirector } from "../as-director.js";
 import { subcommand } from "../help.js";
-import { perform, show } from "../perform.js";
+import { perform } from "../perform.js";
 import { renderDiff, renderDirections } from "../render/swarm.js";
 import { folder, joined } from "../render/words.js";
-
-function direct<Result>(
-  command: Command,
-  work: (directions: Directions) => Promise<Result>,
-  render: (result: Result) => string,
-): Promise<void> {
-  return asDirector(command, async (_call, { runtime }) => {
-    show(command, await work(new Directions(runtime)), render);
-  });
-}
 
 export function addDirectionCommands(program: Command): void {
   const direction = subcommand(
@@ -30,9 +18,10 @@ export function addDirectionCommands(program: Command): void {
     "Make a worktree and a branch from this checkout",
     "postbook direction create cards",
   ).action((name, _options, command) =>
-    direct(
+    perform(
       command,
-      (directions) => directions.create(name, process.cwd()),
+      OPERATIONS.createDirection,
+      { name, cwd: process.cwd() },
       ({ direction: made }) => `${made.name} is in ${folder(made.worktree)}, on ${made.branch}.`,
     ),
   );
@@ -40,7 +29,7 @@ export function addDirectionCommands(program: Command): void {
     perform(command, OPERATIONS.listDirections, {}, renderDirections),
   );
   subcommand(direction, "diff <name>", "Show its changes, committed or not", "postbook direction diff cards").action(
-    (name, _options, command) => direct(command, (directions) => directions.diff(name), renderDiff),
+    (name, _options, command) => perform(command, OPERATIONS.diffDirection, { name }, renderDiff),
   );
   subcommand(
     direction,
@@ -50,9 +39,10 @@ export function addDirectionCommands(program: Command): void {
   )
     .option("--commit", "commit its uncommitted work first")
     .action((name, { commit = false }, command) =>
-      direct(
+      perform(
         command,
-        (directions) => directions.merge(name, commit),
+        OPERATIONS.mergeDirection,
+        { name, commit },
         ({ merged, into }) => `Merged ${merged} into ${into}.`,
       ),
     );
@@ -62,11 +52,8 @@ export function addDirectionCommands(program: Command): void {
     "Remove its worktree; unmerged commits keep their branch",
     "postbook direction remove cards",
   ).action((name, _options, command) =>
-    direct(
-      command,
-      (directions) => directions.remove(name),
-      ({ removed, kept_branch }) =>
-        joined(" ", `Removed ${removed}.`, kept_branch && `Its unmerged commits are on ${kept_branch}.`),
+    perform(command, OPERATIONS.removeDirection, { name }, ({ removed, kept_branch }) =>
+      joined(" ", `Removed ${removed}.`, kept_branch && `Its unmerged commits are on ${kept_branch}.`),
     ),
   );
 }

@@ -19,9 +19,9 @@ export function addGuardCommands(program: Command): void {
     .option("--strict", "also stop them where the holder works in another worktree")
     .option("--no-strict", "only warn there (the default)")
     .action(({ strict }, command) =>
-      withBus(command, async (call, { runtime }) => {
+      withBus(command, async (call, door) => {
         const setting = strict === undefined ? {} : await call(OPERATIONS.setStrict, { strict });
-        show(command, { ...(await installGuard(process.cwd(), runtime.home.path)), ...setting }, renderGuardInstalled);
+        show(command, { ...(await installGuard(process.cwd(), door.home.path)), ...setting }, renderGuardInstalled);
       }),
     );
 

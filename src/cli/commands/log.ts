@@ -2,8 +2,7 @@ import type { Command } from "commander";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { followLog } from "../follow-log.js";
 import { subcommand } from "../help.js";
-import { perform, show, withBus } from "../perform.js";
-import { requirePresent } from "../present.js";
+import { perform, requirePresent, show, withBus } from "../perform.js";
 import { renderEventLine, renderInspection, renderLog } from "../render/log.js";
 import { withProgressBar } from "../render/progress.js";
 import { count } from "../render/words.js";
@@ -72,7 +71,7 @@ export function addLogCommands(program: Command): void {
 
 function printFollowing(command: Command, filter: object): Promise<void> {
   requirePresent(command);
-  return withBus(command, async (call, dispatcher) => {
-    for await (const event of followLog(call, dispatcher, filter)) show(command, event, renderEventLine);
+  return withBus(command, async (call, door) => {
+    for await (const event of followLog(call, door, filter)) show(command, event, renderEventLine);
   });
 }

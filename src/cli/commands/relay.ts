@@ -2,14 +2,14 @@ import { join, resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { RELAY_LIMITS } from "../../api/relay/limits.js";
 import type { RelayOptions } from "../../api/relay/server.js";
-import { homePath } from "../../bus/home-path.js";
 import { PostbookError } from "../../errors.js";
+import { homePath } from "../../machine/paths.js";
+import { stopSignal } from "../../machine/programs.js";
 import { isDomain } from "../../sealed/address.js";
 import { duration, host, port } from "../arguments.js";
 import { subcommand } from "../help.js";
 import { show } from "../perform.js";
 import { accent } from "../render/style.js";
-import { stopSignal } from "../stop-signal.js";
 
 const DEFAULT_PORT = 8790;
 const SMALLEST_BYTES = 1024;

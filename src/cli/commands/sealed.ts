@@ -7,10 +7,9 @@ import { requireAddress } from "../../operations/sealed/own-address.js";
 import { partsOf } from "../../sealed/address.js";
 import { loadSettings } from "../../settings.js";
 import { commaSeparated } from "../arguments.js";
-import { asDirector } from "../as-director.js";
 import { confirm } from "../confirm.js";
 import { subcommand } from "../help.js";
-import { perform, show, withBus } from "../perform.js";
+import { asDirector, perform, show, withBus } from "../perform.js";
 import { renderMessage } from "../render/message.js";
 import * as render from "../render/sealed.js";
 import { renderSent } from "../render/sent.js";
@@ -94,7 +93,7 @@ function claim(
   { relay, importKeys }: { relay?: string; importKeys?: string },
   command: Command,
 ): Promise<void> {
-  return withBus(command, async (call, { runtime: { home } }) => {
+  return withBus(command, async (call, { home }) => {
     const claimed = await call(OPERATIONS.claimAddress, { name, relay, import_keys: importKeys });
     if (!loadSettings(home.path).settings["sealed.relay"])
       writeSetting(home.path, "sealed.relay", partsOf(claimed.address).domain);

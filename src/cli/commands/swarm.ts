@@ -3,11 +3,10 @@ import { ENGINES } from "../../events/catalog.js";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { listRecordings } from "../../swarm/recordings.js";
 import { repeated } from "../arguments.js";
-import { asDirector } from "../as-director.js";
 import { attach } from "../attach.js";
 import { subcommand } from "../help.js";
 import { launchWith, stop } from "../launching.js";
-import { perform, show } from "../perform.js";
+import { asDirector, perform, show } from "../perform.js";
 import { renderLaunches, renderRecordings, renderRoles } from "../render/swarm.js";
 import { orStandardInput } from "../text-input.js";
 
@@ -105,8 +104,8 @@ export function addSwarmCommands(program: Command): void {
     "List the terminals' recordings, which are asciicast files",
     "postbook recordings",
   ).action((_options, command) =>
-    asDirector(command, async (_call, { runtime }) => {
-      show(command, { recordings: listRecordings(runtime.home.path) }, renderRecordings);
+    asDirector(command, async (_call, door) => {
+      show(command, { recordings: listRecordings(door.home.path) }, renderRecordings);
     }),
   );
 }

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import * as OPERATIONS from "../../operations/catalog.js";
-import { ensureTmuxWaker } from "../../wake/start-waker.js";
 import { examples, subcommand } from "../help.js";
-import { perform, show, withBus } from "../perform.js";
+import { perform } from "../perform.js";
 import { renderLog } from "../render/log.js";
 import { renderSessions, renderWaking } from "../render/wake.js";
 
@@ -32,11 +31,7 @@ export function addWakeCommands(program: Command): void {
     .option(...REASON)
     .option("--tmux", "by typing into its tmux pane, when it is idle and its input is empty")
     .action((agent, options, command) =>
-      withBus(command, async (call, { runtime }) => {
-        const set = await call(OPERATIONS.setWaking, { ...options, agent, enabled: true });
-        ensureTmuxWaker(set, runtime);
-        show(command, set, renderWaking);
-      }),
+      perform(command, OPERATIONS.setWaking, { ...options, agent, enabled: true }, renderWaking),
     );
 
   subcommand(

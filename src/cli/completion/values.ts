@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { type Argument, type Command, Option } from "commander";
-import { TOOL_GROUPS } from "../../api/mcp/tools.js";
-import { Dispatcher } from "../../bus/dispatcher.js";
-import { homePath } from "../../bus/home-path.js";
+import { openDoor } from "../../bus/open-door.js";
 import * as EVENTS from "../../events/catalog.js";
+import { homePath } from "../../machine/paths.js";
 import { listAgents } from "../../operations/catalog.js";
+import { TOOL_GROUPS } from "../../operations/operation.js";
 import { PROJECTIONS } from "../../projections/catalog.js";
 import { SETTINGS } from "../../settings.js";
 import { FILES } from "./scripts.js";
@@ -14,11 +14,11 @@ type Values = readonly string[] | (() => Promise<string[]>) | typeof FILES;
 /** It asks as nobody's session, so that a Tab makes no home and no agent, and logs nothing. */
 async function agentNames(): Promise<string[]> {
   if (!existsSync(homePath())) return [];
-  const dispatcher = await Dispatcher.open();
+  const door = await openDoor();
   try {
-    return (await dispatcher.call(listAgents, {}, { surface: "cli" })).agents.map(({ name }) => name);
+    return (await door.call(listAgents, {}, { surface: "cli" })).agents.map(({ name }) => name);
   } finally {
-    await dispatcher.close();
+    await door.close();
   }
 }
 
@@ -39,7 +39,7 @@ export const VALUES: Record<string, Values> = {
   "<paths>": FILES,
   "<engine>": EVENTS.ENGINES,
   "<harness>": EVENTS.HARNESSES,
-  "<groups>": Object.keys(TOOL_GROUPS),
+  "<groups>": [...TOOL_GROUPS],
   "<projection>": projections,
   "<projections>": projections,
   "--as": recipients,

@@ -1,6 +1,6 @@
-import type { BackendStatus } from "../../bus/backends/status.js";
 import type { AccountView } from "../../operations/accounts/account.js";
-import type { Entitlement } from "../../operations/accounts/entitlement.js";
+import type { Entitlement } from "../../projections/accounts.js";
+import type { BackendStatus } from "../../store/backends/status.js";
 import { warning } from "./style.js";
 import { table } from "./table.js";
 import { count, folder, joined } from "./words.js";

@@ -1,6 +1,6 @@
-import type { LeaseView, TurnView } from "../../operations/files/lease-view.js";
 import type { ReservationList } from "../../operations/files/list-reservations.js";
 import type { Released } from "../../operations/files/release.js";
+import type { QueueEntryView, ReservationView } from "../../operations/files/reservation-view.js";
 import type { Reserved } from "../../operations/files/reserve.js";
 import { bold, dim, warning } from "./style.js";
 import { aligned, table } from "./table.js";
@@ -25,7 +25,7 @@ export function renderReleased({ released, dequeued = [] }: Released): string {
   );
 }
 
-function leaseRow(lease: LeaseView, label: (repo: string | null, path: string) => string): string[] {
+function leaseRow(lease: ReservationView, label: (repo: string | null, path: string) => string): string[] {
   const state = lease.abandoned ? warning("holder gone") : until(lease.expires_at);
   return [
     id(lease.id),
@@ -36,7 +36,7 @@ function leaseRow(lease: LeaseView, label: (repo: string | null, path: string) =
   ];
 }
 
-function turnRow(turn: TurnView, label: (repo: string | null, path: string) => string): string[] {
+function turnRow(turn: QueueEntryView, label: (repo: string | null, path: string) => string): string[] {
   const waiting = `behind ${turn.waiting_for.join(", ")}`;
   return [id(turn.id), label(turn.repo, turn.paths.join(", ")), bold(turn.agent), waiting, dim(ago(turn.queued_at))];
 }

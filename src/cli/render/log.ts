@@ -1,4 +1,4 @@
-import { describeLease } from "../../operations/files/lease-view.js";
+import { describeReservation } from "../../operations/files/reservation-view.js";
 import type { EventView } from "../../operations/log/event-view.js";
 import type { Inspection } from "../../operations/log/inspect.js";
 import type { LogPage } from "../../operations/log/log.js";
@@ -52,7 +52,7 @@ export function renderInspection({
     message && renderMessage(message),
     agent && renderAgent({ agent }),
     reservation !== undefined &&
-      (reservation ? `${describeLease(reservation, Date.now())}.` : "This reservation has ended."),
+      (reservation ? `${describeReservation(reservation, Date.now())}.` : "This reservation has ended."),
     `${bold(`Event ${event.seq}: ${event.type}`)} ${dim(`version ${event.version}`)}\n${stored}`,
     history.length > 0 &&
       joined("\n", bold(history_truncated ? "Its latest events" : "Its story"), ...aligned(history.map(eventRow))),

@@ -1,8 +1,8 @@
-import type { DirectionView } from "../../operations/swarm/directions.js";
+import type { DirectionDiff } from "../../operations/directions/diff-direction.js";
+import type { DirectionView } from "../../operations/directions/direction.js";
 import type { PlannedSlot } from "../../operations/swarm/launch-team.js";
 import type { LaunchView } from "../../operations/swarm/launch-view.js";
 import type { Role } from "../../operations/swarm/roles.js";
-import type { DirectionDiff } from "../../swarm/direction-diff.js";
 import type { RecordingFile } from "../../swarm/recordings.js";
 import { accent, bold, dim, good, warning } from "./style.js";
 import { clipped, table } from "./table.js";

@@ -1,5 +1,5 @@
-import { localProcess, processInfo, processScope } from "../../bus/processes.js";
-import type { TurnError } from "../../operations/context.js";
+import { localProcess, pidSpaceKey, processInfo } from "../../machine/processes.js";
+import type { TurnError } from "../../store/activity.js";
 import { type Harness, type HookAnswer, keyedByProcess, type Meaning, type Payload } from "../harness.js";
 import { turnError } from "../turn-error.js";
 
@@ -61,6 +61,7 @@ export const claudeCode: Harness = {
   name: "claude-code",
   client: /^claude-code$/,
   markers: ["CLAUDE_CODE_SESSION_ID"],
+  inputBox: /─\n❯(.*)\n─/,
 
   describe(sighting) {
     // Claude Code does not set CLAUDE_PID for a server, so there it would be that of an outer one.
@@ -74,7 +75,7 @@ export const claudeCode: Harness = {
     const session = keyedByProcess(this.name, seen);
     // Server, hook and shell all get the same socket path, whatever wraps them.
     const key = env.CLAUDE_CODE_MESSAGING_SOCKET
-      ? `${this.name}:${processScope()}:${env.CLAUDE_CODE_MESSAGING_SOCKET}`
+      ? `${this.name}:${pidSpaceKey()}:${env.CLAUDE_CODE_MESSAGING_SOCKET}`
       : session.key;
     const isHeadless = env.CLAUDE_CODE_SESSION_ATTENDED === "0" || env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
     return { ...session, key, candidateKeys: [key, session.key], isHeadless };

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { processWords } from "../../bus/processes.js";
-import { checkoutAbove } from "../../bus/survey.js";
 import { parseJsonc } from "../../jsonc.js";
-import type { Belief, Observation, Payload } from "../harness.js";
+import { checkoutAbove } from "../../machine/paths.js";
+import { processWords } from "../../machine/processes.js";
+import type { Payload } from "../harness.js";
 import { lastEntry } from "../transcript.js";
+import type { Belief, Observation } from "../waking.js";
 import { errorOf } from "./index.js";
 import { claudeFolder } from "./paths.js";
 

@@ -38,6 +38,7 @@ function approvals(path: string): ManagedFile {
 }
 
 export const setup: Setup = {
+  name: "claude-code",
   title: "Claude Code",
   command: "claude",
   folder: claudeFolder,

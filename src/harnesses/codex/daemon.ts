@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import WebSocket from "ws";
-import { errorCode } from "../../events/store-errors.js";
+import { errorCode } from "../../errors.js";
 import { VERSION } from "../../version.js";
 import type { Payload } from "../harness.js";
 import { codexFolder } from "./paths.js";

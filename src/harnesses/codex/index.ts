@@ -1,4 +1,4 @@
-import { hasArgument } from "../../bus/processes.js";
+import { hasArgument } from "../../machine/processes.js";
 import { replyInClaudeDialect } from "../claude-code/index.js";
 import { type Harness, keyedById, type Meaning, type Payload, patchedFiles } from "../harness.js";
 
@@ -35,6 +35,11 @@ export const codex: Harness = {
   name: "codex",
   client: /^codex/,
   markers: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
+  isIdentifiedPerCall: true,
+  // It may not start its MCP server before the first tool call.
+  wakerProcess: "queue",
+  // A subagent has a thread of its own, in its parent's session.
+  readStamp: ({ threadId, sessionId }) => (typeof threadId === "string" ? String(sessionId ?? threadId) : undefined),
 
   describe(sighting) {
     const { CODEX_SESSION_ID, CODEX_THREAD_ID } = process.env;

@@ -1,6 +1,6 @@
-import type { Belief, Observation } from "../harness.js";
 import { lastEntry } from "../transcript.js";
 import { isPassing, turnError } from "../turn-error.js";
+import type { Belief, Observation } from "../waking.js";
 
 const TURN_MARKS = /^(task_started|task_complete|turn_aborted)$/;
 

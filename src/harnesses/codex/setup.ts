@@ -10,6 +10,7 @@ import {
   type Target,
 } from "../setup/setup.js";
 import { TomlFile } from "../setup/toml-file.js";
+import { checkCodex, SANDBOX, writableRoots } from "./checks.js";
 import { codexFolder } from "./paths.js";
 
 // Codex trusts each hook by a hash of its definition. Any change here makes every user review them again.
@@ -24,13 +25,8 @@ const EVENTS = [
   "SessionEnd",
 ];
 const SERVER = ["mcp_servers", "postbook"];
-const SANDBOX = ["sandbox_workspace_write"];
 /** Codex gives a server no other variables than those that it lists. Desktop notifications need the last. */
 export const FORWARDED = ["POSTBOOK_AGENT", "POSTBOOK_DISABLE", "DBUS_SESSION_BUS_ADDRESS"];
-
-export function writableRoots(file: TomlFile): string[] {
-  return file.get<string[]>([...SANDBOX, "writable_roots"]) ?? [];
-}
 
 function configFile(target: Target, home: string): ManagedFile {
   const path = join(codexFolder(target), "config.toml");
@@ -60,6 +56,7 @@ function configFile(target: Target, home: string): ManagedFile {
 }
 
 export const setup: Setup = {
+  name: "codex",
   title: "Codex",
   command: "codex",
   folder: codexFolder,
@@ -71,6 +68,10 @@ export const setup: Setup = {
       groupsFor(EVENTS, { type: "command", command: hookCommand(home, "codex") }, { PreToolUse: "Edit|Write" }),
     ),
   ],
+
+  sandboxQuestion:
+    "Codex's tools work as they are. May its sandboxed shell also write to Postbook's\nhome, so that the postbook command works there?",
+  check: checkCodex,
 
   nextSteps: ({ writableRoot }) => [
     'trust Postbook\'s hooks when it says "Hooks need review". Until then it has the tools, but is neither told of mail nor woken.',

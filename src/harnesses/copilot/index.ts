@@ -1,8 +1,9 @@
-import { hasArgument } from "../../bus/processes.js";
+import { hasArgument } from "../../machine/processes.js";
 import { APPROVED_TOOLS } from "../approved-tools.js";
 import { type Harness, type HookAnswer, keyedById, type Meaning, type Payload, patchedFiles } from "../harness.js";
 import { readPluginHook } from "../plugin-dialect.js";
 import { turnError } from "../turn-error.js";
+import { CLEAR_MILLISECONDS } from "./clear.js";
 
 function editedFiles({ toolName, toolArgs }: Payload): string[] {
   if (toolName === "apply_patch") return patchedFiles(toolArgs.input ?? toolArgs);
@@ -47,6 +48,8 @@ export const copilot: Harness = {
   name: "copilot",
   client: /^copilot/,
   markers: ["COPILOT_AGENT_SESSION_ID"],
+  joinsAfterMilliseconds: CLEAR_MILLISECONDS,
+  inputBox: /─\n❯(.*)\n─/,
 
   describe(sighting) {
     return {

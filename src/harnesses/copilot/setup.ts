@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { note } from "../../findings.js";
 import { hookCommand, mcpEntry, mcpServersFile, ownFile, pluginFile, type Setup } from "../setup/setup.js";
 
 const EVENTS = [
@@ -37,6 +38,7 @@ function hooks(home: string): string {
 }
 
 export const setup: Setup = {
+  name: "copilot",
   title: "Copilot CLI",
   command: "copilot",
   folder: copilotFolder,
@@ -54,6 +56,9 @@ export const setup: Setup = {
       pluginFile(join(folder, "extensions/postbook/extension.mjs"), "copilot", target, home),
     ];
   },
+
+  withoutWaker: (agent) =>
+    note(agent, "Copilot's extension is not running, so it is not woken.", "Start it with --experimental."),
 
   nextSteps: () => ["it is woken only when started with --experimental, which turns on other features too."],
 };

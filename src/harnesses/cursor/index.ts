@@ -1,4 +1,4 @@
-import { thisProcess } from "../../bus/processes.js";
+import { thisProcess } from "../../machine/processes.js";
 import { type Harness, keyedByProcess } from "../harness.js";
 
 /** Nothing is known that pairs a chat with a server, so each server is a session. */

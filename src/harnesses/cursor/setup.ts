@@ -11,6 +11,7 @@ function cursorFolder(project?: string): string {
 }
 
 export const setup: Setup = {
+  name: "cursor",
   title: "Cursor",
   command: "cursor",
   folder: cursorFolder,

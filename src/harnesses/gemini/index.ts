@@ -1,6 +1,8 @@
-import { hasArgument } from "../../bus/processes.js";
+import { hasArgument } from "../../machine/processes.js";
+import type { TurnError } from "../../store/activity.js";
 import { type Harness, type HookAnswer, keyedByProcess, type Meaning, type Payload } from "../harness.js";
-import { lastError } from "./observe.js";
+import { lastEntry } from "../transcript.js";
+import { turnError } from "../turn-error.js";
 
 function meaningOf(payload: Payload): Meaning | undefined {
   const files = /^(write_file|replace)$/.test(payload.tool_name) ? [payload.tool_input.file_path] : [];
@@ -17,11 +19,9 @@ function meaningOf(payload: Payload): Meaning | undefined {
       return { moment: "boundary", state: "busy", files };
     case "Notification":
       return payload.notification_type === "ToolPermission" ? { moment: "aside", state: "asking" } : undefined;
-    case "AfterAgent": {
-      // It fires after a failed turn too, and only the transcript says so.
-      const error = lastError(payload.transcript_path);
-      return error ? { moment: "aside", state: "failed", error } : { moment: "turn_end", state: "idle" };
-    }
+    // It fires after a failed turn too, and only the transcript says so.
+    case "AfterAgent":
+      return { moment: "turn_end", state: "idle", findError: () => lastError(payload.transcript_path) };
     case "PreCompress":
       return payload.trigger === "manual" ? { moment: "start", isMute: true } : undefined;
     case "SessionEnd":
@@ -41,6 +41,7 @@ export const gemini: Harness = {
   name: "gemini",
   client: /^gemini-cli/,
   markers: ["GEMINI_CLI"],
+  inputBox: /\n *[>*] *(?:Type your message.*)?(.*)\n▀*\n *workspace/,
   addedFields: ["wait_for_previous"],
 
   describe(sighting) {
@@ -61,3 +62,9 @@ export const gemini: Harness = {
     );
   },
 };
+
+/** The error that the last turn ended in, if it did. */
+function lastError(transcript: string | null | undefined): TurnError | undefined {
+  const last = lastEntry(transcript, ({ type }) => type === "user" || type === "gemini" || type === "error");
+  return last?.type === "error" && /^\[API Error/.test(last.content) ? turnError(last.content) : undefined;
+}

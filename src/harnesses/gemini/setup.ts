@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { note } from "../../findings.js";
 import { groupsFor, hookGroupsFile } from "../setup/hook-groups.js";
 import { hookCommand, isWhollyApproved, mcpEntry, mcpServersFile, type Setup } from "../setup/setup.js";
 
@@ -19,6 +20,7 @@ function geminiFolder(project?: string): string {
 }
 
 export const setup: Setup = {
+  name: "gemini",
   title: "Gemini CLI",
   command: "gemini",
   folder: geminiFolder,
@@ -31,6 +33,9 @@ export const setup: Setup = {
       hookGroupsFile(path, groupsFor(EVENTS, hook, { BeforeTool: "write_file|replace", PreCompress: "manual" })),
     ];
   },
+
+  withoutWaker: (agent) =>
+    note(agent, "Gemini CLI has no way of its own to be woken.", `postbook wake enable ${agent} --tmux`),
 
   nextSteps: () => [
     "it has no way of its own to be woken. Inside tmux, `postbook wake enable NAME --tmux` types a notice.",

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { git } from "../../bus/git.js";
 import { PostbookError } from "../../errors.js";
+import { git } from "../../machine/git.js";
 import { writeLauncher } from "../setup/launcher.js";
 import { readManifest } from "../setup/manifest.js";
 import { shellWord } from "../setup/shell.js";

@@ -1,4 +1,4 @@
-import { git } from "../../bus/git.js";
+import { git } from "../../machine/git.js";
 
 /** The exit status of `guard check` that stops a commit. Any other, such as a crash, lets it pass. */
 export const GUARD_STOPS = 4;

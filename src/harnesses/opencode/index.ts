@@ -1,4 +1,4 @@
-import { hasArgument } from "../../bus/processes.js";
+import { hasArgument } from "../../machine/processes.js";
 import { type Harness, keyedById } from "../harness.js";
 import { readPluginHook } from "../plugin-dialect.js";
 
@@ -7,6 +7,7 @@ export const opencode: Harness = {
   name: "opencode",
   client: /^opencode$/,
   markers: ["POSTBOOK_OPENCODE_SESSION", "OPENCODE_PID"],
+  isIdentifiedPerCall: true,
 
   describe(sighting) {
     const id = sighting.surface === "shell" ? process.env.POSTBOOK_OPENCODE_SESSION : sighting.id;

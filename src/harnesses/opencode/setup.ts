@@ -10,6 +10,7 @@ function opencodeFolder(project?: string): string {
 
 /** The plugin also registers the MCP server, so no configuration file is touched. */
 export const setup: Setup = {
+  name: "opencode",
   title: "OpenCode",
   command: "opencode",
   folder: opencodeFolder,

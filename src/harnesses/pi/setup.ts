@@ -9,6 +9,7 @@ function extensionPath({ project }: Target, home: string): string {
 }
 
 export const setup: Setup = {
+  name: "pi",
   title: "Pi",
   command: "pi",
   folder: () => process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi"),

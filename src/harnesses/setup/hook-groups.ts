@@ -12,7 +12,7 @@ export interface HookGroup {
   hooks: CommandHook[];
 }
 
-const OURS = /\/bin\/postbook'? hook (claude-code|codex|gemini)\b/;
+const OURS = /\/bin\/postbook'? hook [a-z]/;
 
 /** Where Postbook's hooks are among an event's, as positions of group and hook. */
 export function ourHooks(file: JsonFile, event: string): [number, number][] {
@@ -36,8 +36,8 @@ function refresh(file: JsonFile, path: JsonPath, position: number, { matcher, ho
 }
 
 /**
- * The `hooks` object that Claude Code, Codex and Gemini CLI share, with one hook in each of Postbook's groups.
- * They are updated where they stand and otherwise appended, since Codex trusts a hook by its position.
+ * The `hooks` object that several harnesses share, with one hook in each of Postbook's groups.
+ * They are updated where they stand and otherwise appended, since a harness may trust a hook by its position.
  */
 export function hookGroupsFile(path: string, wanted: Record<string, HookGroup[]>): ManagedFile {
   const reconcile = (file: JsonFile, groups: typeof wanted): void => {

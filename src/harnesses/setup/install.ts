@@ -1,7 +1,7 @@
 import { type Failure, PostbookError } from "../../errors.js";
 import type { HarnessName } from "../../events/catalog.js";
 import { VERSION } from "../../version.js";
-import { filesOf, SETUPS } from "./catalog.js";
+import { filesOf, SETUPS } from "../catalog.js";
 import { isSameTarget, readManifest } from "./manifest.js";
 import { applyChanges, type FileChange, type Intent, planChanges, readConfig } from "./plan.js";
 import type { ManagedFile, Target } from "./setup.js";

@@ -14,7 +14,7 @@ import {
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { PostbookError } from "../../errors.js";
-import { newId } from "../../events/random.js";
+import { newId } from "../../machine/random.js";
 import { readManifest } from "./manifest.js";
 import type { ManagedFile } from "./setup.js";
 import { updateManifest } from "./update-manifest.js";

@@ -2,7 +2,7 @@ import { structuredPatch } from "diff";
 import type { Failure } from "../../errors.js";
 import { HARNESSES, type HarnessName } from "../../events/catalog.js";
 import { count } from "../../phrases.js";
-import { isPresent, SETUPS } from "./catalog.js";
+import { isPresent, SETUPS } from "../catalog.js";
 import { type Outcome, type SetupState, snippetsOf, stateOf, withEarlierOptions } from "./install.js";
 import type { FileChange } from "./plan.js";
 

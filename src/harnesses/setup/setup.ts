@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HarnessName } from "../../events/catalog.js";
+import type { Finding } from "../../findings.js";
 import { VERSION } from "../../version.js";
 import { JsonFile, type JsonPath } from "./json-file.js";
 import { launcherPath } from "./launcher.js";
@@ -28,6 +29,7 @@ export interface ManagedFile {
 }
 
 export interface Setup {
+  name: HarnessName;
   title: string;
   /** The harness is present if this is on the path or its folder exists. */
   command: string;
@@ -35,6 +37,12 @@ export interface Setup {
   files(target: Target, home: string): ManagedFile[];
   /** What only the user can do. */
   nextSteps?(target: Target, home: string): string[];
+  /** If its shell is sandboxed: how to ask whether that may write to Postbook's home. */
+  sandboxQuestion?: string;
+  /** What `doctor` checks besides its files. `install` is the command that sets this target up. */
+  check?(target: Target, home: string, install: string): Finding[];
+  /** What `doctor` says of a session with no waker, if that need not be a fault. */
+  withoutWaker?(agent: string): Finding;
 }
 
 export function mcpArguments({ tools }: Pick<Target, "tools">): string[] {

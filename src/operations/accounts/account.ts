@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { PostbookError, quoted } from "../../errors.js";
+import type { Entitlement } from "../../projections/accounts.js";
 import * as accounts from "../../projections/accounts.js";
 import { loadSettings } from "../../settings.js";
 import { tidyName } from "../agents/names.js";
 import type { Context, QueryContext } from "../context.js";
-import { type Entitlement, entitlementOf } from "./entitlement.js";
+import { entitlementOf } from "./entitlement.js";
 
 export interface AccountView extends Entitlement, Pick<accounts.Account, "log" | "database"> {
   /** On the hub. It is a home like any other where the log is a file. */

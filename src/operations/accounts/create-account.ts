@@ -11,6 +11,7 @@ export const createAccount = command({
   name: "create_account",
   description: "Let a person's machines use this hub, with a log of their own and a token.",
   access: "director",
+  isLocalOnly: true,
   fields: {
     name: TEXT,
     own_log: { ...FLAG, description: "Share the hub's own log instead" },
@@ -49,7 +50,7 @@ export const createAccount = command({
     ];
   },
 
-  async afterCommit(events, { home }): Promise<void> {
+  async afterCommit(events, _input, { home }): Promise<void> {
     for (const { id, data } of ofType(events, "account.created"))
       mkdirSync(homeOf({ id, ...data }, home), { recursive: true, mode: 0o700 });
   },

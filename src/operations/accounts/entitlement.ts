@@ -1,25 +1,12 @@
-import { type ErrorDetails, PostbookError } from "../../errors.js";
-import type { Subscription } from "../../events/catalog.js";
-import { isoTime } from "../../events/clock.js";
+import { PostbookError } from "../../errors.js";
 import type { Draft } from "../../events/event.js";
+import { isoTime } from "../../machine/clock.js";
+import type { Entitlement } from "../../projections/accounts.js";
 import * as accounts from "../../projections/accounts.js";
 import type { Settings } from "../../settings.js";
 import { internal } from "../operation.js";
 
 const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
-
-export interface Entitlement {
-  account: string;
-  entitled: boolean;
-  /** `free` where the hub asks for no subscription. */
-  state: "free" | "trial" | "subscribed" | NonNullable<ErrorDetails["reason"]>;
-  subscription: Subscription;
-  /** Null unless the state is `trial`. */
-  trial_days_left: number | null;
-  /** Null until its first use. */
-  trial_ends_at: string | null;
-  upgrade_url: string | null;
-}
 
 export function entitlementOf(account: accounts.Account, settings: Settings, now: number): Entitlement {
   const { name, subscription, trial_started_at: began } = account;

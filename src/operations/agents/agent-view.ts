@@ -1,12 +1,14 @@
 import { PostbookError } from "../../errors.js";
 import { type AgentStatus, DIRECTOR } from "../../events/catalog.js";
-import { isoTime } from "../../events/clock.js";
 import { LIMITS } from "../../limits.js";
+import { isoTime } from "../../machine/clock.js";
+import type { Liveness } from "../../machine/processes.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
-import type { ActivityState, Context, Liveness, Presence, QueryContext } from "../context.js";
+import type { ActivityState, Presence } from "../../store/activity.js";
+import type { Context, QueryContext } from "../context.js";
 import { HTTP_HARNESS } from "../tokens/tokens.js";
 
 export interface AgentPresence {

@@ -20,6 +20,8 @@ export const listAgents = query({
   name: "list_agents",
   description: "Who you can write to: each agent's repository, branch, task and whether it is online.",
   access: "anyone",
+  openTo: ["session", "actor", "account", "reader"],
+  tool: { group: "mail", order: 3, effect: "reads" },
   fields: {
     repo: { ...TEXT, description: "Name, or . for yours" },
     team: TEXT,

@@ -1,8 +1,10 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { Draft } from "../../events/event.js";
+import type { Place } from "../../machine/place.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
-import type { Context, DecisionContext, Place } from "../context.js";
+import type { Context, DecisionContext } from "../context.js";
+import { task } from "../operation.js";
 import { nameFromFolder, suggest, tidyName } from "./names.js";
 
 /**
@@ -116,3 +118,6 @@ export function locateRepository(repo: string, context: DecisionContext, decided
   const { id, drafts } = ensureRepository(place, context, decided);
   return { repository: id, folder: place.worktree, branch: place.branch, drafts };
 }
+
+/** Where a folder is. A call from there then need not ask git again. */
+export const placeOf = task("place_of", (folder: string, { locate }) => locate(folder, "any"));

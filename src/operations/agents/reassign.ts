@@ -5,9 +5,9 @@ import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as threads from "../../projections/threads.js";
 import { isSealed } from "../../sealed/address.js";
-import { queuedWishes } from "../files/conflicts.js";
-import { moveLeases } from "../files/handover.js";
-import { dequeue } from "../files/leases.js";
+import { queuedRequests } from "../files/conflicts.js";
+import { dequeue } from "../files/grants.js";
+import { moveReservations } from "../files/handover.js";
 import { TEXT } from "../input/fields.js";
 import { messageAt, threadSeqOf } from "../mail/message.js";
 import { notice } from "../mail/notice.js";
@@ -60,8 +60,8 @@ export const reassign = command({
     const subject = `${heir.name} takes over from ${former.name}`;
     return [
       { type: "message.reassigned", data: { from: former.id, agent: heir.id, message_seqs, sent_seqs, thread_seqs } },
-      ...moveLeases(leases, heir, context),
-      ...queuedWishes(context).flatMap((turn) => (turn.data.agent === former.id ? dequeue(turn, "revoked") : [])),
+      ...moveReservations(leases, heir, context),
+      ...queuedRequests(context).flatMap((entry) => (entry.data.agent === former.id ? dequeue(entry, "revoked") : [])),
       notice(
         "reassigned",
         [heir.id],

@@ -8,9 +8,10 @@ import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
 import * as threads from "../../projections/threads.js";
 import { isSealed } from "../../sealed/address.js";
-import type { Context, Presence } from "../context.js";
-import { queuedWishes } from "../files/conflicts.js";
-import { dequeue, endLeases } from "../files/leases.js";
+import type { Presence } from "../../store/activity.js";
+import type { Context } from "../context.js";
+import { queuedRequests } from "../files/conflicts.js";
+import { dequeue, endReservations } from "../files/grants.js";
 import { FLAG, TEXTS } from "../input/fields.js";
 import { notice } from "../mail/notice.js";
 import { describeWork } from "../mail/pending-view.js";
@@ -43,11 +44,13 @@ export const retire = command({
       .filter(({ sender, recipient }) => chosen.includes(sender) || chosen.includes(recipient));
     return [
       ...chosen.map((agent): Draft => ({ type: "agent.retired", data: { agent } })),
-      ...endLeases(
+      ...endReservations(
         chosen.flatMap((agent) => reservations.heldBy(tables, agent)),
         "revoked",
       ),
-      ...queuedWishes(context).flatMap((turn) => (chosen.includes(turn.data.agent) ? dequeue(turn, "revoked") : [])),
+      ...queuedRequests(context).flatMap((entry) =>
+        chosen.includes(entry.data.agent) ? dequeue(entry, "revoked") : [],
+      ),
       ...work.flatMap((item) => close(item, chosen, context)),
     ];
   },

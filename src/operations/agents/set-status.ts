@@ -11,6 +11,8 @@ export const setStatus = command({
   name: "set_status",
   description: "Publish what you are doing, whenever you start, finish or are blocked.",
   access: "named",
+  openTo: ["session", "account"],
+  tool: { group: "mail", order: 2, effect: "sets" },
   fields: {
     status: { type: "string", enum: AGENT_STATUSES },
     task: { ...LINE, description: "One line; empty clears" },

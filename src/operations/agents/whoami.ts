@@ -1,17 +1,29 @@
-import { FLAG, TEXT } from "../input/fields.js";
-import { query } from "../operation.js";
+import { FLAG, MOMENT, TEXT } from "../input/fields.js";
+import { action, query } from "../operation.js";
 import { claim } from "../sessions/claim.js";
 import { type IdentityView, identityView } from "./identity-view.js";
 
-export const whoami = query({
+const showSelf = query({
+  name: "show_self",
+  description: "The caller's agent.",
+  access: "named",
+  fields: {},
+  usesPlace: () => "current",
+  run: (_input, context): IdentityView => identityView(context.actor.id, context),
+});
+
+export const whoami = action({
   name: "whoami",
   description: "Your name, role, charter and unread count. Pass name to take or resume another name.",
-  access: "named",
+  access: "store",
+  openTo: ["session", "actor", "account", "reader"],
+  tool: { group: "mail", order: 1, effect: "sets", unlisted: ["at"] },
   fields: {
     name: TEXT,
     force: { ...FLAG, description: "Take the name from a live session" },
+    at: MOMENT,
   },
-  usesPlace: () => "current",
-  delegate: ({ name }) => (name === undefined ? undefined : claim),
-  run: (_input, context): IdentityView => identityView(context.actor.id, context),
+  // A claim must come before any automatic agent is made.
+  run: ({ name, force }, { passOn, isLookOnly }): Promise<IdentityView> =>
+    name === undefined || isLookOnly ? passOn(showSelf, {}) : passOn(claim, { name, force }),
 });

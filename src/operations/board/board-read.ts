@@ -28,6 +28,8 @@ export const boardRead = query({
   name: "board_read",
   description: "Read a board key, an old version or its history. Without key, list keys by prefix.",
   access: "anyone",
+  openTo: ["session", "account", "reader"],
+  tool: { group: "board", order: 2, effect: "reads", unlisted: ["limit"] },
   fields: {
     key: KEY,
     prefix: LABEL,

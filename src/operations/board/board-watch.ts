@@ -14,6 +14,8 @@ export const boardWatch = command({
   name: "board_watch",
   description: "Get mail whenever someone else changes these board keys or globs, until you stop.",
   access: "named",
+  openTo: ["session", "account"],
+  tool: { group: "board", order: 3, effect: "sets" },
   fields: { keys: KEYS, stop: FLAG, scope: TEXT },
   usesPlace: placeForScope,
 

@@ -27,6 +27,8 @@ export const boardWrite = command({
   name: "board_write",
   description: "Set or delete a key on the shared board: plans, decisions, results. Old versions are kept.",
   access: "named",
+  openTo: ["session", "account"],
+  tool: { group: "board", order: 1, effect: "sets" },
   fields: {
     key: KEY,
     value: TEXT,

@@ -1,9 +1,10 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { Draft } from "../../events/event.js";
+import type { Place } from "../../machine/place.js";
 import * as directions from "../../projections/directions.js";
 import * as teams from "../../projections/teams.js";
 import { ensureRepository, repositoryHere, requireRepository } from "../agents/placement.js";
-import type { Context, DecisionContext, Place } from "../context.js";
+import type { Context, DecisionContext } from "../context.js";
 import { LABEL, TEXT } from "../input/fields.js";
 import { requireTeam } from "../teams/team.js";
 

@@ -39,6 +39,7 @@ export const listThreads = query({
   name: "list_threads",
   description: "The threads that you may read, the most recently active first. Marks nothing.",
   access: "named",
+  openTo: ["session", "actor", "account", "reader"],
   fields: { agent: TEXT, work_item: TEXT, open: FLAG, before: { type: "integer", minimum: 1 }, limit: PAGE_SIZE },
   isPassive: true,
 

@@ -25,6 +25,7 @@ export const overview = query({
   name: "overview",
   description: "What needs the director, and what has happened after a position, by repository. Marks nothing.",
   access: "director",
+  openTo: ["reader"],
   fields: { after: { type: "integer", minimum: 0 } },
   settles: true,
   isPassive: true,

@@ -35,6 +35,7 @@ export const rosterStatus = query({
   name: "roster_status",
   description: "Each agent with its counts, whom it waits for and how it is woken.",
   access: "director",
+  openTo: ["reader"],
   fields: { all: FLAG },
   settles: true,
   isPassive: true,

@@ -31,6 +31,7 @@ export const timeline = query({
   name: "timeline",
   description: "A stretch of the log for drawing: the latest events, or those before a position.",
   access: "director",
+  openTo: ["reader"],
   fields: { before: { type: "integer", minimum: 2 }, limit: PAGE_SIZE },
   isPassive: true,
 

@@ -25,6 +25,7 @@ export const exportPage = query({
   name: "export_page",
   description: "The next part of an export. The parts, joined, are the file.",
   access: "anyone",
+  openTo: ["session", "account", "reader"],
   fields: { format: { type: "string", enum: EXPORT_FORMATS }, ...FILTERS, after: { type: "integer", minimum: 0 } },
   usesPlace: placeForRepo,
   reach: "export",

@@ -2,20 +2,21 @@ import type { GuardVerdict } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { matches } from "../../globs/overlap.js";
 import { LIMITS } from "../../limits.js";
+import type { Place } from "../../machine/place.js";
 import * as repositories from "../../projections/repositories.js";
 import * as reservations from "../../projections/reservations.js";
 import { repositoryHere } from "../agents/placement.js";
-import type { Context, Place } from "../context.js";
+import type { Context } from "../context.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { isAbandoned } from "./conflicts.js";
-import { type LeaseView, leaseView } from "./lease-view.js";
 import { globOf } from "./patterns.js";
+import { type ReservationView, reservationView } from "./reservation-view.js";
 
 export interface Trespass {
   file: string;
-  reservation: LeaseView;
-  /** False where it only deserves a warning: the lease is held in another worktree, or the director is asking. */
+  reservation: ReservationView;
+  /** False where it only deserves a warning: the reservation is held in another worktree, or the director is asking. */
   stops: boolean;
 }
 
@@ -25,24 +26,24 @@ export interface FileCheck {
   trespasses: Trespass[];
 }
 
-/** Judges files, given from the worktree's root, against other agents' exclusive leases. */
+/** Judges files, given from the worktree's root, against other agents' exclusive reservations. */
 function trespassesOn(files: string[], context: Context): Trespass[] {
   const { tables, actor, now } = context;
   const repository = repositoryHere(context);
   if (repository === undefined) return [];
   const isStrict = repositories.isStrict(tables, repository);
-  const guards = (lease: reservations.Lease): boolean =>
-    lease.agent !== actor.id && !lease.shared && Date.parse(lease.expires_at) > now;
+  const guards = (reservation: reservations.Reservation): boolean =>
+    reservation.agent !== actor.id && !reservation.shared && Date.parse(reservation.expires_at) > now;
   return files
     .map((file) => file.normalize("NFC"))
     .flatMap((file) =>
       reservations
         .near(tables, repository, file, (pattern) => matches(globOf(pattern), file))
-        .filter((lease) => guards(lease) && !isAbandoned(lease, context))
-        .map((lease) => ({
+        .filter((reservation) => guards(reservation) && !isAbandoned(reservation, context))
+        .map((reservation) => ({
           file,
-          reservation: leaseView(lease, context),
-          stops: actor.kind !== "director" && (isStrict || lease.worktree === context.place?.worktree),
+          reservation: reservationView(reservation, context),
+          stops: actor.kind !== "director" && (isStrict || reservation.worktree === context.place?.worktree),
         })),
     )
     .sort((left, right) => Number(right.stops) - Number(left.stops));
@@ -52,6 +53,7 @@ export const checkFiles = command({
   name: "check_files",
   description: "Judge a commit or an edit against other agents' reservations, and log a refusal or an override.",
   access: "anyone",
+  openTo: ["session"],
   fields: { files: { type: "array", items: TEXT }, via: { type: "string", enum: ["commit", "edit"] }, override: FLAG },
   required: ["files", "via"],
   usesPlace: () => "any",

@@ -7,11 +7,11 @@ import type { Context } from "../context.js";
 import { commonPath, globOf } from "./patterns.js";
 
 /** What someone wants to reserve. */
-export type Wish = Omit<EventData["reservation.queued"], "expires_at">;
-export type QueuedWish = LoggedEvent<"reservation.queued">;
+export type ReservationRequest = Omit<EventData["reservation.queued"], "expires_at">;
+export type QueuedRequest = LoggedEvent<"reservation.queued">;
 
 export interface LeaseConflict {
-  lease: reservations.Lease;
+  reservation: reservations.Reservation;
   /** A path that both cover. */
   example: string;
 }
@@ -19,63 +19,68 @@ export interface LeaseConflict {
 export interface Obstacles {
   leases: LeaseConflict[];
   /** These give way, but only to someone who wants them: the holder may yet come back. */
-  abandoned: reservations.Lease[];
-  ahead: { turn: QueuedWish; example: string }[];
-  /** The wisher's own leases on the very same paths, by path. */
-  own: Map<string, reservations.Lease>;
+  abandoned: reservations.Reservation[];
+  ahead: { entry: QueuedRequest; example: string }[];
+  /** The wisher's own reservations on the very same paths, by path. */
+  own: Map<string, reservations.Reservation>;
 }
 
-export function isAbandoned({ agent, active_seq }: reservations.Lease, { tables }: Context): boolean {
+export function isAbandoned({ agent, active_seq }: reservations.Reservation, { tables }: Context): boolean {
   return sessions.isGoneSince(tables, agent, active_seq);
 }
 
-export function queuedWishes({ tables, log }: Context): QueuedWish[] {
-  return reservations.queue(tables).map(({ seq }) => log.at(seq) as QueuedWish);
+export function queuedRequests({ tables, log }: Context): QueuedRequest[] {
+  return reservations.queue(tables).map(({ seq }) => log.at(seq) as QueuedRequest);
 }
 
 /**
- * What stands between a wish and its grant: other agents' leases, and those ahead of it in the queue.
- * An overdue lease counts until `settle` has logged its end, so the log never shows two holders.
+ * What stands between a request and its grant: other agents' reservations, and those ahead of it in the queue.
+ * An overdue reservation counts until `settle` has logged its end, so the log never shows two holders.
  */
-export function obstaclesTo(wish: Wish, ahead: QueuedWish[], context: Context): Obstacles {
+export function obstaclesTo(asked: ReservationRequest, ahead: QueuedRequest[], context: Context): Obstacles {
   const excludes = (other: { agent: string; shared: boolean | number }): boolean =>
-    other.agent !== wish.agent && !(other.shared && wish.shared);
+    other.agent !== asked.agent && !(other.shared && asked.shared);
   const conflicts = new Map<string, LeaseConflict>();
   const own: Obstacles["own"] = new Map();
   const held = new Set<string>();
-  for (const pattern of wish.patterns) {
-    const overlaps = (other: reservations.LeasePattern): boolean => commonPath(other, pattern) !== undefined;
-    for (const lease of reservations.near(context.tables, wish.repository, pattern.path, overlaps)) {
-      if (lease.agent === wish.agent && lease.path === pattern.path) own.set(lease.path, lease);
-      const covers = lease.path === pattern.path || matches(globOf(lease), pattern.path);
-      if (lease.agent === wish.agent && covers && (wish.shared || !lease.shared)) held.add(pattern.path);
-      const example = excludes(lease) && commonPath(lease, pattern);
-      if (example) conflicts.set(lease.id, { lease, example });
+  for (const pattern of asked.patterns) {
+    const overlaps = (other: reservations.ReservedPattern): boolean => commonPath(other, pattern) !== undefined;
+    for (const reservation of reservations.near(context.tables, asked.repository, pattern.path, overlaps)) {
+      if (reservation.agent === asked.agent && reservation.path === pattern.path)
+        own.set(reservation.path, reservation);
+      const covers = reservation.path === pattern.path || matches(globOf(reservation), pattern.path);
+      if (reservation.agent === asked.agent && covers && (asked.shared || !reservation.shared)) held.add(pattern.path);
+      const example = excludes(reservation) && commonPath(reservation, pattern);
+      if (example) conflicts.set(reservation.id, { reservation, example });
     }
   }
   // To ask again for what one holds passes nobody.
-  const wanted = wish.patterns.filter(({ path }) => !held.has(path));
+  const wanted = asked.patterns.filter(({ path }) => !held.has(path));
   return {
-    leases: [...conflicts.values()].filter(({ lease }) => !isAbandoned(lease, context)),
-    abandoned: [...conflicts.values()].map(({ lease }) => lease).filter((lease) => isAbandoned(lease, context)),
+    leases: [...conflicts.values()].filter(({ reservation }) => !isAbandoned(reservation, context)),
+    abandoned: [...conflicts.values()]
+      .map(({ reservation }) => reservation)
+      .filter((reservation) => isAbandoned(reservation, context)),
     ahead: ahead
-      .filter(({ data }) => data.repository === wish.repository && excludes(data))
-      .flatMap((turn) => {
-        const examples = turn.data.patterns.flatMap((theirs) =>
+      .filter(({ data }) => data.repository === asked.repository && excludes(data))
+      .flatMap((entry) => {
+        const examples = entry.data.patterns.flatMap((theirs) =>
           wanted.flatMap((ours) => commonPath(theirs, ours) ?? []),
         );
-        return examples[0] === undefined ? [] : [{ turn, example: examples[0] }];
+        return examples[0] === undefined ? [] : [{ entry, example: examples[0] }];
       }),
     own,
   };
 }
 
 export function blockersOf({ leases, ahead }: Obstacles): string[] {
-  return [...new Set([...leases.map(({ lease }) => lease.agent), ...ahead.map(({ turn }) => turn.data.agent)])];
+  return [
+    ...new Set([...leases.map(({ reservation }) => reservation.agent), ...ahead.map(({ entry }) => entry.data.agent)]),
+  ];
 }
 
 /** Each place in the queue, with what still stands before it. */
-export function* queueWithObstacles(context: Context): Generator<[QueuedWish, Obstacles]> {
-  const queue = queuedWishes(context);
-  for (const [place, turn] of queue.entries()) yield [turn, obstaclesTo(turn.data, queue.slice(0, place), context)];
+export function* queueWithObstacles(context: Context): Generator<[QueuedRequest, Obstacles]> {
+  const queue = queuedRequests(context);
+  for (const [place, entry] of queue.entries()) yield [entry, obstaclesTo(entry.data, queue.slice(0, place), context)];
 }

@@ -4,19 +4,24 @@ import type { Draft } from "../../events/event.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import type { Context } from "../context.js";
-import { extended } from "./leases.js";
+import { extended } from "./grants.js";
 import { commonPath } from "./patterns.js";
 import { select } from "./selection.js";
 
-/** A lease that would stay behind although it overlaps one that moves, which would give a file two holders. */
-function entangled(moving: reservations.Lease[], held: reservations.Lease[]): reservations.Lease | undefined {
-  const excludes = (kept: reservations.Lease, lease: reservations.Lease): boolean =>
-    kept.repository === lease.repository && !(kept.shared && lease.shared) && commonPath(kept, lease) !== undefined;
-  return held.find((kept) => !moving.includes(kept) && moving.some((lease) => excludes(kept, lease)));
+/** A reservation that would stay behind although it overlaps one that moves, which would give a file two holders. */
+function entangled(
+  moving: reservations.Reservation[],
+  held: reservations.Reservation[],
+): reservations.Reservation | undefined {
+  const excludes = (kept: reservations.Reservation, reservation: reservations.Reservation): boolean =>
+    kept.repository === reservation.repository &&
+    !(kept.shared && reservation.shared) &&
+    commonPath(kept, reservation) !== undefined;
+  return held.find((kept) => !moving.includes(kept) && moving.some((reservation) => excludes(kept, reservation)));
 }
 
-/** The caller's leases that a handoff is to list. */
-export function offeredLeases(typed: string[], context: Context): NonNullable<MessageSent["reservations"]> {
+/** The caller's reservations that a handoff is to list. */
+export function offeredReservations(typed: string[], context: Context): NonNullable<MessageSent["reservations"]> {
   const held = reservations.heldBy(context.tables, context.actor.id);
   const chosen = typed.flatMap((text) => {
     const leases = select(text, held, context);
@@ -36,27 +41,29 @@ export function offeredLeases(typed: string[], context: Context): NonNullable<Me
   );
 }
 
-/** Moves to the caller what the sender still holds of the leases that its handoff lists. */
-export function takeOverLeases(sender: string, offered: MessageSent["reservations"], context: Context): Draft[] {
+/** Moves to the caller what the sender still holds of the reservations that its handoff lists. */
+export function takeOverReservations(sender: string, offered: MessageSent["reservations"], context: Context): Draft[] {
   const { tables, actor, now } = context;
   if (!offered || sender === actor.id) return [];
   const held = reservations.heldBy(tables, sender);
   const moving = held.filter(
-    (lease) => Date.parse(lease.expires_at) > now && offered.some(({ id }) => id === lease.id),
+    (reservation) => Date.parse(reservation.expires_at) > now && offered.some(({ id }) => id === reservation.id),
   );
-  return entangled(moving, held) ? [] : moveLeases(moving, roster.byId(tables, actor.id) as roster.Agent, context);
+  return entangled(moving, held)
+    ? []
+    : moveReservations(moving, roster.byId(tables, actor.id) as roster.Agent, context);
 }
 
-/** A lease goes to its new holder's worktree, if that belongs to the same repository. */
-export function moveLeases(leases: reservations.Lease[], heir: roster.Agent, { now }: Context): Draft[] {
-  return leases.map((lease) => ({
+/** A reservation goes to its new holder's worktree, if that belongs to the same repository. */
+export function moveReservations(leases: reservations.Reservation[], heir: roster.Agent, { now }: Context): Draft[] {
+  return leases.map((reservation) => ({
     type: "reservation.moved",
     data: {
-      from: lease.agent,
+      from: reservation.agent,
       agent: heir.id,
-      worktree: (heir.repository === lease.repository && heir.worktree) || lease.worktree,
-      path: lease.path,
-      ...extended(lease, now),
+      worktree: (heir.repository === reservation.repository && heir.worktree) || reservation.worktree,
+      path: reservation.path,
+      ...extended(reservation, now),
     },
   }));
 }

@@ -4,13 +4,13 @@ import { repositoryHere } from "../agents/placement.js";
 import { FLAG } from "../input/fields.js";
 import { query } from "../operation.js";
 import { queueWithObstacles } from "./conflicts.js";
-import { type LeaseView, leaseView, type TurnView, turnView } from "./lease-view.js";
 import { commonPath, PATHS, patternsOf } from "./patterns.js";
+import { type QueueEntryView, queueEntryView, type ReservationView, reservationView } from "./reservation-view.js";
 
 export interface ReservationList {
-  reservations: LeaseView[];
+  reservations: ReservationView[];
   /** First come first. */
-  queue: TurnView[];
+  queue: QueueEntryView[];
   unread: number;
 }
 
@@ -18,6 +18,8 @@ export const listReservations = query({
   name: "list_reservations",
   description: "Who holds or has queued for what in this repository; with paths, only what overlaps them.",
   access: "anyone",
+  openTo: ["session", "reader"],
+  tool: { group: "files", order: 3, effect: "reads", unlisted: ["all"] },
   fields: { paths: PATHS, all: FLAG },
   usesPlace: () => "any",
   surveys: ({ paths }) => ({ paths }),
@@ -31,17 +33,19 @@ export const listReservations = query({
     const isNowhere = (here === undefined && actor.kind === "director") || context.survey?.isProjectUnknown;
     const isEverywhere = all || (isNowhere && paths.length === 0);
     const asked = patternsOf(paths, context);
-    const isWanted = (repository: string, patterns: reservations.LeasePattern[]): boolean =>
+    const isWanted = (repository: string, patterns: reservations.ReservedPattern[]): boolean =>
       (isEverywhere || repository === here) &&
       (asked.length === 0 || asked.some((ours) => patterns.some((theirs) => commonPath(ours, theirs))));
     return {
       reservations: reservations
         .all(tables)
-        .filter((lease) => Date.parse(lease.expires_at) > now && isWanted(lease.repository, [lease]))
-        .map((lease) => leaseView(lease, context)),
+        .filter(
+          (reservation) => Date.parse(reservation.expires_at) > now && isWanted(reservation.repository, [reservation]),
+        )
+        .map((reservation) => reservationView(reservation, context)),
       queue: [...queueWithObstacles(context)]
         .filter(([{ data }]) => isWanted(data.repository, data.patterns))
-        .map(([turn, obstacles]) => turnView(turn, obstacles, context)),
+        .map(([entry, obstacles]) => queueEntryView(entry, obstacles, context)),
       unread: inbox.unreadCount(tables, actor.id),
     };
   },

@@ -4,8 +4,8 @@ import type { Pattern } from "../../events/catalog.js";
 import { BELOW, expansionsOf, type Glob, literal, parseExpansion } from "../../globs/glob.js";
 import { overlap } from "../../globs/overlap.js";
 import { LIMITS } from "../../limits.js";
-import type { LeasePattern } from "../../projections/reservations.js";
-import type { Context, Survey, Whereabouts } from "../context.js";
+import type { ReservedPattern } from "../../projections/reservations.js";
+import type { Context, ResolvedPath, Survey } from "../context.js";
 import { LABEL } from "../input/fields.js";
 
 export const PATHS = {
@@ -25,7 +25,7 @@ function insideWorktree(absolute: string, worktree: string): string | undefined 
 
 /** What a caller typed, as a pattern from the repository's root. */
 export function patternOf(typed: string, { survey }: Context): Pattern {
-  const { absolute, worktree, exact } = (survey as Survey).paths.get(typed) as Whereabouts;
+  const { absolute, worktree, exact } = (survey as Survey).paths.get(typed) as ResolvedPath;
   const path = insideWorktree(absolute, worktree);
   const invalid = (cause: string, hint: string): PostbookError =>
     new PostbookError("invalid_input", `${quoted(typed)} ${cause}.`, hint);
@@ -53,7 +53,7 @@ export function patternsOf(typed: string[], context: Context): Pattern[] {
   return [...new Map(typed.map((text) => patternOf(text, context)).map((pattern) => [pattern.path, pattern])).values()];
 }
 
-function parse({ path, exact }: LeasePattern): Glob {
+function parse({ path, exact }: ReservedPattern): Glob {
   const withAllBelow = (plain: string): Glob => [literal(plain), [...literal(plain), ...BELOW]];
   if (exact) return exact === "file" ? [literal(path)] : withAllBelow(path);
   return expansionsOf(path).flatMap((expansion) => [
@@ -62,8 +62,8 @@ function parse({ path, exact }: LeasePattern): Glob {
   ]);
 }
 
-/** Parsing costs far more than comparing, and every call meets the same leases again. */
-export function globOf(pattern: LeasePattern): Glob {
+/** Parsing costs far more than comparing, and every call meets the same reservations again. */
+export function globOf(pattern: ReservedPattern): Glob {
   const key = `${pattern.exact ?? "glob"}:${pattern.path}`;
   let glob = parsed.get(key);
   if (!glob) {
@@ -75,6 +75,6 @@ export function globOf(pattern: LeasePattern): Glob {
 }
 
 /** A path that both cover, if there is one. */
-export function commonPath(left: LeasePattern, right: LeasePattern): string | undefined {
+export function commonPath(left: ReservedPattern, right: ReservedPattern): string | undefined {
   return overlap(globOf(left), globOf(right));
 }

@@ -8,9 +8,9 @@ import type { Context } from "../context.js";
 import { TEXT } from "../input/fields.js";
 import { notice } from "../mail/notice.js";
 import { command } from "../operation.js";
-import { type QueuedWish, queuedWishes } from "./conflicts.js";
+import { type QueuedRequest, queuedRequests } from "./conflicts.js";
+import { dequeue, endReservations } from "./grants.js";
 import { announceLoss, pathsOf } from "./lapse.js";
-import { dequeue, endLeases } from "./leases.js";
 import { PATHS } from "./patterns.js";
 import { select } from "./selection.js";
 
@@ -25,6 +25,8 @@ export const release = command({
   name: "release",
   description: "Release your reservations and places in the queue: those on paths, or all.",
   access: "named",
+  openTo: ["session"],
+  tool: { group: "files", order: 2, effect: "sets", unlisted: ["of"] },
   fields: { paths: PATHS, of: TEXT },
   usesPlace: ({ paths }) => (paths?.length ? "any" : undefined),
   surveys: ({ paths }) => ({ paths }),
@@ -36,7 +38,7 @@ export const release = command({
     if (owner !== actor.id && actor.kind !== "director") throw notYours(roster.nameOf(tables, owner), "those");
     const isAnyones = actor.kind === "director" && of === undefined && paths.length > 0;
     const held = isAnyones ? reservations.all(tables) : reservations.heldBy(tables, owner);
-    const queued = queuedWishes(context).filter(({ data }) => isAnyones || data.agent === owner);
+    const queued = queuedRequests(context).filter(({ data }) => isAnyones || data.agent === owner);
     if (paths.length === 0) return giveUp(held, queued, context);
 
     const chosen = paths.map((typed) => {
@@ -56,10 +58,10 @@ export const release = command({
   },
 
   result(events: LoggedEvent[], _input, { tables, log, actor }): Released {
-    const turns = ofType(events, "reservation.dequeued").map(({ data }) => log.at(data.queued_seq) as QueuedWish);
+    const turns = ofType(events, "reservation.dequeued").map(({ data }) => log.at(data.queued_seq) as QueuedRequest);
     return {
       released: ofType(events, "reservation.ended").flatMap(({ data }) =>
-        data.leases.map((lease) => ({ ...lease, holder: roster.nameOf(tables, data.agent) })),
+        data.leases.map((reservation) => ({ ...reservation, holder: roster.nameOf(tables, data.agent) })),
       ),
       ...(turns.length > 0 && {
         dequeued: turns.map(({ id, data }) => ({ id, paths: data.patterns.map(({ path }) => path) })),
@@ -69,26 +71,26 @@ export const release = command({
   },
 });
 
-function selectTurns(typed: string, queued: QueuedWish[], context: Context): QueuedWish[] {
-  const parts = queued.flatMap((turn) =>
-    turn.data.patterns.map(({ path }) => ({ id: turn.id, repository: turn.data.repository, path, turn })),
+function selectTurns(typed: string, queued: QueuedRequest[], context: Context): QueuedRequest[] {
+  const parts = queued.flatMap((entry) =>
+    entry.data.patterns.map(({ path }) => ({ id: entry.id, repository: entry.data.repository, path, entry })),
   );
-  return select(typed, parts, context).map(({ turn }) => turn);
+  return select(typed, parts, context).map(({ entry }) => entry);
 }
 
-function giveUp(leases: reservations.Lease[], turns: QueuedWish[], { actor }: Context): Draft[] {
+function giveUp(leases: reservations.Reservation[], turns: QueuedRequest[], { actor }: Context): Draft[] {
   const others = leases.filter(({ agent }) => agent !== actor.id);
   return [
-    ...endLeases(
+    ...endReservations(
       leases.filter(({ agent }) => agent === actor.id),
       "released",
     ),
-    ...endLeases(others, "revoked"),
+    ...endReservations(others, "revoked"),
     ...announceLoss(others, "revoked", "the director released it"),
-    ...turns.flatMap((turn) => {
-      if (turn.data.agent === actor.id) return [dequeue(turn, "released")];
-      const body = `The director took you out of the queue for ${pathsOf(turn.data.patterns)}.`;
-      return [dequeue(turn, "revoked"), notice("revoked", [turn.data.agent], "Place in the queue revoked", body)];
+    ...turns.flatMap((entry) => {
+      if (entry.data.agent === actor.id) return [dequeue(entry, "released")];
+      const body = `The director took you out of the queue for ${pathsOf(entry.data.patterns)}.`;
+      return [dequeue(entry, "revoked"), notice("revoked", [entry.data.agent], "Place in the queue revoked", body)];
     }),
   ];
 }

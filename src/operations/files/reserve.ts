@@ -1,21 +1,29 @@
 import { PostbookError } from "../../errors.js";
-import { isoTime } from "../../events/clock.js";
 import { type Draft, ofType } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
+import { isoTime } from "../../machine/clock.js";
+import type { Place } from "../../machine/place.js";
 import { someOf } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import { ensureRepository } from "../agents/placement.js";
-import type { Context, DecisionContext, Place } from "../context.js";
+import type { Context, DecisionContext } from "../context.js";
 import { refuseDeadlock } from "../deadlock.js";
 import { FLAG, LINE } from "../input/fields.js";
 import { command } from "../operation.js";
-import { blockersOf, type Obstacles, obstaclesTo, queuedWishes, queueWithObstacles, type Wish } from "./conflicts.js";
+import {
+  blockersOf,
+  type Obstacles,
+  obstaclesTo,
+  queuedRequests,
+  queueWithObstacles,
+  type ReservationRequest,
+} from "./conflicts.js";
+import { dequeue, grant } from "./grants.js";
 import { announceTakeover } from "./lapse.js";
-import { describeLease, leaseView, type TurnView, turnView } from "./lease-view.js";
-import { dequeue, grant } from "./leases.js";
 import { PATHS, patternsOf } from "./patterns.js";
+import { describeReservation, type QueueEntryView, queueEntryView, reservationView } from "./reservation-view.js";
 
 const DEFAULT_TTL_SECONDS = 60 * 60;
 const NAMED_CONFLICTS = 3;
@@ -23,7 +31,7 @@ const NAMED_CONFLICTS = 3;
 export interface Reserved {
   /** Empty while the request is queued. */
   reservations: { id: string; path: string; expires_at: string }[];
-  queued?: TurnView;
+  queued?: QueueEntryView;
   unread: number;
 }
 
@@ -32,13 +40,15 @@ export const reserve = command({
   description:
     "Reserve files, folders or globs before editing where others work; all or none. Renews while you are active.",
   access: "named",
+  openTo: ["session"],
+  tool: { group: "files", order: 1, effect: "sets" },
   fields: {
     paths: { ...PATHS, minItems: 1 },
     shared: FLAG,
     ttl_s: {
       type: "number",
       exclusiveMinimum: 0,
-      maximum: LIMITS.leaseSeconds,
+      maximum: LIMITS.reservationSeconds,
       description: `Default ${DEFAULT_TTL_SECONDS}`,
     },
     reason: LINE,
@@ -54,22 +64,22 @@ export const reserve = command({
     const { id: repository, drafts } = ensureRepository(place, context);
     const patterns = patternsOf(paths, context);
     const worktree = context.survey?.paths.get(paths[0] as string)?.worktree ?? place.worktree;
-    const wish: Wish = { agent: context.actor.id, repository, worktree, shared, ttl_s, patterns };
+    const asked: ReservationRequest = { agent: context.actor.id, repository, worktree, shared, ttl_s, patterns };
 
     // An agent that asks again keeps the place that it has.
-    const queued = queuedWishes(context);
-    const earlier = queued.find(({ data }) => isSame(data, wish));
-    const obstacles = obstaclesTo(wish, earlier ? queued.slice(0, queued.indexOf(earlier)) : queued, context);
+    const queued = queuedRequests(context);
+    const earlier = queued.find(({ data }) => isSame(data, asked));
+    const obstacles = obstaclesTo(asked, earlier ? queued.slice(0, queued.indexOf(earlier)) : queued, context);
     if (blockersOf(obstacles).length === 0) {
       return [
         ...drafts,
         ...(earlier ? [dequeue(earlier, "released")] : []),
-        ...grant(wish, obstacles, { reason: reason?.trim() }, context),
-        ...announceTakeover(obstacles.abandoned, wish.agent, context),
+        ...grant(asked, obstacles, { reason: reason?.trim() }, context),
+        ...announceTakeover(obstacles.abandoned, asked.agent, context),
       ];
     }
     if (!queue) throw refusal(obstacles, earlier !== undefined, context);
-    return earlier ? [] : [...drafts, enqueue(wish, obstacles, reason?.trim(), context)];
+    return earlier ? [] : [...drafts, enqueue(asked, obstacles, reason?.trim(), context)];
   },
 
   result(events, { paths }, context): Reserved {
@@ -86,39 +96,45 @@ export const reserve = command({
     const waiting = [...queueWithObstacles(context)].findLast(
       ([{ data }]) => data.agent === actor.id && hasPaths(data, patterns),
     );
-    if (waiting) return { reservations: [], queued: turnView(...waiting, context), unread };
+    if (waiting) return { reservations: [], queued: queueEntryView(...waiting, context), unread };
     // Its turn has come since the commit.
     const held = reservations
       .heldBy(tables, actor.id)
-      .filter((lease) => patterns.some(({ path }) => path === lease.path));
+      .filter((reservation) => patterns.some(({ path }) => path === reservation.path));
     return { reservations: held.map(({ id, path, expires_at }) => ({ id, path, expires_at })), unread };
   },
 });
 
-function hasPaths({ patterns }: Wish, others: Wish["patterns"]): boolean {
+function hasPaths({ patterns }: ReservationRequest, others: ReservationRequest["patterns"]): boolean {
   return patterns.length === others.length && patterns.every(({ path }) => others.some((other) => other.path === path));
 }
 
-function isSame(left: Wish, right: Wish): boolean {
+function isSame(left: ReservationRequest, right: ReservationRequest): boolean {
   const hasSameTerms =
     left.agent === right.agent && left.repository === right.repository && left.shared === right.shared;
   return hasSameTerms && hasPaths(left, right.patterns);
 }
 
-function enqueue(wish: Wish, obstacles: Obstacles, reason: string | undefined, context: DecisionContext): Draft {
+function enqueue(
+  asked: ReservationRequest,
+  obstacles: Obstacles,
+  reason: string | undefined,
+  context: DecisionContext,
+): Draft {
   refuseDeadlock(blockersOf(obstacles), context);
   const expires_at = isoTime(context.now + LIMITS.waitSeconds * 1000);
-  return { type: "reservation.queued", data: { ...wish, expires_at }, ...(reason && { content: { reason } }) };
+  return { type: "reservation.queued", data: { ...asked, expires_at }, ...(reason && { content: { reason } }) };
 }
 
 function refusal(obstacles: Obstacles, isQueued: boolean, context: Context): PostbookError {
   const name = (agent: string): string => roster.nameOf(context.tables, agent);
   const causes = [
     ...obstacles.leases.map(
-      ({ lease, example }) => `${describeLease(leaseView(lease, context), context.now)}, which also covers ${example}.`,
+      ({ reservation, example }) =>
+        `${describeReservation(reservationView(reservation, context), context.now)}, which also covers ${example}.`,
     ),
     ...obstacles.ahead.map(
-      ({ turn, example }) => `${name(turn.data.agent)} is ahead of you in the queue for ${example}.`,
+      ({ entry, example }) => `${name(entry.data.agent)} is ahead of you in the queue for ${example}.`,
     ),
   ];
   const more = causes.length > NAMED_CONFLICTS ? ` There are ${causes.length - NAMED_CONFLICTS} more conflicts.` : "";

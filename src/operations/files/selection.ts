@@ -1,12 +1,12 @@
 import { matches } from "../../globs/overlap.js";
-import type { Lease } from "../../projections/reservations.js";
+import type { Reservation } from "../../projections/reservations.js";
 import { repositoryHere } from "../agents/placement.js";
 import type { Context } from "../context.js";
 import { tidyId } from "../mail/message.js";
 import { globOf, patternOf } from "./patterns.js";
 
 /** The reservations that a caller means: by id, else by their very path, else all that lie within that pattern. */
-export function select<Item extends Pick<Lease, "id" | "repository" | "path">>(
+export function select<Item extends Pick<Reservation, "id" | "repository" | "path">>(
   typed: string,
   items: Item[],
   context: Context,

@@ -1,7 +1,7 @@
 import type { Draft } from "../../events/event.js";
+import type { Place } from "../../machine/place.js";
 import * as repositories from "../../projections/repositories.js";
 import { ensureRepository } from "../agents/placement.js";
-import type { Place } from "../context.js";
 import { FLAG } from "../input/fields.js";
 import { command } from "../operation.js";
 

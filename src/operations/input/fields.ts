@@ -12,3 +12,4 @@ export const ADDRESSES = { type: "array", items: TEXT, minItems: 1, maxItems: LI
 /** Labels stay in the log for ever, so they are short and on one line. */
 export const LABEL = { type: "string", maxLength: LIMITS.subjectCharacters, pattern: "^\\P{Cc}*$" } as const;
 export const RETRY_KEY = { ...LABEL, minLength: 1, maxLength: LIMITS.retryKeyCharacters } as const;
+export const MOMENT = { type: ["string", "integer"] } as const;

@@ -1,5 +1,5 @@
 import type { AnyOperation, Field, Fields } from "../operation.js";
-import { RETRY_KEY, TEXT } from "./fields.js";
+import { MOMENT, RETRY_KEY, TEXT } from "./fields.js";
 
 export interface InputSchema extends Field {
   type: "object";
@@ -18,14 +18,13 @@ export interface Envelope {
 
 export function inputSchema(operation: AnyOperation): InputSchema {
   const { fields, required = [] } = operation;
-  const looksBack = operation.kind === "query" && !operation.waitSeconds;
   return {
     type: "object",
     properties: {
       ...fields,
       as: TEXT,
       retry_key: RETRY_KEY,
-      ...(looksBack && { at: { type: ["string", "integer"] } }),
+      ...(operation.kind === "query" && { at: MOMENT }),
     },
     required: [...required],
     additionalProperties: false,

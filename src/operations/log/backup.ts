@@ -10,10 +10,11 @@ export const backup = action({
   description: "Write a consistent copy of the store to a new file, while agents keep working.",
   access: "director",
   reach: "export",
+  isLocalOnly: true,
   fields: { file: TEXT },
   required: ["file"],
 
-  async run({ file }, { connection, home }): Promise<{ file: string; bytes: number; note?: string }> {
+  async run({ file }, { store: { connection }, home }): Promise<{ file: string; bytes: number; note?: string }> {
     const path = resolve(file);
     if (existsSync(path))
       throw new PostbookError("invalid_input", `${path} exists already.`, "Choose a new file name.");

@@ -5,7 +5,7 @@ import * as reservations from "../../projections/reservations.js";
 import * as threads from "../../projections/threads.js";
 import { type AgentView, agentView } from "../agents/agent-view.js";
 import type { QueryContext } from "../context.js";
-import { type LeaseView, leaseView } from "../files/lease-view.js";
+import { type ReservationView, reservationView } from "../files/reservation-view.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { type Message, messageAt, recipientsOf, threadSeqOf } from "../mail/message.js";
 import { type MessageView, viewOf } from "../mail/message-view.js";
@@ -21,7 +21,7 @@ export interface Inspection {
   message?: MessageView & Progress;
   agent?: AgentView;
   /** Null once it has ended. */
-  reservation?: LeaseView | null;
+  reservation?: ReservationView | null;
   /** The other events that are about it, oldest first. */
   history: EventView[];
   /** An agent's history is longer, and `log` has the start. */
@@ -32,6 +32,7 @@ export const inspect = query({
   name: "inspect",
   description: "The story of a message, thread, agent, reservation or other event. Marks nothing.",
   access: "anyone",
+  openTo: ["session", "account", "reader"],
   fields: { id: TEXT, thread: FLAG },
   required: ["id"],
   isPassive: true,
@@ -71,7 +72,7 @@ export const inspect = query({
       const queued = log.at(event.data.queued_seq ?? 0);
       return {
         ...told([...(queued ? [queued] : []), ...laterThan(event, lease.id, context)]),
-        reservation: live ? leaseView(live, context) : null,
+        reservation: live ? reservationView(live, context) : null,
       };
     }
     return told(laterThan(event, event.id, context));

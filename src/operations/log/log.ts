@@ -23,6 +23,7 @@ export const log = query({
   description: "The latest events, or those after a position.",
   access: "anyone",
   isPassive: true,
+  openTo: ["session", "account", "reader"],
   fields: { ...FILTERS, after: { type: "integer", minimum: 0 }, limit: PAGE_SIZE },
   usesPlace: placeForRepo,
 

@@ -2,6 +2,7 @@ import { PostbookError } from "../../errors.js";
 import type { Draft, LoggedEvent } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import * as arrivals from "../../projections/arrivals.js";
+import { scrub } from "../../store/scrub.js";
 import type { Context } from "../context.js";
 import { LINE, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
@@ -26,9 +27,10 @@ export const redact = command({
   name: "redact",
   description: "Erase an event's text for good, and log that it was done.",
   access: "director",
+  openTo: ["account"],
   fields: { id: TEXT, reason: { ...LINE, minLength: 1 } },
   required: ["id", "reason"],
-  erases: true,
+  afterCommit: (_events, _input, { store }) => scrub(store.connection),
 
   decide({ id, reason }, context): Draft[] {
     const event = requireEvent(id, context);

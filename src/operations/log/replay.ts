@@ -20,13 +20,19 @@ export const replay = action({
   reach: "machine",
   fields: { projections: TEXTS },
 
-  async run({ projections = [] }, context): Promise<{ projections: string[]; events: number }> {
+  async run(
+    { projections = [] },
+    { store: { connection, log }, onProgress },
+  ): Promise<{ projections: string[]; events: number }> {
     const chosen = projections.length > 0 ? [...new Set(projections.map(requireProjection))] : PROJECTIONS;
     const choose = (): readonly Projection[] => {
       // This throws for newer projections, whose tables must not be replaced by older ones.
-      outdatedProjections(context.connection, PROJECTIONS);
+      outdatedProjections(connection, PROJECTIONS);
       return chosen;
     };
-    return { projections: chosen.map(({ name }) => name), events: await rebuild({ ...context, choose }) };
+    return {
+      projections: chosen.map(({ name }) => name),
+      events: await rebuild({ connection, log, onProgress, choose }),
+    };
   },
 });

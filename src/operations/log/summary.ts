@@ -37,6 +37,7 @@ const guardVerdict: Summarizer<"guard.refused" | "guard.overridden"> = ({ data }
 
 const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "log.created": () => "the log begins",
+  "log.upgraded": ({ data }) => `allows ${someOf(Object.keys(data.versions))}`,
   "content.redacted": ({ seq, data }, { log }) =>
     `event ${data.seqs.join(" and ")}: ${headline(log.content(seq)?.reason ?? ERASED)}`,
   "repository.registered": ({ data }) => data.name,

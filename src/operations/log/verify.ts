@@ -4,6 +4,8 @@ import type { Head } from "../../events/log.js";
 import { PROJECTIONS } from "../../projections/catalog.js";
 import { untilNotOvertaken } from "../../projections/runner/catch-up.js";
 import { compareWithReplay } from "../../projections/runner/compare.js";
+import { Copy } from "../../store/backends/copy.js";
+import { checkRemote } from "../../store/backends/remote-log.js";
 import { TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
 
@@ -45,11 +47,13 @@ export const verify = action({
   reach: "export",
   fields: { head: { ...TEXT, description: "One saved earlier, as POSITION:HASH" } },
 
-  async run({ head }, { connection, log, checkBackend }): Promise<Verification> {
+  async run({ head }, { store }): Promise<Verification> {
+    const { connection, log } = store;
     const check = chainCheckFor(head);
     await verifyChain(connection, log, check).catch(explain(check, ""));
     const ofBackend = new ChainCheck({ seq: check.head.seq, hash: check.head.hash ?? "" });
-    if (check.head.seq > 0) await checkBackend?.(ofBackend).catch(explain(ofBackend, "At the backend: "));
+    if (check.head.seq > 0 && store instanceof Copy)
+      await checkRemote(store.remote, ofBackend).catch(explain(ofBackend, "At the backend: "));
     const difference = await untilNotOvertaken(() => compareWithReplay(connection, log, PROJECTIONS));
     if (difference)
       throw new PostbookError("store_damaged", difference, "The log is sound; `postbook replay` repairs this.");

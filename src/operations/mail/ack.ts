@@ -4,7 +4,7 @@ import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
 import * as threads from "../../projections/threads.js";
 import type { Context, DecisionContext } from "../context.js";
-import { takeOverLeases } from "../files/handover.js";
+import { takeOverReservations } from "../files/handover.js";
 import { FLAG, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
 import { type Message, messageAt, recipientsOf, requireMessage } from "./message.js";
@@ -33,6 +33,8 @@ export const ack = command({
   name: "ack",
   description: "Acknowledge mail after acting on it, not on reading. Accepts a handoff; closes a request unanswered.",
   access: "named",
+  openTo: ["session", "actor", "account"],
+  tool: { group: "mail", order: 10, effect: "sets", unlisted: ["all"] },
   fields: { ids: TEXTS, all: { ...FLAG, description: "All but open work" } },
 
   decide({ ids = [], all = false }, context): Draft[] {
@@ -62,7 +64,7 @@ function takeOn({ seq, data }: Message, context: DecisionContext): Draft[] {
   const work = threads.workFor(context.tables, seq, context.actor.id);
   if (work?.status !== "pending") return [];
   if (work.type === "request") return [advance(work, "acknowledged")];
-  return [advance(work, "accepted"), ...takeOverLeases(work.sender, data.reservations, context)];
+  return [advance(work, "accepted"), ...takeOverReservations(work.sender, data.reservations, context)];
 }
 
 function workMoved({ data }: LoggedEvent<"work.advanced">, events: LoggedEvent[], context: Context): WorkMoved {

@@ -16,6 +16,7 @@ export const backlog = query({
   name: "backlog",
   description: "Who has unread mail, and since when; the oldest first. It shows no message.",
   access: "anyone",
+  openTo: ["session", "reader"],
   fields: {},
   isPassive: true,
 

@@ -1,6 +1,6 @@
 import type { HandoffFields } from "../../events/content.js";
 import type { Draft } from "../../events/event.js";
-import { offeredLeases } from "../files/handover.js";
+import { offeredReservations } from "../files/handover.js";
 import { PATHS } from "../files/patterns.js";
 import { ADDRESSES, PRIORITY, TEXT, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
@@ -19,6 +19,8 @@ export const handoff = command({
   ...SENDING,
   name: "handoff",
   description: "Pass work on, so that it can continue without you. Your branch, head and work item are added.",
+  openTo: ["session", "actor", "account"],
+  tool: { group: "mail", order: 7, effect: "sends", unlisted: ["priority"] },
   fields: {
     to: ADDRESSES,
     objective: TEXT,
@@ -46,7 +48,7 @@ export const handoff = command({
       next_action: requireText("next_action", input.next_action),
     };
     const to = resolveAddresses(input.to, context);
-    const reservations = input.reservations?.length ? offeredLeases(input.reservations, context) : undefined;
+    const reservations = input.reservations?.length ? offeredReservations(input.reservations, context) : undefined;
     return post({ to, type: "handoff", content: { handoff: fields }, reservations, priority: input.priority }, context);
   },
 });

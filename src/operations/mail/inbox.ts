@@ -35,6 +35,8 @@ export const inbox = query({
   description:
     "Your unread mail and open work. Check before major work and after each task. Marks it read; for a truncated body use read.",
   access: "named",
+  openTo: ["session", "actor", "account", "reader"],
+  tool: { group: "mail", order: 8, effect: "reads", unlisted: ["of"] },
   fields: {
     all: { ...FLAG, description: "Old mail too, newest first" },
     unacked: FLAG,

@@ -1,4 +1,5 @@
-import type { Checkout, MessageType, Outcome, SenderKind, WorkStatus } from "../../events/catalog.js";
+import type { MessageType, Outcome, SenderKind, WorkStatus } from "../../events/catalog.js";
+import type { Checkout } from "../../machine/place.js";
 import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import type { Context } from "../context.js";

@@ -1,29 +1,16 @@
 import { PostbookError } from "../../errors.js";
-import type { MessageSent, MessageType, Outcome, SenderKind } from "../../events/catalog.js";
-import type { Content } from "../../events/content.js";
+import type { MessageSent, SenderKind } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
 import { refuseRetired } from "../agents/names.js";
 import type { DecisionContext } from "../context.js";
-import { type Sealing, sealingOf } from "../sealed/sealing.js";
-import type { Addressees } from "./addresses.js";
+import { sealingOf } from "../sealed/sealing.js";
 import { effectsOf } from "./answering.js";
 import { bodyOf } from "./body.js";
+import type { Letter } from "./letter.js";
 import { type Message, membersOf, threadSeqOf } from "./message.js";
-
-export interface Letter {
-  to: Addressees;
-  type: MessageType;
-  content: Content;
-  priority?: number | undefined;
-  parent?: Message | undefined;
-  outcome?: Outcome | undefined;
-  reservations?: MessageSent["reservations"] | undefined;
-  /** For mail that has come from outside. */
-  sealing?: Sealing;
-}
 
 export function requireText(field: string, text: string): string {
   if (/\S/.test(text)) return text;

@@ -27,6 +27,8 @@ export const read = query({
   name: "read",
   description: "One message or its whole thread, with who has read and acknowledged it. Continue from next_offset.",
   access: "named",
+  openTo: ["session", "actor", "account", "reader"],
+  tool: { group: "mail", order: 9, effect: "reads", unlisted: ["peek"] },
   fields: { id: TEXT, thread: FLAG, offset: { type: "integer", minimum: 0 }, peek: FLAG },
   required: ["id"],
 

@@ -12,6 +12,8 @@ export const reply = command({
   ...SENDING,
   name: "reply",
   description: "Answer a message in its thread. done or decline closes a request or handoff; progress leaves it open.",
+  openTo: ["session", "actor", "account"],
+  tool: { group: "mail", order: 5, effect: "sends", unlisted: ["priority"] },
   fields: {
     id: TEXT,
     body: TEXT,

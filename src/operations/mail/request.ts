@@ -9,6 +9,8 @@ export const request = command({
   ...SENDING,
   name: "request",
   description: "Ask for an answer or an action. It stays pending until answered; pass its id to wait.",
+  openTo: ["session", "actor", "account"],
+  tool: { group: "mail", order: 6, effect: "sends", unlisted: ["priority"] },
   fields: { to: ADDRESSES, topic: TEXT, why: TEXT, files: TEXTS, priority: PRIORITY },
   required: ["to", "topic"],
   usesPlace: ({ to }) => (needsPlace(to) ? "any" : undefined),

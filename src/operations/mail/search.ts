@@ -44,6 +44,8 @@ export const search = query({
   name: "search",
   description: 'Search your threads and the board, newest first. Plain words or "a phrase"; code and paths work.',
   access: "named",
+  openTo: ["session", "actor", "account", "reader"],
+  tool: { group: "mail", order: 12, effect: "reads" },
   fields: {
     query: { ...TEXT, maxLength: LIMITS.queryCharacters },
     from: TEXT,

@@ -13,6 +13,8 @@ export const send = command({
   name: "send",
   description:
     "Send mail. Write to director to ask the human. To withdraw your request or handoff: type cancel with reply_to.",
+  openTo: ["session", "actor", "account"],
+  tool: { group: "mail", order: 4, effect: "sends", unlisted: ["global"] },
   fields: {
     to: { ...ADDRESSES, description: "Names, director, name@relay, team:NAME, repo:NAME, repo:. or work:ITEM" },
     body: TEXT,

@@ -10,7 +10,7 @@ import { placeForScope } from "../board/scope.js";
 import type { QueryContext } from "../context.js";
 import { debtorsOf, refuseDeadlock } from "../deadlock.js";
 import { TEXT } from "../input/fields.js";
-import { query } from "../operation.js";
+import { action } from "../operation.js";
 import { isOrphaned } from "../sessions/death.js";
 import type { Obstacle } from "../wake/obstacle-words.js";
 import { obstacleAmong } from "../wake/obstacles.js";
@@ -32,11 +32,13 @@ export interface Waited {
   unread: number;
 }
 
-export const wait = query({
+export const wait = action({
   name: "wait",
   description:
     "Block until you have unread mail, a request or handoff is closed, or board keys exist. Returns headers; then call inbox.",
   access: "named",
+  openTo: ["session", "actor", "account", "reader"],
+  tool: { group: "mail", order: 11, effect: "reads", unlisted: ["scope"] },
   fields: {
     timeout_s: { type: "number", minimum: 0, maximum: LIMITS.waitSeconds, description: `Default ${DEFAULT_SECONDS}` },
     request: { ...TEXT, description: "Its id" },
@@ -44,26 +46,31 @@ export const wait = query({
     scope: TEXT,
   },
   usesPlace: (input) => (input.keys?.length ? placeForScope(input) : undefined),
-  waitSeconds: ({ timeout_s = DEFAULT_SECONDS }) => timeout_s,
 
-  awaits({ request }, context): number | undefined {
-    if (!request?.trim()) return undefined;
-    const { seq } = requireMessage(request, context);
-    refuseDeadlock(debtorsOf(seq, context), context);
-    return seq;
-  },
-
-  run({ request, keys: wanted = [], scope }, context): Waited {
-    const unread = inbox.unreadCount(context.tables, context.actor.id);
-    const outcome = request?.trim() ? outcomeOf(requireMessage(request, context), context) : undefined;
-    if (wanted.length === 0) return { ...(outcome ?? anyMail(context)), unread };
-
-    const keys = awaitedKeys(wanted, scope, context);
-    const has = (status: AwaitedKey["status"]): boolean => keys.some((key) => key.status === status);
-    const timed_out = !has("failed") && (has("missing") || Boolean(outcome?.timed_out));
-    return { messages: [], ...outcome, timed_out, keys, unread };
-  },
+  run: ({ timeout_s = DEFAULT_SECONDS, request, keys = [], scope }, { waitUntil }): Promise<Waited> =>
+    waitUntil({
+      seconds: timeout_s,
+      look: (context) => look(request?.trim(), keys, scope, context),
+      awaits: (context) => (request?.trim() ? awaitedWork(request, context) : undefined),
+    }),
 });
+
+function awaitedWork(request: string, context: QueryContext): number {
+  const { seq } = requireMessage(request, context);
+  refuseDeadlock(debtorsOf(seq, context), context);
+  return seq;
+}
+
+function look(request: string | undefined, wanted: string[], scope: string | undefined, context: QueryContext): Waited {
+  const unread = inbox.unreadCount(context.tables, context.actor.id);
+  const outcome = request ? outcomeOf(requireMessage(request, context), context) : undefined;
+  if (wanted.length === 0) return { ...(outcome ?? anyMail(context)), unread };
+
+  const keys = awaitedKeys(wanted, scope, context);
+  const has = (status: AwaitedKey["status"]): boolean => keys.some((key) => key.status === status);
+  const timed_out = !has("failed") && (has("missing") || Boolean(outcome?.timed_out));
+  return { messages: [], ...outcome, timed_out, keys, unread };
+}
 
 function anyMail(context: QueryContext): Omit<Waited, "unread"> {
   const messages = inbox

@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { PostbookError } from "../../errors.js";
-import { isoTime } from "../../events/clock.js";
+import { isoTime } from "../../machine/clock.js";
 import type { OwnAddress } from "../../projections/contacts.js";
 import * as inbox from "../../projections/inbox.js";
 import { hasKeys, identityOf } from "../../sealed/key-file.js";
-import { type ActionContext, action } from "../operation.js";
+import { action, type TaskContext } from "../operation.js";
 import { addressesInReach, requireOwnAddress } from "./own-address.js";
 import { type PickedUp, pickUp, recheckHeld } from "./pick-up.js";
 import { isDue, postQueued } from "./posting.js";
@@ -41,7 +41,7 @@ export function hasPassed(milliseconds: number, since: string | undefined): bool
 }
 
 /** One round with the relays for one address. Unless it was `asked` for, it retries and beats only when that is due. */
-export async function exchange(own: OwnAddress, why: "asked" | "timer", context: ActionContext): Promise<PickedUp> {
+export async function exchange(own: OwnAddress, why: "asked" | "timer", context: TaskContext): Promise<PickedUp> {
   const [{ home }, { address }, now] = [context, own, Date.now()];
   const hasUpkeep = why === "asked" || hasPassed(UPKEEP_MILLISECONDS, readNote(home, address).last_upkeep);
   // Noted first, so that the other processes on this machine leave the round to this one.
@@ -64,6 +64,7 @@ export const checkSealed = action({
   name: "check_sealed",
   description: "Pick up sealed mail now, and try again to post what is queued.",
   access: "anyone",
+  openTo: ["session"],
   fields: {},
 
   async run(_input, context): Promise<PickedUp & SealedCounts & { unread: number }> {

@@ -43,6 +43,8 @@ export const claimAddress = action({
   name: "claim_address",
   description: "Get a sealed address, name@relay, for mail with other people's agents. Then use send and inbox.",
   access: "named",
+  isLocalOnly: true,
+  tool: { group: "sealed", order: 1, effect: "calls", unlisted: ["import_keys", "relay"] },
   fields: { name: TEXT, relay: TEXT, import_keys: TEXT },
   required: ["name"],
 

@@ -50,6 +50,7 @@ export const listContacts = query({
   name: "list_contacts",
   description: "The sealed addresses whose keys are pinned, with their trust and safety numbers.",
   access: "anyone",
+  openTo: ["session", "reader"],
   fields: {},
   run: (_input, { tables }): { contacts: ContactView[] } => ({ contacts: contacts.all(tables).map(contactView) }),
 });

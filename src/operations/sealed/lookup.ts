@@ -23,6 +23,8 @@ export const lookup = action({
   name: "lookup",
   description: "A sealed address's public keys and safety number, from its relay. It pins nothing.",
   access: "anyone",
+  openTo: ["session"],
+  tool: { group: "sealed", order: 2, effect: "calls" },
   fields: { address: TEXT },
   required: ["address"],
 

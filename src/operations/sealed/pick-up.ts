@@ -3,7 +3,7 @@ import * as arrivals from "../../projections/arrivals.js";
 import * as contacts from "../../projections/contacts.js";
 import type { Identity } from "../../sealed/envelope.js";
 import { PAGE_ENVELOPES, relayOf } from "../../sealed/relay-client.js";
-import { type ActionContext, internal } from "../operation.js";
+import { internal, type TaskContext } from "../operation.js";
 import { noteKeys } from "./pinning.js";
 import { unseal } from "./unsealing.js";
 
@@ -30,7 +30,7 @@ export const recordArrivals = internal("record_arrivals", (drafts: Draft<"sealed
 async function confirmSenders(
   claims: { from: string; signer: string | null }[],
   own: string,
-  { query, apply }: ActionContext,
+  { query, apply }: TaskContext,
 ): Promise<void> {
   const signed = claims.filter(({ signer }) => signer);
   const confirm = async (address: string): Promise<void> => {
@@ -46,7 +46,7 @@ async function confirmSenders(
 }
 
 /** The relay is told to delete mail only once that is committed. After a crash in between, it is known when it comes again. */
-export async function pickUp(identity: Identity, context: ActionContext): Promise<PickedUp> {
+export async function pickUp(identity: Identity, context: TaskContext): Promise<PickedUp> {
   const relay = relayOf(identity.address);
   const outcome = { received: 0, dropped: 0 };
   for (let pages = 0; pages < MOST_PAGES; pages++) {
@@ -70,7 +70,7 @@ export async function pickUp(identity: Identity, context: ActionContext): Promis
 }
 
 /** Mail that was held because a relay was down, or behind, is not held for good. */
-export async function recheckHeld(own: string, context: ActionContext): Promise<void> {
+export async function recheckHeld(own: string, context: TaskContext): Promise<void> {
   const held = await context.query(({ tables, now }) =>
     arrivals
       .waiting(tables)

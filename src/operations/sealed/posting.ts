@@ -2,6 +2,7 @@ import { PostbookError } from "../../errors.js";
 import type { PostFailure } from "../../events/catalog.js";
 import type { Draft, LoggedEvent } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
+import { recordFault } from "../../machine/faults.js";
 import * as contacts from "../../projections/contacts.js";
 import * as outbox from "../../projections/outbox.js";
 import * as threads from "../../projections/threads.js";
@@ -15,7 +16,7 @@ import { bodyOf, subjectOf } from "../mail/body.js";
 import { messageAt } from "../mail/message.js";
 import { notice } from "../mail/notice.js";
 import { advance } from "../mail/receipts.js";
-import { type ActionContext, internal } from "../operation.js";
+import { internal, type TaskContext } from "../operation.js";
 import { undeliverable } from "./delivery.js";
 import { noteKeys } from "./pinning.js";
 
@@ -75,10 +76,7 @@ function wireMessage(seq: number, context: Context): object | undefined {
 }
 
 /** Undefined if the recipient's relay has taken it. */
-async function attempt(
-  posting: outbox.Posting,
-  { home, query, apply }: ActionContext,
-): Promise<PostFailure | undefined> {
+async function attempt(posting: outbox.Posting, { home, query, apply }: TaskContext): Promise<PostFailure | undefined> {
   const { message_seq, recipient: address, sender } = posting;
   const [identity, relay] = [identityOf(home, sender), relayOf(address, sender)];
   const contactNow = (): Promise<contacts.Contact | undefined> =>
@@ -106,10 +104,7 @@ function causeOf(error: unknown): PostFailure {
  * Posts the queued mail for each address that has a chosen posting, oldest first. One that has to wait holds
  * back the later ones for its address, and no others.
  */
-export async function postQueued(
-  isChosen: (posting: outbox.Posting) => boolean,
-  context: ActionContext,
-): Promise<void> {
+export async function postQueued(isChosen: (posting: outbox.Posting) => boolean, context: TaskContext): Promise<void> {
   const queue = (await context.query(({ tables }) => outbox.queued(tables))).filter(({ sender }) =>
     hasKeys(context.home, sender),
   );
@@ -126,7 +121,10 @@ export async function postQueued(
   for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
 }
 
-export function postAtOnce([message]: LoggedEvent[], context: ActionContext): Promise<void> | undefined {
+export function postAtOnce([message]: LoggedEvent[], _input: unknown, context: TaskContext): Promise<void> | undefined {
   if (message?.type !== "message.sent" || !message.data.sealed) return undefined;
-  return postQueued(({ message_seq }) => message_seq === message.seq, context);
+  // The mail is stored, so a failure here must not look like the send's own; the next round makes it up.
+  return postQueued(({ message_seq }) => message_seq === message.seq, context).catch((error) =>
+    recordFault("sealed mail", error, context.home),
+  );
 }

@@ -1,5 +1,4 @@
 import { PostbookError } from "../../errors.js";
-import type { MessageSent } from "../../events/catalog.js";
 import type { WireFields } from "../../events/content.js";
 import { sha256 } from "../../events/hash.js";
 import { LIMITS } from "../../limits.js";
@@ -7,15 +6,10 @@ import * as contacts from "../../projections/contacts.js";
 import { isSealed } from "../../sealed/address.js";
 import type { Context } from "../context.js";
 import { bodyOf } from "../mail/body.js";
+import type { Letter, Sealing } from "../mail/letter.js";
 import { messageAt, threadSeqOf } from "../mail/message.js";
-import type { Letter } from "../mail/post.js";
 import { undeliverable } from "./delivery.js";
 import { requireOwnAddress } from "./own-address.js";
-
-export interface Sealing {
-  sealed: NonNullable<MessageSent["sealed"]>;
-  wire: WireFields;
-}
 
 /** Both addresses are in it, so that nobody gets into a thread by guessing what others call it. */
 export function linkOf(own: string, peer: string, field: "id" | "thread", value: string): string {

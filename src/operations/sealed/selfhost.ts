@@ -1,7 +1,7 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { EventData } from "../../events/catalog.js";
-import { isoTime } from "../../events/clock.js";
 import type { Draft } from "../../events/event.js";
+import { isoTime } from "../../machine/clock.js";
 import * as contacts from "../../projections/contacts.js";
 import { isEndpoint } from "../../sealed/address.js";
 import type { Identity } from "../../sealed/envelope.js";
@@ -23,6 +23,8 @@ export const registerSelfhost = action({
   name: "register_selfhost",
   description: "Publish a URL for your sealed address in its relay's directory.",
   access: "named",
+  openTo: ["session"],
+  tool: { group: "sealed", order: 3, effect: "calls" },
   fields: { endpoint: LINE },
   required: ["endpoint"],
 
@@ -54,6 +56,8 @@ export const heartbeat = action({
   name: "heartbeat",
   description: "Tell the directory now that your endpoint is alive. A running session does so by itself.",
   access: "named",
+  openTo: ["session"],
+  tool: { group: "sealed", order: 4, effect: "calls" },
   fields: {},
 
   async run(_input, { home, query }): Promise<Registration & { last_seen: string }> {

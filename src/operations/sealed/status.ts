@@ -31,6 +31,7 @@ export const sealedStatus = query({
   name: "sealed_status",
   description: "Your sealed addresses, how their last pick-up went, and what is waiting or queued.",
   access: "anyone",
+  openTo: ["session", "reader"],
   fields: {},
 
   run(_input, context): SealedStatus {

@@ -68,6 +68,7 @@ export const listSealed = query({
   name: "list_sealed",
   description: "Sealed mail that is in no inbox: strangers' requests, and what is held or blocked. The newest first.",
   access: "anyone",
+  openTo: ["session", "reader"],
   fields: { folder: { type: "string", enum: FOLDERS }, limit: PAGE_SIZE },
   required: ["folder"],
 
@@ -81,6 +82,7 @@ export const readSealed = query({
   name: "read_sealed",
   description: "Read sealed mail that is in no inbox. An agent may read its requests, and the director all.",
   access: "anyone",
+  openTo: ["session"],
   fields: { id: TEXT },
   required: ["id"],
 

@@ -3,8 +3,9 @@ import type { Draft } from "../../events/event.js";
 import * as roster from "../../projections/roster.js";
 import type { Tables } from "../../projections/runner/tables.js";
 import * as sessions from "../../projections/sessions.js";
+import type { Presence } from "../../store/activity.js";
 import { moveHere } from "../agents/placement.js";
-import type { Context, DecisionContext, Presence, SessionDescription } from "../context.js";
+import type { Context, DecisionContext, SessionDescription } from "../context.js";
 
 /** The agent that a session is to have, with the events that make it or make way for it. */
 export interface Choice {

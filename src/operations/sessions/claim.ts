@@ -7,7 +7,7 @@ import * as teams from "../../projections/teams.js";
 import { type IdentityView, identityView } from "../agents/identity-view.js";
 import { newName, requireAgent, tidyName } from "../agents/names.js";
 import type { DecisionContext, SessionDescription } from "../context.js";
-import { moveLeases } from "../files/handover.js";
+import { moveReservations } from "../files/handover.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { refuseTakeover } from "../teams/team.js";
@@ -48,7 +48,7 @@ export const claim = command({
       ...cleared.map((holder) => end(holder, "succeeded")),
       ...(input.force ? holders.map((holder) => end(holder, "displaced")) : []),
       ...bind(session, agent.id, context),
-      ...takeLeasesAlong(agent.id, context),
+      ...takeReservationsAlong(agent.id, context),
     ];
   },
 
@@ -87,10 +87,10 @@ function claimingSession(name: string, { session, fixedName, tables, actor }: De
 }
 
 /** What a session has reserved under a made-up name would otherwise stop it under its real one. */
-function takeLeasesAlong(id: string, context: DecisionContext): Draft[] {
+function takeReservationsAlong(id: string, context: DecisionContext): Draft[] {
   const former = roster.byId(context.tables, context.actor.id);
   if (!former?.is_automatic || former.id === id) return [];
-  return moveLeases(reservations.heldBy(context.tables, former.id), { ...former, id }, context);
+  return moveReservations(reservations.heldBy(context.tables, former.id), { ...former, id }, context);
 }
 
 function takeUnusedName(name: string, session: SessionDescription, context: DecisionContext): Draft[] {
@@ -105,6 +105,6 @@ function takeUnusedName(name: string, session: SessionDescription, context: Deci
   return [
     { type: "agent.registered", id, data: { name, ...(seat && { seat }) } },
     ...bind(session, id, context),
-    ...takeLeasesAlong(id, context),
+    ...takeReservationsAlong(id, context),
   ];
 }

@@ -16,7 +16,7 @@ export function isOrphaned({ recipient, message_seq }: threads.Work, { tables }:
 }
 
 /** Ends these sessions. The notices are in the same decision, which is why each is sent exactly once. */
-export function bury(dead: sessions.Session[], context: Context): Draft[] {
+export function endDeadSessions(dead: sessions.Session[], context: Context): Draft[] {
   const isGone = (agent: string): boolean =>
     sessions.openOf(context.tables, agent).every(({ id }) => dead.some((session) => session.id === id));
   const agents = [...new Set(dead.map(({ agent }) => agent))].filter(isGone);

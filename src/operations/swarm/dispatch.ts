@@ -1,12 +1,13 @@
 import { PostbookError } from "../../errors.js";
 import { type Draft, ofType } from "../../events/event.js";
+import type { Place } from "../../machine/place.js";
 import * as board from "../../projections/board.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import { newName, tidyName } from "../agents/names.js";
 import { errorKeyOf } from "../board/awaited-keys.js";
 import { KEYS } from "../board/board-watch.js";
-import type { Context, DecisionContext, Place } from "../context.js";
+import type { Context, DecisionContext } from "../context.js";
 import { TEXT } from "../input/fields.js";
 import { command, type InputOf } from "../operation.js";
 import { type LaunchView, latestLaunchView } from "./launch-view.js";
@@ -30,6 +31,7 @@ export const dispatch = command({
   name: "dispatch",
   description: "Start a worker in your worktree. Mail tells you when its result_key, or that key's .error, is written.",
   access: "named",
+  tool: { group: "swarm", order: 2, effect: "runs" },
   fields: FIELDS,
   required: ["role", "task"],
   usesPlace: () => "any",

@@ -28,6 +28,8 @@ export const launchTeam = command({
   name: "launch_team",
   description: "Launch each of a team's slots that is not running. dry_run gives the plan alone.",
   access: "anyone",
+  openTo: ["actor"],
+  isLocalOnly: true,
   fields: { team: TEXT, dry_run: FLAG, skip_permissions: FLAG },
   required: ["team"],
   settles: true,

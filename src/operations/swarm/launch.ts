@@ -15,6 +15,7 @@ export const launch = command({
   description:
     "Have the server run an engine, or a plain command, as this agent. With an engine, command holds its extra arguments.",
   access: "director",
+  isLocalOnly: true,
   fields: { name: TEXT, engine: ENGINE, command: TEXTS, cwd: TEXT, task: TEXT, skip_permissions: FLAG },
   required: ["name"],
   usesPlace: () => "current",

@@ -1,6 +1,7 @@
 import { PostbookError, quoted } from "../../errors.js";
 import { ENGINES, type LaunchRequested } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
+import type { Place } from "../../machine/place.js";
 import * as directions from "../../projections/directions.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
@@ -8,7 +9,7 @@ import * as sessions from "../../projections/sessions.js";
 import type { Slot } from "../../projections/teams.js";
 import { refuseRetired } from "../agents/names.js";
 import { ensureRepository, rememberedPlace } from "../agents/placement.js";
-import type { Context, DecisionContext, Place } from "../context.js";
+import type { Context, DecisionContext } from "../context.js";
 import { post } from "../mail/post.js";
 import { vouchedRequest } from "./voucher.js";
 

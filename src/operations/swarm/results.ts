@@ -44,7 +44,7 @@ export function exit(
 }
 
 /** The first launch that can no longer run, with or without a server. One at a time, since its error may doom the next. */
-export function endDoomed(context: DecisionContext): Draft[] {
+export function endLostLaunches(context: DecisionContext): Draft[] {
   for (const launch of launches.live(context.tables)) {
     if (launch.server) {
       if (context.presence.livenessOf(launch.server) === "dead")

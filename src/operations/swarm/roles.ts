@@ -78,6 +78,8 @@ export const listRoles = query({
   name: "list_roles",
   description: "The roles that you can dispatch, each with its responsibility and usual engine.",
   access: "anyone",
+  openTo: ["session", "reader"],
+  tool: { group: "swarm", order: 1, effect: "reads" },
   fields: {},
   usesPlace: () => "any",
   surveys: () => ({ roles: true }),

@@ -1,8 +1,8 @@
 import { type Draft, ofType } from "../../events/event.js";
 import { rememberedPlace } from "../agents/placement.js";
+import { requireDirection } from "../directions/direction.js";
 import { FLAG, TEXT, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
-import { requireDirection } from "./directions.js";
 import { type LaunchView, latestLaunchView } from "./launch-view.js";
 import { briefOf, recruit } from "./recruit.js";
 import { ENGINE, requestLaunch, requireFolder } from "./request-launch.js";
@@ -13,6 +13,7 @@ export const startSwarm = command({
   name: "start_swarm",
   description: "Launch an orchestrator that plans a task and dispatches workers for it.",
   access: "director",
+  isLocalOnly: true,
   fields: { task: TEXT, engine: ENGINE, command: TEXTS, cwd: TEXT, direction: TEXT, skip_permissions: FLAG },
   required: ["task"],
   usesPlace: () => "current",

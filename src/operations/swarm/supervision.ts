@@ -1,6 +1,7 @@
-import type { LaunchEnd, ProcessIdentity } from "../../events/catalog.js";
+import type { LaunchEnd } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
+import type { ProcessIdentity } from "../../machine/processes.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";

@@ -9,7 +9,7 @@ import * as teams from "../../projections/teams.js";
 import { type AgentView, agentView } from "../agents/agent-view.js";
 import { requireAgent } from "../agents/names.js";
 import type { Context } from "../context.js";
-import { moveLeases } from "../files/handover.js";
+import { moveReservations } from "../files/handover.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { notice } from "../mail/notice.js";
 import { command } from "../operation.js";
@@ -52,7 +52,7 @@ export const bindSlot = command({
         ? [{ type: "agent.moved", data: { agent: id, repository, worktree, branch } } as const]
         : []),
       // Otherwise the session would be stopped by the reservations that it made itself.
-      ...(isLastSession ? moveLeases(reservations.heldBy(tables, former.id), { ...former, id }, context) : []),
+      ...(isLastSession ? moveReservations(reservations.heldBy(tables, former.id), { ...former, id }, context) : []),
       notice("slot", [id], `You are now ${name}`, body),
     ];
   },

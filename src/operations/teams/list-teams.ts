@@ -26,6 +26,7 @@ export const listTeams = query({
   name: "list_teams",
   description: "Teams and their slots.",
   access: "anyone",
+  openTo: ["session", "reader"],
   fields: { team: TEXT },
 
   run({ team }, context): { teams: TeamView[] } {

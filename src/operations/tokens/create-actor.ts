@@ -10,6 +10,7 @@ export const createActor = command({
   name: "create_actor",
   description: "Give an outside tool a name and a token. Its mail is marked as external.",
   access: "director",
+  isLocalOnly: true,
   fields: { name: TEXT },
   required: ["name"],
   mintsToken: true,

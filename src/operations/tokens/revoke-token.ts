@@ -9,6 +9,7 @@ export const revokeToken = command({
   name: "revoke_token",
   description: "Give up your token, or as the director revoke anyone's. That closes its session.",
   access: "anyone",
+  openTo: ["session", "actor"],
   fields: { name: TEXT },
 
   decide: ({ name }, context): Draft[] =>

@@ -9,6 +9,7 @@ export const rotateToken = command({
   name: "rotate_token",
   description: "Replace your token, or as the director anyone's. The old one stops working at once.",
   access: "anyone",
+  openTo: ["session", "actor"],
   fields: { name: TEXT },
   mintsToken: true,
 

@@ -11,7 +11,7 @@ import { FLAG } from "../input/fields.js";
 import { command } from "../operation.js";
 import { bind } from "../sessions/binding.js";
 import { ownAgent } from "../sessions/come-back.js";
-import { leaseWake } from "./claim.js";
+import { leaseWake } from "./attempt.js";
 import { BUDGET, type Wake, wakeAmong } from "./next-wake.js";
 import { liveWaker } from "./obstacles.js";
 import { noteChance, takeBack } from "./outcomes.js";
@@ -44,7 +44,6 @@ export const checkIn = command({
   },
   required: ["moment", "budget"],
   usesPlace: ({ moment }) => (moment === "start" ? "current" : undefined),
-  settlesFor: ({ moment }) => moment === "start",
   isMostlyIdle: true,
 
   decide({ moment, wakes: isWakeable = false, budget, is_late = false }, context): Draft[] {

@@ -13,6 +13,7 @@ export const listSessions = query({
   name: "list_sessions",
   description: "The live sessions: what each is doing, and how it can be woken.",
   access: "anyone",
+  openTo: ["session", "reader"],
   fields: {},
   settles: true,
   isPassive: true,

@@ -3,7 +3,7 @@ import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
 import * as wakes from "../../projections/wakes.js";
 import type { Context } from "../context.js";
 import { command } from "../operation.js";
-import { leaseWake } from "./claim.js";
+import { leaseWake } from "./attempt.js";
 import { mailNotice, numbered } from "./words.js";
 
 export const BUDGET = { type: "integer", minimum: 0 } as const;

@@ -2,7 +2,8 @@ import type { Participation, WakePath } from "../../events/catalog.js";
 import * as inbox from "../../projections/inbox.js";
 import type * as sessions from "../../projections/sessions.js";
 import * as wakes from "../../projections/wakes.js";
-import type { Activity, Presence, QueryContext } from "../context.js";
+import type { Activity, Presence } from "../../store/activity.js";
+import type { QueryContext } from "../context.js";
 import type { Obstacle } from "./obstacle-words.js";
 
 const PARTICIPATION: Participation[] = ["off", "turn_end", "native", "tmux"];

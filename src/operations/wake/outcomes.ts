@@ -6,7 +6,8 @@ import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import * as wakes from "../../projections/wakes.js";
 import { isSealed } from "../../sealed/address.js";
-import type { Activity, Context } from "../context.js";
+import type { Activity } from "../../store/activity.js";
+import type { Context } from "../context.js";
 import { notice } from "../mail/notice.js";
 import { internal } from "../operation.js";
 

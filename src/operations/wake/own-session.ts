@@ -7,6 +7,9 @@ export interface OwnSession {
   /** The process that was last noted as this session's waker. Any other should end. */
   waker_pid: number | null;
   transcript: string | null;
+  /** Where the log ended, and its time, at this look. */
+  position: number;
+  now: number;
 }
 
 export const ownSession = query({
@@ -24,6 +27,8 @@ export const ownSession = query({
       session: session ? sessionView(session, context) : null,
       waker_pid: waker?.process.pid ?? null,
       transcript: transcript ?? null,
+      position: context.log.head().seq,
+      now: context.now,
     };
   },
 });

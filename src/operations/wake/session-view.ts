@@ -1,12 +1,14 @@
-import type { Deferral, Participation, ProcessIdentity, WakePath } from "../../events/catalog.js";
-import { isoTime } from "../../events/clock.js";
+import type { Deferral, Participation, WakePath } from "../../events/catalog.js";
+import { isoTime } from "../../machine/clock.js";
+import type { ProcessIdentity } from "../../machine/processes.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import type * as sessions from "../../projections/sessions.js";
 import * as wakes from "../../projections/wakes.js";
+import type { Activity, ActivityState, Presence } from "../../store/activity.js";
 import { VERSION } from "../../version.js";
-import type { Activity, ActivityState, Presence, QueryContext } from "../context.js";
-import { owedTo } from "./claim.js";
+import type { QueryContext } from "../context.js";
+import { owedTo } from "./attempt.js";
 import type { Obstacle } from "./obstacle-words.js";
 import { allows, liveWaker, obstacleTo, wakeFailure } from "./obstacles.js";
 import { retryTime } from "./outcomes.js";

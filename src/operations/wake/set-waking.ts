@@ -6,13 +6,10 @@ import { FLAG, LINE, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { requireSession } from "../sessions/require-session.js";
 import { type SessionView, sessionView } from "./session-view.js";
-
-/** The harnesses whose empty input box can be told from their screen. */
-export const TYPABLE = ["claude-code", "copilot", "gemini"] as const;
+import { startWaker } from "./waker-processes.js";
 
 export interface WakingSet {
   session: SessionView;
-  /** What a waker that is started for it needs. */
   session_key: string;
 }
 
@@ -33,6 +30,18 @@ export const setWaking = command({
     return [{ type: "wake.participation_set", data, ...(reason?.trim() && { content: { reason: reason.trim() } }) }];
   },
 
+  /** No hook fires in an idle session to start this waker. A pane on another machine is out of its reach. */
+  async afterCommit(_events, { agent }, { query, home }): Promise<void> {
+    const unserved = await query((context) => {
+      const session = requireSession(agent, context);
+      const { participation, waker, process } = sessionView(session, context);
+      return (
+        participation === "tmux" && waker !== "tmux" && process && !context.presence.isElsewhere(process) && session
+      );
+    });
+    if (unserved) startWaker("tmux", { harness: unserved.harness, key: unserved.key }, home);
+  },
+
   result: (_events, { agent }, context): WakingSet => {
     const session = requireSession(agent, context);
     return { session: sessionView(session, context), session_key: session.key };
@@ -42,7 +51,7 @@ export const setWaking = command({
 function requireOwnPane(session: sessions.Session, { tables, presence }: DecisionContext): void {
   const refusal = (cause: string, hint: string): PostbookError =>
     new PostbookError("invalid_input", `Postbook cannot type into this session: ${cause}.`, hint);
-  if (!TYPABLE.some((harness) => harness === session.harness)) {
+  if (presence.activityOf(session.id).is_typable === false) {
     throw refusal(
       `it cannot tell an empty input of ${session.harness}`,
       "Leave out tmux (--tmux), to use the native path.",

@@ -72,7 +72,8 @@ export function briefing(context: QueryContext): string {
   const text = [
     `You are ${agent.name} on Postbook, the mail between the coding agents here (repository ${agent.repo}).`,
     origin(agent.name, context),
-    sessions.openOf(context.tables, agent.id).length > 1 &&
+    sessions.openOf(context.tables, agent.id).filter(({ process }) => context.presence.livenessOf(process) !== "dead")
+      .length > 1 &&
       `Another running session is also ${agent.name}, and shares your mail and reservations. Tell your user.`,
     launches.liveOf(context.tables, agent.id)?.has_task && LAUNCH_PROMPT,
     agent.team && `Your team: ${agent.team}.`,

@@ -1,5 +1,5 @@
-import { monotonicNow } from "../../events/clock.js";
 import type { LogReader } from "../../events/log.js";
+import { monotonicNow } from "../../machine/clock.js";
 import { project } from "./project.js";
 import type { Projection } from "./projection.js";
 import type { Tables } from "./tables.js";

@@ -1,7 +1,7 @@
 import type { Connection } from "../../events/connection.js";
 import type { LogReader } from "../../events/log.js";
 import { CatchUp, untilNotOvertaken } from "./catch-up.js";
-import { ReplayLease } from "./lease.js";
+import { ReplayLock } from "./lock.js";
 import { createTables } from "./project.js";
 import type { Projection } from "./projection.js";
 import { sweepStep, tableKind } from "./sweep.js";
@@ -11,7 +11,7 @@ import { recordVersions } from "./versions.js";
 export interface ReplayOptions {
   connection: Connection;
   log: LogReader;
-  /** Asked once the lease is held, since another process may have done the work meanwhile. */
+  /** Asked once the lock is held, since another process may have done the work meanwhile. */
   choose(): readonly Projection[];
   onProgress?: ((done: number, total: number) => void) | undefined;
 }
@@ -25,25 +25,25 @@ export function replay(options: ReplayOptions): Promise<number> {
 }
 
 async function attemptReplay({ connection, log, choose, onProgress }: ReplayOptions): Promise<number> {
-  const lease = await ReplayLease.take(connection);
+  const lock = await ReplayLock.take(connection);
   try {
-    await lease.repeat(() => sweepStep(connection));
+    await lock.repeat(() => sweepStep(connection));
     const projections = await connection.read(choose);
     if (projections.length === 0) return 0;
 
-    const fresh = new Tables(connection, `_new${lease.generation}`);
+    const fresh = new Tables(connection, `_new${lock.generation}`);
     const catchUp = new CatchUp(projections, fresh, log);
-    await lease.step(() => createTables(projections, fresh));
-    await lease.repeat(() => {
+    await lock.step(() => createTables(projections, fresh));
+    await lock.repeat(() => {
       const isAtHead = catchUp.step();
-      if (isAtHead) switchTo(fresh, projections, `_old${lease.generation}`);
+      if (isAtHead) switchTo(fresh, projections, `_old${lock.generation}`);
       onProgress?.(catchUp.position, log.head().seq);
       return isAtHead;
     });
-    await lease.repeat(() => sweepStep(connection));
+    await lock.repeat(() => sweepStep(connection));
     return catchUp.position;
   } finally {
-    await lease.release();
+    await lock.release();
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Connection } from "../../events/connection.js";
-import { storeIsNewer } from "../../events/store-errors.js";
+import { storeIsNewer } from "../../store-errors.js";
 import type { Projection } from "./projection.js";
 
 /** The projections that the store has in an older version, or not at all. Throws if it has a newer one. */

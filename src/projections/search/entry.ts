@@ -31,7 +31,7 @@ export interface Entry {
 
 /** What the index holds for an event. Undefined if it is not searchable, or was erased. */
 export function entryOf(event: LoggedEvent, log: PastEvents): Entry | undefined {
-  // A notice only repeats a key or a path, and would bury the entry that it is about.
+  // A notice only repeats a key or a path, and would endDeadSessions the entry that it is about.
   if (event.type === "message.sent" ? event.data.notice : event.type !== "board.written") return undefined;
   const { seq } = event;
   const content = log.content(seq);

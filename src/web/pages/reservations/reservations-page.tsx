@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { LeaseView, TurnView } from "../../../operations/files/lease-view.js";
+import type { QueueEntryView, ReservationView } from "../../../operations/files/reservation-view.js";
 import { call } from "../../data/client.js";
 import { useQuery } from "../../data/use-query.js";
 import { Avatar } from "../../ui/agent.js";
@@ -12,7 +12,7 @@ import { Page, Section } from "../../ui/page.js";
 import { Time } from "../../ui/time.js";
 import { grouped } from "../../ui/words.js";
 
-type Entry = LeaseView | TurnView;
+type Entry = ReservationView | QueueEntryView;
 
 export function ReservationsPage(): VNode {
   const list = useQuery("listReservations", { all: true });

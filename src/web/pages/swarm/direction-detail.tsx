@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { DirectionView } from "../../../operations/swarm/directions.js";
-import type { DirectionDiff } from "../../../swarm/direction-diff.js";
+import type { DirectionDiff } from "../../../operations/directions/diff-direction.js";
+import type { DirectionView } from "../../../operations/directions/direction.js";
 import { json } from "../../data/client.js";
 import { go, link } from "../../data/route.js";
 import { useLoad } from "../../data/use-query.js";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { DirectionView } from "../../../operations/swarm/directions.js";
+import type { DirectionView } from "../../../operations/directions/direction.js";
 import { json } from "../../data/client.js";
 import { go, link, type Route } from "../../data/route.js";
 import { useQuery } from "../../data/use-query.js";

@@ -1,7 +1,7 @@
 import { parsePatch } from "diff";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { DirectionDiff } from "../../../swarm/direction-diff.js";
+import type { DirectionDiff } from "../../../operations/directions/diff-direction.js";
 import { Badge, type Tone } from "../../ui/badge.js";
 import { Diff } from "../../ui/diff.js";
 import { Empty } from "../../ui/empty.js";

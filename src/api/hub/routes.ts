@@ -1,0 +1,87 @@
+import type { Request } from "express";
+import { errorCode, PostbookError } from "../../errors.js";
+import type { EventRecord } from "../../events/record.js";
+import { LIMITS } from "../../limits.js";
+import {
+  acceptRecords,
+  isPresenceEntry,
+  notePresence,
+  pageAfter,
+  scrubRedacted,
+} from "../../operations/accounts/serve-log.js";
+import { type Exchange, type Route, whileConnected } from "../http/route.js";
+
+function malformed(what: string): PostbookError {
+  return new PostbookError(
+    "invalid_input",
+    `The hub cannot take this: ${what}`,
+    "Use the same version of Postbook as the hub.",
+  );
+}
+
+function wholeNumber({ query }: Request, name: string): number {
+  const value = Number(query[name]);
+  if (Number.isSafeInteger(value) && value >= 0) return value;
+  throw malformed(`${name} is not a whole number.`);
+}
+
+function pull({ request, door }: Exchange): Promise<object> {
+  return door.call(pageAfter, { seq: wholeNumber(request, "seq"), revision: wholeNumber(request, "revision") });
+}
+
+async function append({ request, door, visit: { account, appendQueue } }: Exchange): Promise<object> {
+  const { records, has_turn, turn = null } = request.body ?? {};
+  try {
+    const offer = { records, account, holdsLock: has_turn === true, isLocked: appendQueue.isInUse };
+    const stored = await door.call(acceptRecords, offer).finally(() => appendQueue.end(turn));
+    if (records.some(({ type }: EventRecord) => type === "content.redacted")) await door.call(scrubRedacted, undefined);
+    return { stored };
+  } catch (error) {
+    throw error instanceof PostbookError ? error : malformed(errorCode(error) || (error as Error).message);
+  }
+}
+
+async function notePresenceOf({ request: { body }, door }: Exchange): Promise<void> {
+  if (!Array.isArray(body?.facts) || !body.facts.every(isPresenceEntry))
+    throw malformed("facts is not a list of facts.");
+  await door.call(notePresence, body.facts);
+}
+
+/** A handler with nothing to say is answered with an empty object. */
+function forAccounts(
+  method: Route["method"],
+  path: string,
+  summary: string,
+  handle: (exchange: Exchange) => unknown,
+): Route {
+  const answer = async (exchange: Exchange): Promise<object> => (await handle(exchange)) ?? {};
+  return { method, path, roles: ["account"], summary, bodyBytes: LIMITS.appendBytes, handle: answer };
+}
+
+/** What a client's copy needs. */
+export const HUB_ROUTES: Route[] = [
+  {
+    ...forAccounts("get", "/entitlement", "The account's trial and subscription.", ({ visit }) => visit.entitlement),
+    isFree: true,
+  },
+  forAccounts("get", "/hub/pull", "The events after {seq}, and presence after {revision}.", pull),
+  { ...forAccounts("get", "/hub/export", "The same for an export, which is never gated.", pull), isFree: true },
+  forAccounts(
+    "get",
+    "/hub/changes",
+    "Answers once there is an event after {seq}, or in 20 s.",
+    ({ request, response, door }) =>
+      door.changes.next(wholeNumber(request, "seq"), LIMITS.hubChangesSeconds * 1000, whileConnected(response)),
+  ),
+  forAccounts("post", "/hub/append", "Append {records} if they follow the head. Safe to repeat.", append),
+  forAccounts(
+    "post",
+    "/hub/take-turn",
+    "Wait in line to append, under the id {turn}.",
+    ({ request, response, visit }) => visit.appendQueue.take(String(request.body?.turn), whileConnected(response)),
+  ),
+  forAccounts("post", "/hub/end-turn", "End {turn} without appending.", ({ request, visit }) =>
+    visit.appendQueue.end(String(request.body?.turn)),
+  ),
+  forAccounts("post", "/hub/presence", "Note {facts}: heartbeats, activity and waits.", notePresenceOf),
+];

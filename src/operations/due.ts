@@ -1,0 +1,17 @@
+import type { Draft } from "../events/event.js";
+import { grantNext, lapse } from "./files/lapse.js";
+import { deliverNext } from "./sealed/deliver.js";
+import type { DueStep } from "./settle.js";
+import { endLostLaunches } from "./swarm/results.js";
+
+/** What each feature has that comes due, in the order in which it is logged. */
+export const DUE_STEPS: DueStep[] = [
+  { decide: lapse, follows: /^session\.ended/ },
+  { decide: grantNext, follows: /^reservation\./ },
+  { decide: endLostLaunches, follows: /^launch\.stop_requested/ },
+  { decide: deliverNext, follows: /^sealed\./ },
+];
+
+export function mayUnblock(events: Pick<Draft, "type">[]): boolean {
+  return events.some(({ type }) => DUE_STEPS.some(({ follows }) => follows.test(type)));
+}

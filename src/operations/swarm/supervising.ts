@@ -1,0 +1,60 @@
+// What a server asks of the store, to make its processes match the log.
+import { LIMITS } from "../../limits.js";
+import { machineKey } from "../../machine/home.js";
+import type { ProcessIdentity } from "../../machine/processes.js";
+import * as launches from "../../projections/launches.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import type { QueryContext } from "../context.js";
+import { task } from "../operation.js";
+import { type LaunchView, launchView } from "./launch-view.js";
+import { keyStatus } from "./results.js";
+import { ownOrder } from "./voucher.js";
+
+export interface LiveLaunch {
+  launch: launches.Launch;
+  view: LaunchView;
+  /** This machine has asked for it, and nothing that it depends on is missing. */
+  mayStart: boolean;
+}
+
+function isOwn({ seq }: launches.Launch, { log, home }: QueryContext): boolean {
+  return ownOrder(seq, log, machineKey(home)) !== undefined;
+}
+
+export const liveLaunches = task("live_launches", async (_input: undefined, { settle, query }) => {
+  await settle();
+  return query((context): { position: number; live: LiveLaunch[] } => ({
+    position: context.log.head().seq,
+    live: launches.live(context.tables).map((launch) => ({
+      launch,
+      view: launchView(launch, context),
+      mayStart:
+        !launch.process &&
+        (launch.depends_on ?? []).every((key) => keyStatus(key, launch, context) === "written") &&
+        isOwn(launch, context),
+    })),
+  }));
+});
+
+/** The processes of this machine's launches that have outlived their server. */
+export const survivors = task("survivors", async (_input: undefined, { catchUp, settle, query }) => {
+  await catchUp();
+  await settle();
+  return query((context): ProcessIdentity[] =>
+    launches
+      .recent(context.tables, LIMITS.pageItems)
+      .filter((launch) => launch.exit?.cause === "lost" && isOwn(launch, context))
+      .flatMap(({ process }) => (process && context.presence.livenessOf(process) === "alive" ? process : [])),
+  );
+});
+
+/** Its agent's name, and its command or its engine's extra arguments. */
+export const launchOrder = task("launch_order", ({ seq, agent }: launches.Launch, { query }) =>
+  query(({ tables, log }) => ({ name: roster.nameOf(tables, agent), words: log.content(seq)?.command ?? [] })),
+);
+
+/** A later one would be that of a harness which the launched one has started. */
+export const launchedSession = task("launched_session", (agent: string, { query }) =>
+  query(({ tables }): sessions.Session | undefined => sessions.openOf(tables, agent)[0]),
+);

@@ -1,0 +1,127 @@
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { PostbookError, quoted } from "../../errors.js";
+import { Connection } from "../../events/connection.js";
+import { createPrivately, prepareHome } from "../../machine/home.js";
+import { newId } from "../../machine/random.js";
+import { type BackendChoice, choicePath, kindOf, readChoice } from "./choice.js";
+import { HubLog } from "./hub.js";
+import { copyPath, copyPrefix, remoteOf } from "./open-store.js";
+import { PostgresLog } from "./postgres.js";
+import { isPostgresUrl } from "./postgres-url.js";
+
+/** Switching back has to work whatever has become of the file. */
+function salvageChoice(home: string): BackendChoice {
+  try {
+    return readChoice(home);
+  } catch {
+    return {};
+  }
+}
+
+function save(home: string, changes: BackendChoice): void {
+  const text = `${JSON.stringify({ ...salvageChoice(home), ...changes }, null, 2)}\n`;
+  writeFileAtomic.sync(choicePath(prepareHome(home).path), text, { mode: 0o600 });
+}
+
+function switchTo(home: string, changes: BackendChoice): void {
+  save(home, { ...changes, switched_at: new Date().toISOString() });
+}
+
+function hubUrl(typed: string, allowsHttp: boolean): string {
+  const url = URL.parse(typed);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new PostbookError(
+      "invalid_input",
+      `${/[@=]/.test(typed) ? "That" : quoted(typed)} is not a backend.`,
+      "Give sqlite, a hub's https:// address without credentials, or a postgres:// connection string.",
+    );
+  }
+  if (url.protocol === "http:" && !allowsHttp && !/^(127(\.\d+){3}|localhost|\[::1\])$/.test(url.hostname)) {
+    throw new PostbookError(
+      "forbidden",
+      `Plain HTTP to ${url.host} would show your token and your mail to the network.`,
+      "Use https://, or add --allow-http if the network is private and encrypted.",
+    );
+  }
+  return url.origin + url.pathname.replace(/\/+$/, "");
+}
+
+async function setUpDatabase(url: string): Promise<void> {
+  const database = new PostgresLog(url);
+  await database.setUp().finally(() => database.close());
+}
+
+/** Nothing is switched to a backend that does not answer. */
+export async function setBackend(home: string, typed: string, allowsHttp: boolean): Promise<void> {
+  const target = typed.trim();
+  const url =
+    target.toLowerCase() === "sqlite" ? undefined : isPostgresUrl(target) ? target : hubUrl(target, allowsHttp);
+  const before = salvageChoice(home);
+  if (url && isPostgresUrl(url)) await setUpDatabase(url);
+  else if (url) await new HubLog(url, undefined).greet();
+  (url === before.url ? save : switchTo)(home, { url });
+}
+
+export function currentHub(home: string): { url: string; tokens: Record<string, string> } {
+  const choice = readChoice(home);
+  if (kindOf(choice) === "hub") return { url: choice.url as string, tokens: choice.tokens ?? {} };
+  throw new PostbookError(
+    "invalid_input",
+    "The backend is not a hub.",
+    "Choose one first: `postbook backend set URL`.",
+  );
+}
+
+/** Copies that no longer catch up would keep text that is redacted later. */
+function removeCopies(home: string, backend: string, keptPath = ""): void {
+  const isGoing = (name: string): boolean =>
+    name.startsWith(copyPrefix(backend)) && !(keptPath && name.startsWith(basename(keptPath)));
+  for (const name of readdirSync(home).filter(isGoing)) rmSync(join(home, name), { force: true });
+}
+
+export async function logIn(home: string, token: string): Promise<void> {
+  const { url, tokens } = currentHub(home);
+  const hub = new HubLog(url, token);
+  await hub.entitlement();
+  if (tokens[url] !== token) switchTo(home, { tokens: { ...tokens, [url]: token } });
+  removeCopies(home, url, copyPath(home, hub));
+}
+
+export function logOut(home: string): string {
+  const { url, tokens } = currentHub(home);
+  const { [url]: _, ...others } = tokens;
+  switchTo(home, { tokens: others });
+  removeCopies(home, url);
+  return url;
+}
+
+/** Moves the copy into a home of its own, where it can be read and exported. Returns that, if there was a copy. */
+export async function setCopyAside(home: string): Promise<string | undefined> {
+  const remote = remoteOf(readChoice(home));
+  if (!remote)
+    throw new PostbookError(
+      "invalid_input",
+      "The backend is this machine's own file, not a copy.",
+      "Nothing was changed.",
+    );
+  const copy = copyPath(home, remote);
+  if (!existsSync(copy)) return undefined;
+  const aside = join(home, "set-aside", newId().toLowerCase());
+  mkdirSync(aside, { recursive: true, mode: 0o700 });
+  createPrivately(join(aside, "postbook.db"));
+  const connection = await Connection.open(copy);
+  await connection
+    .whenUnlocked(() => connection.run("VACUUM INTO ?", join(aside, "postbook.db")))
+    .finally(() => connection.close());
+  switchTo(home, {});
+  removeCopies(home, remote.name);
+  return aside;
+}
+
+export async function nameDatabase(home: string, name: string, url: string): Promise<string> {
+  await setUpDatabase(url);
+  save(home, { databases: { ...readChoice(home).databases, [name]: url } });
+  return new PostgresLog(url).name;
+}

@@ -1,0 +1,66 @@
+import type { Caller } from "../bus/caller.js";
+import type { Door } from "../bus/door.js";
+import { KNOWN_HARNESSES } from "../harnesses/catalog.js";
+import type { HookEvent } from "../harnesses/harness.js";
+import { LIMITS } from "../limits.js";
+import { startOf } from "../operations/fit.js";
+import { leave } from "../operations/sessions/leave.js";
+import { type CheckedIn, checkIn, type Moment } from "../operations/wake/check-in.js";
+import { reportWake } from "../operations/wake/report-wake.js";
+import { startWaker } from "../operations/wake/waker-processes.js";
+import { loadSettings } from "../settings.js";
+import { judgeEdit } from "./judge-edit.js";
+
+/** Speaks for a session, and sees to it that one which needs a waker of its own has it. */
+export async function checkInAs(
+  caller: Caller,
+  moment: Moment,
+  door: Door,
+  { isLate = false } = {},
+): Promise<CheckedIn> {
+  const { path } = door.home;
+  const { settings } = loadSettings(path);
+  const { session } = caller;
+  const wakes = settings["wake.enabled"] && !!session && !session.isHeadless;
+  const input = { moment, wakes, budget: settings["wake.budget"], is_late: isLate };
+  const checkedIn = await door.call(checkIn, input, caller);
+  const { waker, participation } = checkedIn;
+  if (!session || session.isHeadless || waker !== null || moment === "aside") return checkedIn;
+  const own =
+    participation === "tmux" ? "tmux" : KNOWN_HARNESSES.find(({ name }) => name === session.harness)?.wakerProcess;
+  if (own) startWaker(own, session, path);
+  return checkedIn;
+}
+
+export function fitHook(text: string | undefined): string | undefined {
+  return text ? startOf(text, LIMITS.hookCharacters) : undefined;
+}
+
+/** A subagent would use up a notice that its parent never sees. */
+export function momentOf({ moment, isSubagent }: Pick<HookEvent, "moment" | "isSubagent">): HookEvent["moment"] {
+  return isSubagent ? "aside" : moment;
+}
+
+/** What every hook does, whether it is a command or a request. `say` hands the answer to the harness. */
+export async function answerHook(
+  event: Omit<HookEvent, "id" | "cwd">,
+  caller: Caller,
+  door: Door,
+  say: (output: object | undefined) => void,
+): Promise<void> {
+  const moment = momentOf(event);
+  if (moment === "end") return void (await door.call(leave, {}, caller));
+
+  const { context, wake, others_hold_files } = await checkInAs(caller, moment, door, { isLate: event.isMute });
+  const { deny, warning } = others_hold_files ? await judgeEdit(event.files ?? [], caller, door) : {};
+  const text = [context, warning].filter(Boolean).join("\n");
+  say(event.reply({ context: fitHook(text), deny: fitHook(deny), continue_with: wake?.notice }));
+
+  // Only what has been said counts as delivered.
+  if (wake)
+    await door.call(
+      reportWake,
+      { upto_seq: wake.upto_seq, outcome: "delivered" },
+      { ...caller, activity: { state: "busy" } },
+    );
+}

@@ -1,0 +1,51 @@
+import { dirname, relative } from "node:path";
+import type { Caller } from "../bus/caller.js";
+import type { Door } from "../bus/door.js";
+import { nearestExisting, resolveTyped, throughLinks } from "../machine/paths.js";
+import { placeOf } from "../operations/agents/placement.js";
+import { checkFiles, type Trespass } from "../operations/files/check-files.js";
+import { describeReservation } from "../operations/files/reservation-view.js";
+
+const NAMED_FILES = 3;
+
+function describe(trespasses: Trespass[]): string {
+  const lines = trespasses
+    .slice(0, NAMED_FILES)
+    .map(({ file, reservation }) => `${file}: ${describeReservation(reservation, Date.now())}.`);
+  return (
+    lines.join("\n") + (trespasses.length > NAMED_FILES ? `\nThere are ${trespasses.length - NAMED_FILES} more.` : "")
+  );
+}
+
+/** Each file is judged where it lies, which may be another worktree or repository than the session's. */
+export async function judgeEdit(
+  files: string[],
+  caller: Caller,
+  door: Door,
+): Promise<{ deny?: string; warning?: string }> {
+  const trespasses: Trespass[] = [];
+  if (files.length === 0) return {};
+  const own = await door.call(placeOf, caller.cwd as string);
+  for (const typed of new Set(files)) {
+    const real = throughLinks(resolveTyped(caller.cwd as string, typed));
+    const folder = nearestExisting(dirname(real));
+    // Outside git, every folder would be a repository of its own.
+    const place = own.head === null && real.startsWith(`${own.worktree}/`) ? own : await door.call(placeOf, folder);
+    const checked = await door.call(
+      checkFiles,
+      { files: [relative(place.worktree, real)], via: "edit" },
+      { ...caller, cwd: place.cwd, checkout: undefined },
+    );
+    trespasses.push(...checked.trespasses);
+  }
+  const stopping = trespasses.filter(({ stops }) => stops);
+  if (stopping.length > 0) {
+    return {
+      deny: `Postbook: this is reserved, so do not change it in any other way either. Ask the holder by mail, call reserve with queue, or work on other files.\n${describe(stopping)}`,
+    };
+  }
+  if (trespasses.length === 0) return {};
+  return {
+    warning: `Postbook: this is reserved in another worktree. You may edit it, but tell the holder: the changes may conflict at the merge.\n${describe(trespasses)}`,
+  };
+}
