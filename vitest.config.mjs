@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { postgresProgram } from "./scripts/postgres.mjs";
 
@@ -15,14 +16,27 @@ function behaviourOn(name) {
   return { test: { ...shared, name, include, globalSetup: `test/support/start-${name}.ts` } };
 }
 
-const hasPostgres = process.env.CI || spawnSync(postgresProgram("postgres"), ["--version"]).status === 0;
-if (!hasPostgres) console.warn("Skipped the behaviour suite on postgres: it needs PostgreSQL.");
+/** The rules alone: no harness, no browser and no backend, and of the surfaces only the library. */
+function fastProjects() {
+  const include = ["decisions", "behaviour", "events", "globs", "simulator"].map(
+    (folder) => `test/${folder}/*.test.ts`,
+  );
+  return [{ test: { ...shared, name: "fast", include, provide: { surfaces: ["library"] } } }];
+}
 
-export default defineConfig({
+function allProjects() {
+  const hasPostgres = process.env.CI || spawnSync(postgresProgram("postgres"), ["--version"]).status === 0;
+  if (!hasPostgres) console.warn("Skipped the behaviour suite on postgres: it needs PostgreSQL.");
+  return [
+    { test: { ...shared, name: "sqlite", include: ["test/**/*.test.ts"] } },
+    ...(hasPostgres ? ["hub", "postgres"] : ["hub"]).map(behaviourOn),
+  ];
+}
+
+export default defineConfig(({ mode }) => ({
   test: {
-    projects: [
-      { test: { ...shared, name: "sqlite", include: ["test/**/*.test.ts"] } },
-      ...(hasPostgres ? ["hub", "postgres"] : ["hub"]).map(behaviourOn),
-    ],
+    // Tests mostly wait for other processes, so no core is kept free.
+    maxWorkers: availableParallelism(),
+    projects: mode === "fast" ? fastProjects() : allProjects(),
   },
-});
+}));

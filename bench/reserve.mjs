@@ -20,6 +20,6 @@ export async function run(report) {
     wide: (round) => alice.reserve({ paths: [`src/*${round}.md`] }),
     release: () => alice.release(),
   });
-  report("Reserve in one folder, beside 1,000 leases", times.narrow, "a send", times.send, 10);
+  report("Reserve in one folder, beside 1,000 reservations", times.narrow, "a send", times.send, 10);
   report("Reserve a glob that 500 of them could overlap", times.wide, "a send", times.send, 10);
 }

@@ -2,7 +2,13 @@ import { SymbolFlags, TypeFormatFlags } from "typescript/sync";
 import { code, prose, table } from "./markdown.mjs";
 import { withChecker } from "./type-checker.mjs";
 
-const DEFINING_FILES = ["src/events/catalog.ts", "src/events/content.ts", "src/sealed/keys.ts"];
+const DEFINING_FILES = [
+  "src/events/catalog.ts",
+  "src/events/content.ts",
+  "src/machine/place.ts",
+  "src/machine/processes.ts",
+  "src/sealed/keys.ts",
+];
 
 export function eventsPage({ EVENT_VERSIONS }) {
   return withChecker((checker, exportsOf) => {

@@ -51,8 +51,8 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Adm
     });
   if (speaksForPlace && freshness === "current" && (worktree ?? admitted.place?.worktree) === admitted.place?.worktree)
     await runtime.apply(follow, { isProject: caller.project === "named" }, admitted);
-  if (due.leases) await runtime.settle();
-  if (due.leases && !isPassive) await runtime.apply(renew, undefined, admitted);
+  if (due.reservations) await runtime.settle();
+  if (due.reservations && !isPassive) await runtime.apply(renew, undefined, admitted);
   const state = caller.activity?.state;
   if (due.confirmation && !isPassive)
     await runtime.apply(confirm, { reportsState: !!state && state !== "answered" }, admitted);
@@ -64,7 +64,7 @@ interface Recognised {
   actor: Actor;
   /** With the key that its session is known by, which a sandboxed shell cannot work out. */
   caller: Caller;
-  due: { heartbeat: boolean; activity: boolean; move: boolean; leases: boolean; confirmation: boolean };
+  due: { heartbeat: boolean; activity: boolean; move: boolean; reservations: boolean; confirmation: boolean };
   remembered: Remembered;
   checkCaller(): void;
 }
@@ -87,7 +87,7 @@ async function recognise(runtime: Runtime, admission: Admission): Promise<Recogn
         heartbeat,
         activity: !!actor.session && !!caller.activity && presence.isNews(actor.session, caller.activity),
         move: !!session && caller.checkout !== undefined && caller.checkout !== sessionWorktree,
-        leases: reservations.needsAttention(tables, actor.id, store.now()),
+        reservations: reservations.needsAttention(tables, actor.id, store.now()),
         confirmation: awaitsConfirmation({ tables, actor }),
       };
       const agentWorktree = usesPlace && roster.fieldOf(tables, actor.id, "worktree");

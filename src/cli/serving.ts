@@ -1,7 +1,9 @@
 import type { Command } from "commander";
+import writeFileAtomic from "write-file-atomic";
 import { PostbookError, quoted } from "../errors.js";
-import { areTokensRequired, directorKey, rotateDirectorKey } from "../machine/director-key.js";
+import { areTokensRequired, directorKey, directorKeyPath } from "../machine/director-key.js";
 import { stopSignal } from "../machine/programs.js";
+import { newToken } from "../machine/random.js";
 import { runningServer, stopServer } from "../machine/server-note.js";
 import { asDirector, show } from "./perform.js";
 import { accent, warning } from "./render/style.js";
@@ -40,7 +42,8 @@ export function serve({ port, host, stop, rotateKey }: ServeOptions, command: Co
       process.stderr.write(`${warning("Warning: with --host, POSTBOOK_TOKENS_REQUIRED=false is ignored.")}\n`);
       delete process.env.POSTBOOK_TOKENS_REQUIRED;
     }
-    if (rotateKey || (areTokensRequired() && !directorKey(home))) rotateDirectorKey(home);
+    if (rotateKey || (areTokensRequired() && !directorKey(home)))
+      writeFileAtomic.sync(directorKeyPath(home), `${newToken()}\n`, { mode: 0o600 });
     const running = runningServer(home);
     if (running && host !== undefined && running.host !== host) {
       throw new PostbookError(

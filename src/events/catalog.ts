@@ -210,7 +210,7 @@ export interface EventData {
     thread_seqs: number[];
   };
   "work.advanced": { message_seq: number; recipient: string; status: WorkStatus; answer_id?: string };
-  /** A lease whose id is known already is that lease on new terms. */
+  /** A reservation whose id is known already is the same one on new terms. */
   "reservation.granted": ReservationTerms & {
     leases: (Pattern & { id: string })[];
     expires_at: string;

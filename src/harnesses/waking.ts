@@ -9,7 +9,7 @@ export interface Courier {
   path: WakePath;
   /** What would stop any notice, so that senders can be told. It is asked every few seconds. `gone` ends the session. */
   barrier?(session: SessionView): Promise<WakerObstacle | "gone" | undefined>;
-  /** What stands in the way at the moment. It is asked only before the claim is taken. */
+  /** What stands in the way at the moment. It is asked only before the wake is leased. */
   obstacle?(session: SessionView): Promise<Deferral | undefined>;
   /** Rejects if the notice did not get there. `stored` means that it must never be sent again. */
   deliver(wake: Wake, session: SessionView): Promise<"delivered" | "stored">;

@@ -65,7 +65,7 @@ interface Definition<Input> {
   usesPlace?(input: Input): "current" | "any" | undefined;
   /** The paths and folders in the input that have to be looked up on the caller's machine. */
   surveys?(input: Input): { paths?: string[] | undefined; folders?: string[] | undefined; roles?: boolean };
-  /** A look that a status line or a prompt may repeat, so it shows no activity and renews no lease. */
+  /** A look that a status line or a prompt may repeat, so it shows no activity and renews no reservation. */
   isPassive?: boolean;
   /** `machine` works without the backend, and `export` also for an account that a hub otherwise refuses. */
   reach?: "machine" | "export";

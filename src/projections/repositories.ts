@@ -50,7 +50,7 @@ export function idOfAliases(tables: Tables, aliases: string[]): string | undefin
     .find((id) => id !== undefined);
 }
 
-/** Whether a lease also stops edits and commits in the repository's other worktrees. */
+/** Whether a reservation also stops edits and commits in the repository's other worktrees. */
 export function isStrict(tables: Tables, id: string): boolean {
   return tables.value("SELECT strict FROM {repositories} WHERE id = ?", id) === 1;
 }

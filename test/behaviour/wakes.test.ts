@@ -56,7 +56,7 @@ test("direct, urgent and the director's mail, a watched key and a grant are due 
   for (const cause of notDue) expect(await wakes(cause), String(cause)).toBe(false);
 });
 
-test("all paths share one claim, and a rebuild wakes nobody again", async () => {
+test("all paths share one lease, and a rebuild wakes nobody again", async () => {
   const { bus, hook, lease, deliver, mail } = await idleBob();
   await mail();
   expect(await deliver()).toBe(true);

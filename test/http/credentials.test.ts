@@ -2,7 +2,9 @@ import { existsSync, statSync } from "node:fs";
 import { request as rawRequest } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { routeTo } from "../../src/api/http/operations.js";
 import { ROUTES } from "../../src/api/http/routes.js";
+import { query } from "../../src/operations/operation.js";
 import { refusal, sandbox } from "../support/sandbox.js";
 import { serve } from "../support/server.js";
 
@@ -177,4 +179,9 @@ test("a foreign Host or Origin is refused, whatever the credential", async () =>
   for (const headers of foreign)
     expect([await status(headers), await status(headers, "/"), await status(headers, "/mcp")]).toEqual([403, 403, 403]);
   expect([await status({ origin: server.origin }), await status({ host: "localhost:9000" })]).toEqual([200, 200]);
+});
+
+test("an operation that says nothing of who may call it is the director's alone", () => {
+  const silent = query({ name: "silent", description: "", access: "anyone", fields: {}, run: () => ({}) });
+  expect(routeTo(silent, "get", "/silent").roles).toEqual(["director"]);
 });

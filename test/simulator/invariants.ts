@@ -59,11 +59,14 @@ export function checkMail(world) {
 
 /** Does what only a person can do, if the overview has asked for it. */
 async function actAsPerson(world, agent) {
-  const { activity, retry_at, owed_seq, unread, agent: name } = (await sessionOf(world, agent)) ?? {};
+  const { activity, retry_at, owed_seq, is_requested, unread, agent: name } = (await sessionOf(world, agent)) ?? {};
   if (activity !== "interrupted" && (activity !== "failed" || retry_at)) return;
   const { needs } = await world.call("director", "overview");
   const isShown = needs.some((need) => need.agent === name && need.kind === activity);
-  assert(isShown || owed_seq === null, `${name} is ${activity} with ${unread} unread, and that is no need`);
+  assert(
+    isShown || owed_seq === null || is_requested,
+    `${name} is ${activity} with ${unread} unread, and that is no need`,
+  );
   if (isShown) await turn(world, agent, true);
 }
 

@@ -31,7 +31,7 @@ export function packCurrent(box) {
 
 /** A later release, with a migration and a changed projection. */
 export function packNext(box) {
-  const parts = ["src", "scripts", "migrations", "roles", "tsconfig.json", "tsconfig.types.json"];
+  const parts = ["src", "hooks", "scripts", "migrations", "roles", "tsconfig.json", "tsconfig.types.json"];
   const { folder, save } = copyOfProject(box, "next", parts);
   symlinkSync(join(PROJECT, "node_modules"), join(folder, "node_modules"));
   const edit = (file, from, to) => {

@@ -1,5 +1,5 @@
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { connectClient } from "../../scripts/scratch.mjs";
 import { sandbox } from "./sandbox.js";
 import { serve } from "./server.js";
@@ -81,7 +81,7 @@ async function overHttp(box, bus, name, cwd) {
   return { server: await box.server, token: (await bus.registerSession({ name, repo: cwd })).token };
 }
 
-export const SURFACES = Object.keys(CONNECT);
+export const SURFACES = inject("surfaces") ?? Object.keys(CONNECT);
 
 /** alice and carol work in the repository api, and bob in web. Each is a function that calls an operation. */
 export async function team(surface) {

@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.js";
 
 const CHANGES = {
-  tools: ["src/api/mcp/tools.ts", 'unlisted: ["peek"]', "unlisted: []"],
+  tools: ["src/operations/mail/inbox.ts", 'unlisted: ["of"]', "unlisted: []"],
   commands: ["src/cli/root.ts", "print the result as JSON", "print JSON"],
   events: ["src/events/catalog.ts", '"agent.retired": { agent: string', '"agent.retired": { who: string'],
-  routes: ["src/api/http/routes.ts", '"/actors"', '"/outsiders"'],
+  routes: ["src/api/http/operations.ts", '"/actors"', '"/outsiders"'],
 };
 
 test("the reference check names each page whose definitions have changed, until it is written again", async () => {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { refusal, sandbox } from "../support/sandbox.js";
+import { LIBRARY, refusal, sandbox } from "../support/sandbox.js";
 import { serve } from "../support/server.js";
 import { claudeStandIn, codexCommand, hooksOf, payload, wakeEvents } from "../support/stand-ins.js";
 
@@ -124,14 +124,29 @@ test("watch runs a command for each change, at least once, from a cursor that su
   expect(existsSync(join(box.root, "owned"))).toBe(false);
 });
 
-test("allowing tmux over HTTP, as the dashboard does, starts the waker", async () => {
+const SET_WAKING = {
+  "HTTP, as the dashboard does": async (box, input) => {
+    box.server ??= await serve(box);
+    await box.server.call(box.server.key, "POST /set-waking", input);
+  },
+  "the library": async (box, input) => {
+    const script = `const bus = await (await import("${LIBRARY}")).open();
+      await bus.as("director").setWaking(${JSON.stringify(input)});
+      await bus.close();`;
+    expect(await box.run(process.execPath, ["--input-type=module", "-e", script])).toMatchObject({ status: 0 });
+  },
+  "the CLI": (box, { enabled }) =>
+    box.json(enabled ? ["wake", "enable", "shop", "--tmux"] : ["wake", "disable", "shop"]),
+};
+
+test.each(Object.keys(SET_WAKING))("allowing tmux through %s starts the waker, also a second time", async (surface) => {
   const { box, cwd, session } = await shop();
   const pane = { TMUX: `${join(box.root, "tmux")},1,0`, TMUX_PANE: "%0" };
   await hooksOf(box, "gemini", { cwd, env: pane }).hook("SessionStart");
-  const server = await serve(box);
-  const setWaking = (input) => server.call(server.key, "POST /set-waking", { agent: "shop", ...input });
-  await setWaking({ enabled: true, tmux: true });
-  await expect.poll(session, { timeout: 10_000 }).toMatchObject({ waker: "tmux" });
-  await setWaking({ enabled: false });
-  await expect.poll(session).toMatchObject({ waker: null });
+  for (const _time of [1, 2]) {
+    await SET_WAKING[surface](box, { agent: "shop", enabled: true, tmux: true });
+    await expect.poll(session, { timeout: 10_000 }).toMatchObject({ waker: "tmux" });
+    await SET_WAKING[surface](box, { agent: "shop", enabled: false });
+    await expect.poll(session).toMatchObject({ waker: null });
+  }
 });

@@ -21,7 +21,7 @@ async function callerOf({ request, door, principal }: Exchange): Promise<Caller>
   return { surface: "http", proven, isElsewhere: true };
 }
 
-function routeTo(operation: AnyOperation, method: Route["method"], path: string): Route {
+export function routeTo(operation: AnyOperation, method: Route["method"], path: string): Route {
   const { openTo = [], description, isLocalOnly, reach } = operation;
   return {
     method,

@@ -11,7 +11,7 @@ export function renderReserved({ reservations, queued }: Reserved): string {
     const behind = queued.waiting_for.join(", ");
     return `Queued for ${queued.paths.join(", ")}, behind ${behind}.\nMail tells you when it is your turn: postbook wait`;
   }
-  const rows = reservations.map((lease) => [`  ${id(lease.id)}`, lease.path, dim(until(lease.expires_at))]);
+  const rows = reservations.map((held) => [`  ${id(held.id)}`, held.path, dim(until(held.expires_at))]);
   return joined("\n", "Reserved:", ...aligned(rows));
 }
 
@@ -25,14 +25,14 @@ export function renderReleased({ released, dequeued = [] }: Released): string {
   );
 }
 
-function leaseRow(lease: ReservationView, label: (repo: string | null, path: string) => string): string[] {
-  const state = lease.abandoned ? warning("holder gone") : until(lease.expires_at);
+function reservationRow(held: ReservationView, label: (repo: string | null, path: string) => string): string[] {
+  const state = held.abandoned ? warning("holder gone") : until(held.expires_at);
   return [
-    id(lease.id),
-    label(lease.repo, lease.path),
-    bold(lease.holder),
-    joined(", ", lease.shared && "shared", state),
-    lease.reason ?? "",
+    id(held.id),
+    label(held.repo, held.path),
+    bold(held.holder),
+    joined(", ", held.shared && "shared", state),
+    held.reason ?? "",
   ];
 }
 
@@ -49,7 +49,7 @@ export function renderReservations({ reservations, queue }: ReservationList): st
     "\n\n",
     table(
       ["ID", "PATH", "HOLDER", "LEASE", "REASON"],
-      reservations.map((lease) => leaseRow(lease, label)),
+      reservations.map((held) => reservationRow(held, label)),
     ).join("\n"),
     queue.length > 0 && joined("\n", bold("Queue"), ...aligned(queue.map((turn) => turnRow(turn, label)))),
   );

@@ -2,7 +2,6 @@ import { on, once } from "node:events";
 import { existsSync, realpathSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
-import WebSocket from "ws";
 import { errorCode } from "../../errors.js";
 import { VERSION } from "../../version.js";
 import type { Payload } from "../harness.js";
@@ -17,6 +16,8 @@ type Ask = (method: string, params: object) => Promise<Payload>;
 async function askDaemon<Result>(work: (ask: Ask) => Promise<Result>): Promise<Result | undefined> {
   const link = join(codexFolder(), "app-server-control/app-server-control.sock");
   if (!existsSync(link)) return undefined;
+  // Only Codex needs it, and it would slow the start of every harness's server.
+  const { WebSocket } = await import("ws");
   const signal = AbortSignal.timeout(TIMEOUT_MILLISECONDS);
   // The link's own path may be too long for a socket.
   const createConnection = () => connect(realpathSync(link));

@@ -50,17 +50,17 @@ export const reassign = command({
     const thread_seqs = [
       ...new Set([...message_seqs, ...sent_seqs].map((seq) => threadSeqOf(messageAt(seq, context)))),
     ];
-    const leases = reservations.heldBy(tables, former.id);
-    if (thread_seqs.length + leases.length === 0) return [];
+    const held = reservations.heldBy(tables, former.id);
+    if (thread_seqs.length + held.length === 0) return [];
 
-    const moved = `${count(message_seqs.length + sent_seqs.length, "message")} and ${count(leases.length, "reservation")}`;
+    const moved = `${count(message_seqs.length + sent_seqs.length, "message")} and ${count(held.length, "reservation")}`;
     const others = [...new Set(work.flatMap(({ sender, recipient }) => [sender, recipient]))].filter(
       (agent) => ![former.id, heir.id, context.actor.id].includes(agent) && !isSealed(agent),
     );
     const subject = `${heir.name} takes over from ${former.name}`;
     return [
       { type: "message.reassigned", data: { from: former.id, agent: heir.id, message_seqs, sent_seqs, thread_seqs } },
-      ...moveReservations(leases, heir, context),
+      ...moveReservations(held, heir, context),
       ...queuedRequests(context).flatMap((entry) => (entry.data.agent === former.id ? dequeue(entry, "revoked") : [])),
       notice(
         "reassigned",

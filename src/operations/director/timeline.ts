@@ -72,7 +72,7 @@ function spansOf(events: LoggedEvent[], { tables, log }: QueryContext): Span[] {
     end(data.id, data.from, data.path, seq);
     begin(data.id, data.agent, data.path, seq);
   }
-  // A lease that no event here touches is known only if it is still held. Its id says when it began.
+  // A reservation that no event here touches is known only if it is still held. Its id says when it began.
   const lastTime = Date.parse(events.at(-1)?.time ?? log.at(1)?.time ?? "");
   for (const { id, agent, path } of reservations.all(tables)) {
     if (decodeTime(id) <= lastTime && !spans.some((span) => span.id === id)) begin(id, agent, path, null);

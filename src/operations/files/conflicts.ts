@@ -10,14 +10,14 @@ import { commonPath, globOf } from "./patterns.js";
 export type ReservationRequest = Omit<EventData["reservation.queued"], "expires_at">;
 export type QueuedRequest = LoggedEvent<"reservation.queued">;
 
-export interface LeaseConflict {
+export interface Conflict {
   reservation: reservations.Reservation;
   /** A path that both cover. */
   example: string;
 }
 
 export interface Obstacles {
-  leases: LeaseConflict[];
+  held: Conflict[];
   /** These give way, but only to someone who wants them: the holder may yet come back. */
   abandoned: reservations.Reservation[];
   ahead: { entry: QueuedRequest; example: string }[];
@@ -40,7 +40,7 @@ export function queuedRequests({ tables, log }: Context): QueuedRequest[] {
 export function obstaclesTo(asked: ReservationRequest, ahead: QueuedRequest[], context: Context): Obstacles {
   const excludes = (other: { agent: string; shared: boolean | number }): boolean =>
     other.agent !== asked.agent && !(other.shared && asked.shared);
-  const conflicts = new Map<string, LeaseConflict>();
+  const conflicts = new Map<string, Conflict>();
   const own: Obstacles["own"] = new Map();
   const held = new Set<string>();
   for (const pattern of asked.patterns) {
@@ -57,7 +57,7 @@ export function obstaclesTo(asked: ReservationRequest, ahead: QueuedRequest[], c
   // To ask again for what one holds passes nobody.
   const wanted = asked.patterns.filter(({ path }) => !held.has(path));
   return {
-    leases: [...conflicts.values()].filter(({ reservation }) => !isAbandoned(reservation, context)),
+    held: [...conflicts.values()].filter(({ reservation }) => !isAbandoned(reservation, context)),
     abandoned: [...conflicts.values()]
       .map(({ reservation }) => reservation)
       .filter((reservation) => isAbandoned(reservation, context)),
@@ -73,9 +73,9 @@ export function obstaclesTo(asked: ReservationRequest, ahead: QueuedRequest[], c
   };
 }
 
-export function blockersOf({ leases, ahead }: Obstacles): string[] {
+export function blockersOf({ held, ahead }: Obstacles): string[] {
   return [
-    ...new Set([...leases.map(({ reservation }) => reservation.agent), ...ahead.map(({ entry }) => entry.data.agent)]),
+    ...new Set([...held.map(({ reservation }) => reservation.agent), ...ahead.map(({ entry }) => entry.data.agent)]),
   ];
 }
 

@@ -6,15 +6,14 @@ import type { DecisionContext } from "../context.js";
 import { internal } from "../operation.js";
 import type { Obstacles, QueuedRequest, ReservationRequest } from "./conflicts.js";
 
-export function byHolder(leases: reservations.Reservation[]): Map<string, reservations.Reservation[]> {
+export function byHolder(all: reservations.Reservation[]): Map<string, reservations.Reservation[]> {
   const groups = new Map<string, reservations.Reservation[]>();
-  for (const reservation of leases)
-    groups.set(reservation.agent, [...(groups.get(reservation.agent) ?? []), reservation]);
+  for (const reservation of all) groups.set(reservation.agent, [...(groups.get(reservation.agent) ?? []), reservation]);
   return groups;
 }
 
-export function endReservations(leases: reservations.Reservation[], reason: ReservationEnd): Draft[] {
-  return [...byHolder(leases)].map(([agent, held]) => ({
+export function endReservations(ending: reservations.Reservation[], reason: ReservationEnd): Draft[] {
+  return [...byHolder(ending)].map(([agent, held]) => ({
     type: "reservation.ended",
     data: { agent, leases: held.map(({ id, path }) => ({ id, path })), reason },
   }));

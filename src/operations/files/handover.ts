@@ -24,8 +24,8 @@ function entangled(
 export function offeredReservations(typed: string[], context: Context): NonNullable<MessageSent["reservations"]> {
   const held = reservations.heldBy(context.tables, context.actor.id);
   const chosen = typed.flatMap((text) => {
-    const leases = select(text, held, context);
-    if (leases.length > 0) return leases;
+    const selected = select(text, held, context);
+    if (selected.length > 0) return selected;
     throw new PostbookError(
       "not_found",
       `You hold no reservation on ${quoted(text)}, so nothing was sent.`,
@@ -55,8 +55,8 @@ export function takeOverReservations(sender: string, offered: MessageSent["reser
 }
 
 /** A reservation goes to its new holder's worktree, if that belongs to the same repository. */
-export function moveReservations(leases: reservations.Reservation[], heir: roster.Agent, { now }: Context): Draft[] {
-  return leases.map((reservation) => ({
+export function moveReservations(held: reservations.Reservation[], heir: roster.Agent, { now }: Context): Draft[] {
+  return held.map((reservation) => ({
     type: "reservation.moved",
     data: {
       from: reservation.agent,

@@ -15,8 +15,8 @@ export function pathsOf(patterns: reservations.ReservedPattern[]): string {
 }
 
 /** Tells each holder that it has lost these reservations. */
-export function announceLoss(leases: reservations.Reservation[], kind: "lapsed" | "revoked", cause: string): Draft[] {
-  return [...byHolder(leases)].map(([agent, held]) =>
+export function announceLoss(lost: reservations.Reservation[], kind: "lapsed" | "revoked", cause: string): Draft[] {
+  return [...byHolder(lost)].map(([agent, held]) =>
     notice(
       kind,
       [agent],

@@ -42,52 +42,52 @@ export const release = command({
     if (paths.length === 0) return giveUp(held, queued, context);
 
     const chosen = paths.map((typed) => {
-      const leases = select(typed, held, context);
+      const granted = select(typed, held, context);
       // When the director clears the way, those who wait for it keep their places.
-      const turns = isAnyones && leases.length > 0 ? [] : selectTurns(typed, queued, context);
+      const requests = isAnyones && granted.length > 0 ? [] : selectRequests(typed, queued, context);
       const [theirs] =
-        leases.length + turns.length > 0 ? [] : select(typed, reservations.all(tables), context, "exactly");
+        granted.length + requests.length > 0 ? [] : select(typed, reservations.all(tables), context, "exactly");
       if (theirs && of === undefined) throw notYours(roster.nameOf(tables, theirs.agent), quoted(typed));
-      return { leases, turns };
+      return { granted, requests };
     });
     return giveUp(
-      [...new Set(chosen.flatMap(({ leases }) => leases))],
-      [...new Set(chosen.flatMap(({ turns }) => turns))],
+      [...new Set(chosen.flatMap(({ granted }) => granted))],
+      [...new Set(chosen.flatMap(({ requests }) => requests))],
       context,
     );
   },
 
   result(events: LoggedEvent[], _input, { tables, log, actor }): Released {
-    const turns = ofType(events, "reservation.dequeued").map(({ data }) => log.at(data.queued_seq) as QueuedRequest);
+    const requests = ofType(events, "reservation.dequeued").map(({ data }) => log.at(data.queued_seq) as QueuedRequest);
     return {
       released: ofType(events, "reservation.ended").flatMap(({ data }) =>
         data.leases.map((reservation) => ({ ...reservation, holder: roster.nameOf(tables, data.agent) })),
       ),
-      ...(turns.length > 0 && {
-        dequeued: turns.map(({ id, data }) => ({ id, paths: data.patterns.map(({ path }) => path) })),
+      ...(requests.length > 0 && {
+        dequeued: requests.map(({ id, data }) => ({ id, paths: data.patterns.map(({ path }) => path) })),
       }),
       unread: inbox.unreadCount(tables, actor.id),
     };
   },
 });
 
-function selectTurns(typed: string, queued: QueuedRequest[], context: Context): QueuedRequest[] {
+function selectRequests(typed: string, queued: QueuedRequest[], context: Context): QueuedRequest[] {
   const parts = queued.flatMap((entry) =>
     entry.data.patterns.map(({ path }) => ({ id: entry.id, repository: entry.data.repository, path, entry })),
   );
   return select(typed, parts, context).map(({ entry }) => entry);
 }
 
-function giveUp(leases: reservations.Reservation[], turns: QueuedRequest[], { actor }: Context): Draft[] {
-  const others = leases.filter(({ agent }) => agent !== actor.id);
+function giveUp(granted: reservations.Reservation[], requests: QueuedRequest[], { actor }: Context): Draft[] {
+  const others = granted.filter(({ agent }) => agent !== actor.id);
   return [
     ...endReservations(
-      leases.filter(({ agent }) => agent === actor.id),
+      granted.filter(({ agent }) => agent === actor.id),
       "released",
     ),
     ...endReservations(others, "revoked"),
     ...announceLoss(others, "revoked", "the director released it"),
-    ...turns.flatMap((entry) => {
+    ...requests.flatMap((entry) => {
       if (entry.data.agent === actor.id) return [dequeue(entry, "released")];
       const body = `The director took you out of the queue for ${pathsOf(entry.data.patterns)}.`;
       return [dequeue(entry, "revoked"), notice("revoked", [entry.data.agent], "Place in the queue revoked", body)];

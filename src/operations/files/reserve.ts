@@ -129,7 +129,7 @@ function enqueue(
 function refusal(obstacles: Obstacles, isQueued: boolean, context: Context): PostbookError {
   const name = (agent: string): string => roster.nameOf(context.tables, agent);
   const causes = [
-    ...obstacles.leases.map(
+    ...obstacles.held.map(
       ({ reservation, example }) =>
         `${describeReservation(reservationView(reservation, context), context.now)}, which also covers ${example}.`,
     ),

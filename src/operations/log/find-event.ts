@@ -7,7 +7,7 @@ import { findMessages, tidyId } from "../mail/message.js";
 import { maySee } from "./event-view.js";
 
 /** The reservation with this id among those that an event grants. */
-export function leaseIn(event: LoggedEvent, raw: string): { id: string; path: string } | undefined {
+export function reservationIn(event: LoggedEvent, raw: string): { id: string; path: string } | undefined {
   const ending = tidyId(raw);
   return event.type === "reservation.granted" && ending
     ? event.data.leases.find(({ id }) => id.endsWith(ending))
@@ -22,7 +22,7 @@ export function requireEvent(raw: string, context: Context): LoggedEvent {
   const event =
     findMessages(raw, context)[0] ??
     log.at(seq ?? 0) ??
-    (id && (log.withIdEnding(id)[0] ?? log.mentioning(id, 0).find((each) => leaseIn(each, id))));
+    (id && (log.withIdEnding(id)[0] ?? log.mentioning(id, 0).find((each) => reservationIn(each, id))));
   if (event && maySee(event, context)) return event;
   throw new PostbookError(
     "not_found",

@@ -12,7 +12,7 @@ import { type MessageView, viewOf } from "../mail/message-view.js";
 import { type Progress, progressOf } from "../mail/receipt-view.js";
 import { query } from "../operation.js";
 import { type EventView, eventView, maySee, messageSeqsOf } from "./event-view.js";
-import { leaseIn, requireEvent } from "./find-event.js";
+import { requireEvent, reservationIn } from "./find-event.js";
 
 const MOST_WAKE_EVENTS = 100;
 
@@ -66,12 +66,12 @@ export const inspect = query({
         ...(history.length === LIMITS.pageItems && { history_truncated: true }),
       };
     }
-    const lease = leaseIn(event, id);
-    if (lease && event.type === "reservation.granted") {
-      const live = reservations.byId(tables, lease.id);
+    const reservation = reservationIn(event, id);
+    if (reservation && event.type === "reservation.granted") {
+      const live = reservations.byId(tables, reservation.id);
       const queued = log.at(event.data.queued_seq ?? 0);
       return {
-        ...told([...(queued ? [queued] : []), ...laterThan(event, lease.id, context)]),
+        ...told([...(queued ? [queued] : []), ...laterThan(event, reservation.id, context)]),
         reservation: live ? reservationView(live, context) : null,
       };
     }

@@ -71,7 +71,7 @@ function workMoved({ data }: LoggedEvent<"work.advanced">, events: LoggedEvent[]
   const { id, data: message } = messageAt(data.message_seq, context);
   const moved = ofType(events, "reservation.moved").map((event) => event.data.id);
   const paths = (hasMoved: boolean): string[] =>
-    (message.reservations ?? []).filter((lease) => moved.includes(lease.id) === hasMoved).map(({ path }) => path);
+    (message.reservations ?? []).filter(({ id }) => moved.includes(id) === hasMoved).map(({ path }) => path);
   return {
     id,
     status: data.status,

@@ -51,7 +51,7 @@ export interface Attempt {
   obstacle?: Deferral | undefined;
 }
 
-/** Takes the agent's one claim for the caller's session, if a wake is owed and nothing holds it back. */
+/** Takes the agent's one lease for the caller's session, if a wake is owed and nothing holds it back. */
 export function leaseWake({ path, budget, obstacle }: Attempt, context: DecisionContext): Draft[] {
   const { tables, actor, presence, now } = context;
   const session = sessions.byId(tables, actor.session);
@@ -60,7 +60,7 @@ export function leaseWake({ path, budget, obstacle }: Attempt, context: Decision
   const cursor = wakes.cursorOf(tables, actor.id);
   const lost = isTurnLost(cursor, context) ? takeBack("its turn fell silent", context) : [];
   if (lost.length > 0) return lost;
-  // The size of the age, since a clock that was set back must not hold a claim for ever.
+  // The size of the age, since a clock that was set back must not hold a lease for ever.
   const seconds = Math.abs(now - Date.parse(cursor.state_at ?? "")) / 1000;
   const state = isHeld(actor.id, cursor, tables) ? cursor.state : null;
   const isUnderWay = state === "leased" || state === "delivered" || state === "stored";

@@ -133,7 +133,7 @@ export class Copy extends Store {
     return committed;
   }
 
-  /** Most writes meet no rival, and take one round trip. One that does waits for its turn and decides again. */
+  /** Most writes meet no rival, and take one round trip. One that does waits for the lock and decides again. */
   private async commitOrQueue(commit: Commit): Promise<Committed> {
     // The monotonic clock stands still while a laptop sleeps.
     if (!this.heard || Math.abs(Date.now() - this.heard.atByClock) > FRESH_MILLISECONDS) await this.catchUp();

@@ -18,7 +18,8 @@ interface Asking {
 
 /** An account's log at a hub. docs/machines.md lists the routes. */
 export class HubLog implements RemoteLog {
-  private turn: string | undefined;
+  /** The lock that this client holds or waits for. The protocol calls it a turn. */
+  private lockId: string | undefined;
 
   constructor(
     readonly name: string,
@@ -30,18 +31,18 @@ export class HubLog implements RemoteLog {
   }
 
   async append(records: EventRecord[], holdsLock: boolean): Promise<boolean> {
-    const body = { records, has_turn: holdsLock, turn: this.turn };
-    // The hub ends the turn with the append.
-    this.turn = undefined;
+    const body = { records, has_turn: holdsLock, turn: this.lockId };
+    // The hub unlocks with the append.
+    this.lockId = undefined;
     return (await this.ask<{ stored: boolean }>("hub/append", { body })).stored;
   }
 
   async lockForAppend(): Promise<() => void> {
     const turn = newId();
     await this.ask("hub/take-turn", { body: { turn }, waitSeconds: LIMITS.lockWaitSeconds });
-    this.turn = turn;
+    this.lockId = turn;
     return () => {
-      if (this.turn === turn) this.ask("hub/end-turn", { body: { turn } }).catch(() => {});
+      if (this.lockId === turn) this.ask("hub/end-turn", { body: { turn } }).catch(() => {});
     };
   }
 

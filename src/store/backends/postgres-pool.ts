@@ -4,7 +4,7 @@ import { LIMITS } from "../../limits.js";
 import type { PostgresUrl } from "./postgres-url.js";
 import { unreachable } from "./remote-log.js";
 
-/** One listens, one holds a turn, and the others ask. */
+/** One listens, one holds the lock, and the others ask. */
 const MOST_CONNECTIONS = 5;
 
 /** Connections to whichever of a database's hosts is the primary. */

@@ -66,7 +66,7 @@ export class PostgresLog implements RemoteLog {
     return this.pool.value("append", `SELECT ${this.schema}.append($1, $2)`, JSON.stringify(records), holdsLock);
   }
 
-  /** The server ends the session of a client that hangs in its turn. */
+  /** The server ends the session of a client that hangs with the lock. */
   lockForAppend(): Promise<() => void> {
     return this.pool.withClient(async (client) => {
       await client.query({

@@ -31,11 +31,11 @@ export interface RemoteLog {
   readonly name: string;
   pull(cursor: Cursor, purpose?: "export"): Promise<Page>;
   /**
-   * Appends all of the records if the log ends just before the first, and unless another writer has the turn.
+   * Appends all of the records if the log ends just before the first, and unless another writer has the lock.
    * Returns whether the log holds them, so it is safe to repeat.
    */
   append(records: EventRecord[], holdsLock: boolean): Promise<boolean>;
-  /** Waits in line, and returns the way to end the turn. One that is kept too long ends by itself. */
+  /** Waits in line, and returns the way to unlock. A lock that is kept too long ends by itself. */
   lockForAppend(): Promise<() => void>;
   note(facts: PresenceEntry[]): Promise<void>;
   /** Resolves when the log may have grown past this position, and after a while in any case. */

@@ -28,7 +28,7 @@ export function attach(id: string, screen: Screen, report: (state: Attachment) =
   const tell = (message: object): void => {
     if (hasCaughtUp && socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
   };
-  const claimSize = (): void => {
+  const takeSize = (): void => {
     const room = screen.room();
     if (room) tell({ type: "resize", ...room });
   };
@@ -37,7 +37,7 @@ export function attach(id: string, screen: Screen, report: (state: Attachment) =
     await screen.write(recent);
     if (socket.readyState !== WebSocket.OPEN) return;
     hasCaughtUp = true;
-    claimSize();
+    takeSize();
     report("attached");
   };
   const connect = (): void => {
@@ -64,8 +64,8 @@ export function attach(id: string, screen: Screen, report: (state: Attachment) =
     for (const [data] of typed.matchAll(INPUT_PARTS)) tell({ type: "input", data });
   });
   // Of several viewers, the one that was used last sets the size.
-  screen.terminal.textarea?.addEventListener("focus", claimSize);
-  screen.onRoomChange = claimSize;
+  screen.terminal.textarea?.addEventListener("focus", takeSize);
+  screen.onRoomChange = takeSize;
   connect();
   return () => {
     clearTimeout(retry);
