@@ -3,11 +3,11 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
 /** Imports a module whose text re-exports from the TypeScript sources. It needs no build of Postbook. */
-export async function importSources(name, contents) {
-  // From here, the bundle finds the installed packages.
-  const outfile = resolve(`node_modules/.cache/postbook/${name}.mjs`);
+export async function importSources(name, contents, { tree = ".", folder = "node_modules/.cache/postbook" } = {}) {
+  // From that folder, the bundle finds the installed packages.
+  const outfile = resolve(folder, `${name}.mjs`);
   await build({
-    stdin: { contents, resolveDir: "." },
+    stdin: { contents, resolveDir: tree },
     outfile,
     bundle: true,
     packages: "external",

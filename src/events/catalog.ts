@@ -294,7 +294,7 @@ export type SessionEnd = "closed" | "died" | "unclaimed" | "displaced" | "succee
 export type EventType = keyof EventData;
 
 /** What every release can read. This list never changes. */
-const FIRST_VERSIONS = {
+export const FIRST_VERSIONS = {
   "log.created": 1,
   "repository.registered": 1,
   "repository.aliased": 1,
