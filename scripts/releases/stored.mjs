@@ -8,7 +8,9 @@ import { programOf } from "./build.mjs";
 import { importFrom } from "./import-from.mjs";
 import { viewsOf } from "./views.mjs";
 
-const MOST_SEEDS = 200;
+const MOST_SEEDS = 20;
+/** Enough for one run to reach the rarest events. */
+const STEPS = 2500;
 const EXPORT_BYTES = 64 * 1024 * 1024;
 const SIMULATOR = `
   export { simulate } from "./test/simulator/simulate.ts";
@@ -23,13 +25,9 @@ async function simulatedHome(tree, scratch) {
   let missing = [];
   for (let seed = 1; seed <= MOST_SEEDS; seed++) {
     const home = join(scratch.root, `seed-${seed}`);
-    const types = new Set((await simulate(seed, home, { steps: 700, keeps: true })).map(({ type }) => type));
-    missing = Object.keys(EVENT_VERSIONS).filter((type) => !types.has(type) && type !== "log.upgraded");
-    if (missing.length > 0) continue;
-    // The simulator's log is not shared, so nothing in it asks for this.
-    if ("log.upgraded" in EVENT_VERSIONS)
-      postbook(tree, { ...scratch, env: { ...scratch.env, POSTBOOK_HOME: home } }, "backend", "upgrade");
-    return home;
+    const types = new Set((await simulate(seed, home, { steps: STEPS, keeps: true })).map(({ type }) => type));
+    missing = Object.keys(EVENT_VERSIONS).filter((type) => !types.has(type));
+    if (missing.length === 0) return home;
   }
   throw new Error(`No seed writes every type of event. Give the simulator a step for: ${missing.join(", ")}.`);
 }
