@@ -112,7 +112,7 @@ export function checkOldHub(builds, machines) {
     const upgrade = stage.newer.director("backend", "upgrade");
     // A hub that could not read the upgraded log has to refuse, and go on serving.
     if (builds.hasSameEvents) await upgrade;
-    else await assert.rejects(upgrade, { code: "store_newer" });
+    else await assert.rejects(upgrade, { code: "store_newer", message: /^The hub .* too old/, hint: /upgrade/ });
     await exchangeMail(stage);
   });
 }

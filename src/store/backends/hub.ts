@@ -85,6 +85,15 @@ export class HubLog implements RemoteLog {
       const advice = "Get an account's token from its host, and run `postbook login`.";
       throw new PostbookError(code, `The hub ${this.name} refuses this machine's token.`, advice);
     }
+    // The hub's own words would tell this machine to restart and upgrade, which cannot help.
+    if (code === "store_newer") {
+      const advice = "Ask its host to upgrade Postbook there and restart `postbook serve`, then try again.";
+      throw new PostbookError(
+        code,
+        `The hub ${this.name} runs a release of Postbook that is too old for this.`,
+        advice,
+      );
+    }
     // A hub that is stopping calls off its waits.
     throw new PostbookError(code === "cancelled" ? "store_unavailable" : code, message, hint, { details });
   }
