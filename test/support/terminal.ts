@@ -20,7 +20,10 @@ export function terminal(
     if (isOpen) tmux("kill-server");
     isOpen = false;
   };
-  onTestFinished(close);
+  onTestFinished(({ task }) => {
+    if (isOpen && task.result?.state === "fail") console.error(`A terminal last showed:\n${screen().trimEnd()}`);
+    close();
+  });
   const screen = (...flags) => tmux("capture-pane", "-p", "-J", ...flags);
   let commands = 0;
 

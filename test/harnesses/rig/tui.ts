@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { onTestFailed, onTestFinished, vi } from "vitest";
+import { vi } from "vitest";
 import { terminal } from "../../support/terminal.js";
 
 const PROBE = "¤";
@@ -11,9 +11,6 @@ export async function openTui(box, { ready, question, ...options }) {
   const { tmux, screen, close } = terminal(box, options);
   // If the harness dies, its last words stay on the screen.
   tmux("set-option", "-g", "remain-on-exit", "on");
-  let lastScreen = "";
-  onTestFinished(() => void (lastScreen = tmux("list-sessions") && screen()));
-  onTestFailed(() => console.error(`The terminal last showed:\n${lastScreen.trimEnd()}`));
   const press = (...keys) => void tmux("send-keys", ...keys);
   const draft = (text) => press("-l", "--", text);
 
