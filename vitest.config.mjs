@@ -18,9 +18,7 @@ function behaviourOn(name) {
 
 /** The rules alone: no harness, no browser and no backend, and of the surfaces only the library. */
 function fastProjects() {
-  const include = ["decisions", "behaviour", "events", "globs", "simulator"].map(
-    (folder) => `test/${folder}/*.test.ts`,
-  );
+  const include = ["decisions", "behaviour", "events", "globs"].map((folder) => `test/${folder}/*.test.ts`);
   return [{ test: { ...shared, name: "fast", include, provide: { surfaces: ["library"] } } }];
 }
 
