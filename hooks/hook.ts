@@ -11,13 +11,11 @@ import { isSwitchedOff } from "../src/harnesses/opt-out.js";
 import { recordFault } from "../src/machine/faults.js";
 import { thisProcess } from "../src/machine/processes.js";
 import { ownProgram } from "../src/machine/programs.js";
-import { answerHook, fitHook, momentOf } from "../src/wake/answer-hook.js";
+import { answerHook, fitHook, HELD_UP_MILLISECONDS, momentOf, onlooker } from "../src/wake/answer-hook.js";
 import { judgeEdit } from "../src/wake/judge-edit.js";
 import { storeMissed } from "./catch-up.js";
 import { keepMissed, startCatchingUp } from "./missed.js";
 
-/** Some hooks are killed after a second, so one that is held up saves its report well before that. */
-const HELD_UP_MILLISECONDS = 400;
 const ASKING_MILLISECONDS = 2000;
 
 function print(output: object | undefined): void {
@@ -80,7 +78,7 @@ async function answerWithoutName(error: unknown, event: HookEvent, caller: Calle
   if (!/^(no_identity|forbidden|invalid_input|too_large)$/.test(code)) throw error;
   // A headless run without a name, or a session whose name was taken, is no fault.
   if (code !== "no_identity") recordFault(`hook ${caller.session?.harness}`, error);
-  const { deny } = await judgeEdit(event.files ?? [], { ...caller, surface: "cli", fixedName: undefined }, door);
+  const { deny } = await judgeEdit(event.files ?? [], onlooker(caller), door);
   const isTold = event.moment === "start" && !caller.session?.isHeadless;
   const context = isTold ? `Postbook: this session has no name. ${message} ${hint}` : undefined;
   print(event.reply({ context: fitHook(context), deny: fitHook(deny) }));

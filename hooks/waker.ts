@@ -1,4 +1,4 @@
-import { readFileSync, writeSync } from "node:fs";
+import { existsSync, readFileSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { CallerSession } from "../src/bus/caller.js";
 import type { Door } from "../src/bus/door.js";
@@ -24,16 +24,20 @@ const LOOK_MILLISECONDS = 250;
 
 async function follow(options: Omit<WakerOptions, "door">, isNeeded?: (door: Door) => Promise<boolean>): Promise<void> {
   const door = await openDoor();
+  let isSwitched = false;
   try {
     if (isNeeded && !(await isNeeded(door))) return;
     // A plugin may be the first to speak for its session. Later calls must not repeat what it reported then.
     if (options.host === "plugin") await checkInAs({ ...options.caller, checkout: undefined }, "aside", door);
     await new Waker({ ...options, door, caller: { ...options.caller, activity: {}, checkout: undefined } }).run();
   } catch (error) {
-    if (errorCode(error) !== "no_identity") throw error;
+    isSwitched = errorCode(error) === "backend_switched" && existsSync(door.home.store);
+    if (!isSwitched && errorCode(error) !== "no_identity") throw error;
   } finally {
     await door.close();
   }
+  // The store that has taken this one's place may know the session too.
+  if (isSwitched) await follow(options, isNeeded);
 }
 
 /**

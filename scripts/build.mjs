@@ -37,6 +37,7 @@ const RARELY_USED = [
   "stream/consumers",
   "timers/promises",
   "tty",
+  "worker_threads",
 ];
 
 /** jsonc-parser makes 1,200 strings for its formatter as it loads, which only a program that edits needs. */

@@ -16,9 +16,9 @@ const LAYERS = [
   ["web"],
 ];
 const BUS = LAYERS.findIndex(([folder]) => folder === "bus");
-/** What the layers above the bus may have of it and of the store. Choosing a backend has to work with no store open. */
+/** What the layers above the bus may have of it and of the store. Choosing a backend and restoring have to work with no store open. */
 const OUTWARD =
-  /^src\/(bus\/(door|open-door|open|caller)|store\/(activity|backends\/(choice|status|switching|postgres-url)))\.ts$/;
+  /^src\/(bus\/(door|open-door|open|caller)|store\/(activity|restore|backends\/(choice|status|switching|postgres-url)))\.ts$/;
 /** These would let them make up an operation of their own, and so be handed the store. */
 const DEFINERS = /\b(query|command|action|task|internal)\b/;
 

@@ -15,6 +15,7 @@ const sources = await importSources(
   `export * as OPERATIONS from "./src/operations/catalog.ts";
    export { inputSchema } from "./src/operations/input/schema.ts";
    export { AJV_OPTIONS } from "./src/operations/input/validators.ts";
+   export { EVENT_AJV_OPTIONS, SCHEMAS } from "./src/events/schemas/event-validators.ts";
    export { TOOLS } from "./src/operations/tools.ts";
    export { APPROVED_TOOLS } from "./src/harnesses/approved-tools.ts";
    export { everydayCommands } from "./src/cli/everyday-groups.ts";
@@ -47,6 +48,17 @@ function validators(files) {
   return `${standaloneCode(ajv, Object.fromEntries(names))}\nexports.validatorOf = (operation) => exports[operation.name];`;
 }
 
+const eventAjv = new Ajv({ ...sources.EVENT_AJV_OPTIONS, schemas: sources.SCHEMAS, code: { source: true } });
+const eventNames = Object.keys(sources.SCHEMAS).map((name) => [name, name]);
+const eventCode = standaloneCode(eventAjv, Object.fromEntries(eventNames));
+
+/** Most runs check no event, so the code is not even looked at before one does. */
+function eventValidators() {
+  return `let all;
+    function load(exports) { ${eventCode}; return exports; }
+    exports.eventValidator = (name) => (all ??= load({}))[name];`;
+}
+
 function tools() {
   const defined = DEFINED.filter(({ operation }) => sources.TOOLS.includes(operation));
   const imports = defined.map(({ file, exported }) => `import { ${exported} } from "./${file}";`);
@@ -56,6 +68,7 @@ function tools() {
 const MODULES = new Map(
   Object.entries({
     "src/operations/input/validators.ts": validators,
+    "src/events/schemas/event-validators.ts": eventValidators,
     "src/operations/tools.ts": tools,
     "src/harnesses/approved-tools.ts": () => `export const APPROVED_TOOLS = ${JSON.stringify(sources.APPROVED_TOOLS)};`,
   }).map(([file, generate]) => [file, mustMatch(file, generate)]),
@@ -67,7 +80,7 @@ export function derivedModules(files = FILES) {
     name: "derived-modules",
     setup({ onResolve, onLoad }) {
       // Outside the package, ajv's CommonJS is not taken for an ES module.
-      onResolve({ filter: /\/(validators|tools|approved-tools)\.js$/ }, ({ path, resolveDir }) => {
+      onResolve({ filter: /\/(validators|event-validators|tools|approved-tools)\.js$/ }, ({ path, resolveDir }) => {
         const file = relative(".", join(resolveDir, path.replace(/js$/, "ts")));
         return MODULES.has(file) ? { path: file, namespace: "derived" } : undefined;
       });

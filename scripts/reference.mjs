@@ -16,6 +16,8 @@ const definitions = await importSources(
    export { toolsOf } from "./src/operations/tool-groups.ts";
    export { buildProgram } from "./src/cli/program.ts";
    export { EVENT_VERSIONS } from "./src/events/catalog.ts";
+   export { EVENT_SCHEMAS } from "./src/events/schemas/index.ts";
+   export { CONTENT } from "./src/events/schemas/content.ts";
    export { API } from "./src/api/http/route.ts";
    export { ROUTES } from "./src/api/http/routes.ts";
    export { ROUTES as RELAY_ROUTES } from "./src/api/relay/app.ts";`,

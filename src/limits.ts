@@ -38,6 +38,8 @@ export const LIMITS = {
   wakeRetries: 3,
   silentTurnSeconds: 10 * 60,
   lockWaitSeconds: 30,
+  /** How long a call that only has to read waits for the lock, before it goes on without its writes. */
+  readerWaitSeconds: 1.5,
   backendSeconds: 10,
   appendLockSeconds: 5,
   /** How long a hub holds a request for changes. Proxies commonly give up after a minute. */

@@ -1,62 +1,47 @@
-import { SymbolFlags, TypeFormatFlags } from "typescript/sync";
-import { code, prose, table } from "./markdown.mjs";
-import { withChecker } from "./type-checker.mjs";
+import { code, codes, prose, table } from "./markdown.mjs";
 
-const DEFINING_FILES = [
-  "src/events/catalog.ts",
-  "src/events/content.ts",
-  "src/machine/place.ts",
-  "src/machine/processes.ts",
-  "src/sealed/keys.ts",
-];
+export function eventsPage({ EVENT_VERSIONS, EVENT_SCHEMAS, CONTENT }) {
+  /** It grows while it is listed, since one type may name another. */
+  const titled = new Map([[CONTENT.title, CONTENT]]);
 
-export function eventsPage({ EVENT_VERSIONS }) {
-  return withChecker((checker, exportsOf) => {
-    const named = new Map(DEFINING_FILES.flatMap(exportsOf).map((symbol) => [symbol.name, symbol]));
-    /** It grows while it is listed, since one type may name another. */
-    const mentioned = new Set(["Content"]);
+  function spell(schema) {
+    const { title, type, items, properties, additionalProperties, nullable } = schema;
+    const words = schema.enum ?? schema.examples;
+    if (nullable) return `${spell({ ...schema, nullable: false })} or null`;
+    if (title) return titled.set(title, titled.get(title) ?? schema) && `[${title}](#${title.toLowerCase()})`;
+    if (words) return `${schema.enum ? "one of" : "such as"} ${codes(words)}`;
+    if (items) return `list of ${spell(items)}`;
+    if (properties) return code(`{ ${Object.keys(properties).join(", ")} }`);
+    if (additionalProperties) return `${spell(additionalProperties)} by name`;
+    return schema.refersTo ? `${type} (${schema.refersTo})` : (type ?? code(schema.const));
+  }
 
-    const commentOn = (symbol) => prose(checker.getDocumentationCommentOfSymbol(symbol));
-    const spell = (type, flags = 0) => {
-      const text = checker.typeToString(type, undefined, TypeFormatFlags.NoTruncation | flags);
-      for (const [word] of text.matchAll(/\b[A-Z]\w+/g)) if (named.has(word)) mentioned.add(word);
-      return code(text.replaceAll(" | undefined", "").replaceAll("; }", " }"));
-    };
-    const fieldsTable = (type) =>
-      table(
-        ["Field", "Type", "Meaning"],
-        checker
-          .getPropertiesOfType(type)
-          .map((field) => [
-            code(field.flags & SymbolFlags.Optional ? `${field.name}?` : field.name),
-            spell(checker.getTypeOfSymbol(field)),
-            commentOn(field),
-          ]),
-      );
+  const fieldsTable = ({ properties, required }) =>
+    table(
+      ["Field", "Type", "Meaning"],
+      Object.entries(properties).map(([name, field]) => [
+        code(required.includes(name) ? name : `${name}?`),
+        spell(field),
+        field.title ? "" : prose(field.description),
+      ]),
+    );
 
-    const events = checker
-      .getPropertiesOfType(checker.getDeclaredTypeOfSymbol(named.get("EventData")))
-      .toSorted((one, other) => (one.name < other.name ? -1 : 1))
-      .flatMap((event) => [
-        `### ${event.name}`,
-        `Version ${EVENT_VERSIONS[event.name]}. ${commentOn(event)}`.trim(),
-        fieldsTable(checker.getTypeOfSymbol(event)),
-      ]);
-    const types = [];
-    for (const name of mentioned) {
-      const symbol = named.get(name);
-      const type = checker.getDeclaredTypeOfSymbol(symbol);
-      const isInterface = symbol.flags & SymbolFlags.Interface;
-      types.push(`### ${name}`, commentOn(symbol));
-      types.push(isInterface ? fieldsTable(type) : spell(type, TypeFormatFlags.InTypeAlias));
-    }
-    return [
-      "# Events",
-      `${commentOn(named.get("EventData"))} These are the fields of its [\`data\` column](../log-format.md#events); one with \`?\` may be absent. Prose is kept apart, as [content](#content).`,
-      "## Types of event",
-      ...events,
-      "## Types of field",
-      ...types,
-    ];
-  });
+  const events = Object.keys(EVENT_SCHEMAS)
+    .sort()
+    .flatMap((type) => [
+      `### ${type}`,
+      `Version ${EVENT_VERSIONS[type]}. ${prose(EVENT_SCHEMAS[type].description)}`.trim(),
+      fieldsTable(EVENT_SCHEMAS[type]),
+    ]);
+  const types = [];
+  for (const [title, schema] of titled) types.push(`### ${title}`, prose(schema.description), fieldsTable(schema));
+  return [
+    "# Events",
+    "These are the fields of each event's [`data` column](../log-format.md#events); one with `?` may be absent. Prose is kept apart, as [content](#content).",
+    "A word in brackets says what a field refers to, and that must exist earlier in the log. An agent, repository, session or launch has the id of the event that made it, and an integer is a position. A later release may add optional fields, and more words where it says *such as*.",
+    "## Types of event",
+    ...events,
+    "## Types of field",
+    ...types,
+  ];
 }

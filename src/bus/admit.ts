@@ -12,7 +12,7 @@ import type * as sessions from "../projections/sessions.js";
 import type { Caller } from "./caller.js";
 import { SYSTEM_ACTOR } from "./caller.js";
 import { boundSession, identify, requireSameCaller } from "./identify.js";
-import type { Admitted, Runtime } from "./runtime.js";
+import type { Admitted, Patience, Runtime } from "./runtime.js";
 import { type Remembered, stand } from "./standing.js";
 import type { Surveyed } from "./survey.js";
 
@@ -25,11 +25,12 @@ export interface Admission {
   isPassive?: boolean | undefined;
   /** A look at the past changes nothing, and neither does a GET. */
   leavesNoTrace?: boolean;
+  patience?: Patience | undefined;
 }
 
 /** Finds out who is calling and where, registers them if they are new, and notes that they were seen. */
 export async function admit(runtime: Runtime, admission: Admission): Promise<Admitted> {
-  const { as, usesPlace, isPassive, leavesNoTrace } = admission;
+  const { as, usesPlace, isPassive, leavesNoTrace, patience } = admission;
   const { actor, caller, due, remembered, checkCaller } = await recognise(runtime, admission);
   // Someone who acts as an agent from elsewhere does not show where the agent is.
   const speaksForPlace = actor.kind === "agent" && !isPassive && (as === undefined || caller.surface === "library");
@@ -37,7 +38,7 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Adm
   const freshness = mayHaveMoved ? "current" : usesPlace;
   const standing =
     freshness && (await stand(runtime, { ...remembered, caller, freshness, surveys: admission.surveys }));
-  const admitted: Admitted = { actor, caller, ...standing };
+  const admitted: Admitted = { actor, caller, patience, ...standing };
 
   if (due.heartbeat && (caller.proven || !leavesNoTrace)) await runtime.presence.heartbeat(actor.id);
   if (leavesNoTrace) return { ...admitted, checkCaller };
@@ -51,7 +52,7 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Adm
     });
   if (speaksForPlace && freshness === "current" && (worktree ?? admitted.place?.worktree) === admitted.place?.worktree)
     await runtime.apply(follow, { isProject: caller.project === "named" }, admitted);
-  if (due.reservations) await runtime.settle();
+  if (due.reservations) await runtime.settle(patience);
   if (due.reservations && !isPassive) await runtime.apply(renew, undefined, admitted);
   const state = caller.activity?.state;
   if (due.confirmation && !isPassive)

@@ -7,6 +7,7 @@ import type { Envelope } from "../operations/input/schema.js";
 import { markRead } from "../operations/mail/receipts.js";
 import type { ActionContext, AnyOperation, Operation, Query, Task } from "../operations/operation.js";
 import * as inbox from "../projections/inbox.js";
+import { storeIsReplaced } from "../store-errors.js";
 import { admit } from "./admit.js";
 import { principalOf } from "./authenticate.js";
 import type { Caller } from "./caller.js";
@@ -67,6 +68,7 @@ export class Dispatcher implements Door {
     const { runtime } = this;
     const { as, retry_key, at, ...input } = parseInput(operation, raw);
     if (operation.reach !== "machine") await runtime.catchUp(operation.reach);
+    else if (runtime.store.isReplaced()) throw storeIsReplaced(this.home.store);
     const mayBeRefused = runtime.store.isShared && operation.reach !== undefined;
     const isLookOnly = at !== undefined || call.isLookOnly === true || mayBeRefused;
     return this.run(operation, input, { ...call, as, retry_key, at, isLookOnly });
@@ -81,7 +83,8 @@ export class Dispatcher implements Door {
       return operation.run(input, this.actionContext({ actor: SYSTEM_ACTOR }, call));
     }
 
-    if (!isLookOnly && operation.settles) await runtime.settle();
+    const patience = operation.kind === "query" || operation.worksWhileLocked ? {} : undefined;
+    if (!isLookOnly && operation.settles) await runtime.settle(patience);
     const found = await admit(runtime, {
       caller,
       as,
@@ -90,6 +93,7 @@ export class Dispatcher implements Door {
       surveys: operation.surveys?.(input),
       isPassive: operation.isPassive,
       leavesNoTrace: isLookOnly,
+      patience,
     });
     const admitted = { ...found, resultCharacters };
     switch (operation.kind) {
@@ -119,7 +123,11 @@ export class Dispatcher implements Door {
     const { runtime } = this;
     const result = await runtime.query(admitted, (context) => query.run(input, context));
     const delivered = (!call.isLookOnly && query.delivers?.(result, input)) || [];
-    if (delivered.length === 0 || (await runtime.apply(markRead, delivered, admitted)).length === 0) return result;
+    if (delivered.length === 0) return result;
+    if ((await runtime.apply(markRead, delivered, admitted)).length === 0) {
+      const { failure } = admitted.patience ?? {};
+      return failure ? { ...result, warning: `This mail stays unread. ${failure.message}` } : result;
+    }
     return {
       ...result,
       unread: await runtime.query(admitted, ({ tables, actor }) => inbox.unreadCount(tables, actor.id)),

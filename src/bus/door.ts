@@ -38,7 +38,7 @@ export interface Door {
   call<Input, Result>(task: Task<Input, Result>, input: Input): Promise<Result>;
   /** Undefined unless this is the director key, or the valid token of a session or an actor. */
   authenticate(secret: string): Promise<Principal | undefined>;
-  /** Whether the home has been given another backend since, so that this door leads nowhere. */
+  /** Whether the home has been given another backend or another file since, so that this door leads nowhere. */
   isSwitched(): boolean;
   /** Ends waits, and lets every other call finish. */
   drain(): Promise<void>;

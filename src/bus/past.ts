@@ -1,6 +1,6 @@
 import { PostbookError } from "../errors.js";
 import { Connection } from "../events/connection.js";
-import { Log } from "../events/log.js";
+import type { LogReader } from "../events/log.js";
 import { isoTime } from "../machine/clock.js";
 import type { QueryContext } from "../operations/context.js";
 import { parseMoment } from "../operations/input/time.js";
@@ -34,7 +34,7 @@ export class Past {
   query<Result>(at: string, needsSearch: boolean, work: (context: PastContext) => Result): Promise<Result> {
     const result = this.lastQuery.then(async () => {
       const { position, now } = await this.store.read(() => this.resolve(at));
-      const log = new Log(this.store.connection, position);
+      const log = this.store.log.endingAt(position);
       // The index is most of the work, and a redaction could not reach it here, so it is neither usual nor kept.
       if (needsSearch || (this.kept && this.kept.position > position)) this.close();
       try {
@@ -61,7 +61,7 @@ export class Past {
     );
   }
 
-  private async replay(log: Log, position: number, needsSearch: boolean): Promise<Tables> {
+  private async replay(log: LogReader, position: number, needsSearch: boolean): Promise<Tables> {
     const projections = PROJECTIONS.filter(({ name }) => needsSearch || name !== "search");
     if (!this.kept) {
       this.kept = { tables: new Tables(await Connection.open("")), position: 0 };

@@ -4,7 +4,7 @@ import { recordFault } from "../machine/faults.js";
 import { newToken } from "../machine/random.js";
 import { mayUnblock } from "../operations/due.js";
 import type { Command } from "../operations/operation.js";
-import { fingerprintOf, type Retry } from "../store/retries.js";
+import type { Retry } from "../store/retries.js";
 import type { Admitted, Runtime } from "./runtime.js";
 
 async function commit(
@@ -24,17 +24,21 @@ async function commit(
     (await runtime.store.read(() => decide(runtime.store.now()))).length === 0;
   const { events, duplicate } = isIdle
     ? { events: [], duplicate: false }
-    : await runtime.commit({
-        actor: admitted.actor.id,
-        session: admitted.actor.session,
-        retry: retryOf(runtime, command, input, admitted, key),
-        decide,
-      });
+    : await runtime.commit(
+        {
+          actor: admitted.actor.id,
+          session: admitted.actor.session,
+          retry: retryOf(runtime, command, input, admitted, key),
+          decide,
+        },
+        admitted.patience,
+      );
   // The command is stored, so a failure here must not look like its own; a later call makes it up.
-  if (mayUnblock(events)) await runtime.settle().catch((error) => recordFault("settle", error, runtime.home.path));
-  await command.afterCommit?.(events, input, runtime.taskContext(admitted));
+  if (mayUnblock(events))
+    await runtime.settle(admitted.patience).catch((error) => recordFault("settle", error, runtime.home.path));
+  const added = await command.afterCommit?.(events, input, runtime.taskContext(admitted));
   const result = await runtime.query(admitted, (context) => command.result(events, input, context));
-  return duplicate ? { ...result, duplicate } : result;
+  return added || duplicate ? { ...result, ...added, ...(duplicate && { duplicate }) } : result;
 }
 
 export async function runCommand(
@@ -57,12 +61,12 @@ function retryOf(
   admitted: Admitted,
   key: string | undefined,
 ): Retry | undefined {
-  if (key !== undefined) return { command: name, key, fingerprint: fingerprintOf(admitted.actor.id, name, input) };
+  if (key !== undefined) return { command: name, key, input };
   // Models retry without a key. A program that sends the same thing twice means it.
   if (!isRepeatOf || admitted.caller?.surface !== "mcp") return undefined;
   return {
     command: name,
-    fingerprint: fingerprintOf(admitted.actor.id, name, input),
+    input,
     isRepeatOf: (events: LoggedEvent[]) => isRepeatOf(events, runtime.decisionContext(admitted, runtime.store.now())),
   };
 }

@@ -1,6 +1,7 @@
 import { PostbookError } from "../errors.js";
 import { DIRECTOR } from "../events/catalog.js";
 import type { LoggedEvent } from "../events/event.js";
+import { LIMITS } from "../limits.js";
 import { type Home, machineKey, prepareHome } from "../machine/home.js";
 import type { Place } from "../machine/place.js";
 import { locate } from "../machine/place.js";
@@ -18,6 +19,7 @@ import { openStore, remoteOf } from "../store/backends/open-store.js";
 import type { RemoteLog } from "../store/backends/remote-log.js";
 import { LivePresence } from "../store/presence.js";
 import type { Commit, Committed, Store } from "../store/store.js";
+import { isLocked, storeIsReplaced } from "../store-errors.js";
 import type { Caller } from "./caller.js";
 import { DIRECTOR_ACTOR, SYSTEM_ACTOR } from "./caller.js";
 import { Past } from "./past.js";
@@ -42,6 +44,12 @@ export interface RuntimeOptions {
   account?: { remote?: RemoteLog | undefined };
 }
 
+/** Shared by the writes that one call can do without. */
+export interface Patience {
+  /** Why one of them was given up. The others then do not wait at all. */
+  failure?: PostbookError;
+}
+
 /** Who acts, from where. It is all that the contexts of one call differ by. */
 export interface Admitted {
   actor: Actor;
@@ -50,6 +58,7 @@ export interface Admitted {
   survey?: Survey | undefined;
   resultCharacters?: number | undefined;
   tokenHash?: string | undefined;
+  patience?: Patience | undefined;
   /** Runs inside the commit, and throws if the caller is no longer who it was found to be. */
   checkCaller?: () => void;
 }
@@ -63,7 +72,7 @@ export class Runtime {
   private constructor(
     readonly home: Home,
     readonly store: Store,
-    readonly isSwitched: () => boolean,
+    private readonly hasOtherBackend: () => boolean,
     private readonly machine: Machine,
   ) {
     this.presence = new LivePresence(store, home, machine.livenessOf);
@@ -84,9 +93,14 @@ export class Runtime {
     return runtime;
   }
 
+  isSwitched(): boolean {
+    return this.hasOtherBackend() || this.store.isReplaced();
+  }
+
   /** Brings this machine up to date with the log, and refuses if that is no longer the home's. */
   async catchUp(purpose?: "export"): Promise<void> {
-    if (!this.isSwitched()) return this.store.catchUp(purpose);
+    if (this.store.isReplaced()) throw storeIsReplaced(this.home.store);
+    if (!this.hasOtherBackend()) return this.store.catchUp(purpose);
     throw new PostbookError(
       "backend_switched",
       "The backend has been switched since this process started.",
@@ -165,7 +179,8 @@ export class Runtime {
       return decide(input, this.decisionContext(admitted, now));
     };
     if ((await this.store.read(() => decideAt(this.store.now()))).length === 0) return [];
-    return (await this.commit({ actor: admitted.actor.id, session: admitted.actor.session, decide: decideAt })).events;
+    const { actor, patience } = admitted;
+    return (await this.commit({ actor: actor.id, session: actor.session, decide: decideAt }, patience)).events;
   }
 
   taskContext(admitted: Admitted): TaskContext {
@@ -184,10 +199,19 @@ export class Runtime {
     };
   }
 
-  async commit(commit: Commit): Promise<Committed> {
-    const committed = await this.store.commit(commit);
+  async commit(commit: Commit, patience?: Patience): Promise<Committed> {
+    const committed = await (patience ? this.commitUnlessLocked(commit, patience) : this.store.commit(commit));
     if (!committed.duplicate && commit.actor !== DIRECTOR) await this.alert(committed.events);
     return committed;
+  }
+
+  private commitUnlessLocked(commit: Commit, patience: Patience): Promise<Committed> {
+    const patienceMilliseconds = patience.failure ? 0 : LIMITS.readerWaitSeconds * 1000;
+    return this.store.commit({ ...commit, patienceMilliseconds }).catch((error) => {
+      if (!isLocked(error)) throw error;
+      patience.failure ??= error;
+      return { events: [], duplicate: false };
+    });
   }
 
   private alert(events: LoggedEvent[]): Promise<void> {
@@ -195,10 +219,10 @@ export class Runtime {
     return alertDirector(events, { store: this.store, home: this.home.path, query });
   }
 
-  async settle(): Promise<void> {
+  async settle(patience?: Patience): Promise<void> {
     const open = await this.store.read(() => sessions.allOpen(this.store.tables));
     const dead = open.filter(({ process }) => this.presence.livenessOf(process) === "dead").map(({ id }) => id);
-    while ((await this.apply(settle, new Set(dead), { actor: SYSTEM_ACTOR })).length > 0);
+    while ((await this.apply(settle, new Set(dead), { actor: SYSTEM_ACTOR, patience })).length > 0);
   }
 
   close(): Promise<void> {

@@ -17,14 +17,24 @@ export async function waitUntil<Result extends { timed_out: boolean }>(
   const endWait = await runtime.presence.beginWait(admitted.actor.id, seconds, () =>
     awaits(runtime.queryContext(admitted)),
   );
-  return lookOn(runtime, () => runtime.query(admitted, look), { after, seconds, signal }).finally(endWait);
+  return lookOn(runtime, () => runtime.query(admitted, look), {
+    after,
+    seconds,
+    signal,
+    patience: admitted.patience,
+  }).finally(endWait);
 }
 
 /** Looks again after every change to the log, until the wait is over or its time is up. */
 async function lookOn<Result extends { timed_out: boolean }>(
   runtime: Runtime,
   look: () => Promise<Result>,
-  { after, seconds, signal }: { after: number; seconds: number; signal: AbortSignal },
+  {
+    after,
+    seconds,
+    signal,
+    patience,
+  }: { after: number; seconds: number; signal: AbortSignal } & Pick<Admitted, "patience">,
 ): Promise<Result> {
   const deadline = monotonicNow() + seconds * 1000;
   let nextTick = monotonicNow() + TICK_MILLISECONDS;
@@ -57,11 +67,11 @@ async function lookOn<Result extends { timed_out: boolean }>(
       if (monotonicNow() >= nextTick) {
         nextTick = monotonicNow() + TICK_MILLISECONDS;
         // Some things come due with no event to announce them.
-        await runtime.settle();
+        await runtime.settle(patience);
       }
       const isLast = monotonicNow() >= deadline;
       // A lost backend must never look like silence.
-      if (isLast || hasFailed) await runtime.catchUp();
+      if (isLast || hasFailed || runtime.isSwitched()) await runtime.catchUp();
       hasFailed = false;
       const result = await look();
       if (!result.timed_out || isLast) return result;

@@ -13,12 +13,20 @@ declare const BUILD_ID: string;
 export function runBundle(name: string): void {
   const filename = join(__dirname, name);
   const cache = join(homePath(), "cache", `${name}-${process.version}-${BUILD_ID}`);
-  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const cachedData = load(cache);
   // The build has wrapped the bundle in a function, since doing that here would copy all of it.
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   // At exit, V8 has also compiled the functions that a run needs.
   if (!cachedData || script.cachedDataRejected) process.on("exit", () => save(script, cache));
   script.runInThisContext()(require, module, filename, __dirname);
+}
+
+/** V8 crashes on a damaged cache. The file holds it twice, since comparing is far quicker than loading a checksum. */
+function load(cache: string): Buffer | undefined {
+  if (!existsSync(cache)) return undefined;
+  const both = readFileSync(cache);
+  const first = both.subarray(0, both.length / 2);
+  return first.length > 0 && first.equals(both.subarray(first.length)) ? first : undefined;
 }
 
 function save(script: Script, cache: string): void {
@@ -31,7 +39,8 @@ function save(script: Script, cache: string): void {
     for (const file of readdirSync(folder))
       if (file.includes(".cjs-v") && !file.includes(BUILD_ID)) rmSync(join(folder, file));
     try {
-      writeFileSync(partial, script.createCachedData(), { flush: true });
+      const data = script.createCachedData();
+      writeFileSync(partial, Buffer.concat([data, data]), { flush: true });
       renameSync(partial, cache);
     } finally {
       rmSync(partial, { force: true });

@@ -5,8 +5,9 @@ import { PostbookError } from "../errors.js";
 import { cliCaller } from "../harnesses/callers.js";
 import { authorize } from "../operations/director/authorize.js";
 import type { Operation } from "../operations/operation.js";
+import { TERMINAL } from "../operations/sessions/seat.js";
 import { print } from "./output.js";
-import { harmlessJson, harmlessResult } from "./render/harmless.js";
+import { harmless, harmlessJson, harmlessResult } from "./render/harmless.js";
 
 export type Call = <Input, Result>(
   operation: Operation<Input, Result>,
@@ -18,10 +19,11 @@ export type Call = <Input, Result>(
 export async function withBus<Result>(
   command: Command,
   work: (call: Call, door: Door) => Promise<Result>,
+  options?: Parameters<typeof openDoor>[0],
 ): Promise<Result> {
   const { as, at, retryKey } = command.optsWithGlobals();
   const caller = cliCaller();
-  const door = await openDoor();
+  const door = await openDoor(options);
   try {
     const call: Call = (operation, input, options) => {
       // A plan that is shown first has other input than the command that the key is for.
@@ -46,7 +48,12 @@ export function perform<Input, Result>(
   input: object,
   render: (result: NoInfer<Result>) => string,
 ): Promise<void> {
-  return withBus(command, async (call) => show(command, await call(operation, input), render));
+  return withBus(command, async (call) => {
+    const result = await call(operation, input);
+    show(command, result, render);
+    const { warning } = result as { warning?: string };
+    if (warning && !command.optsWithGlobals().json) process.stderr.write(`postbook: ${harmless(warning)}\n`);
+  });
 }
 
 /** For a command that acts, or follows the log, and yet calls only queries, which would accept `--at`. */
@@ -65,4 +72,15 @@ export function asDirector<Result>(
     await call(authorize, {});
     return work(call, door);
   });
+}
+
+/** It asks no store, since replacing a broken one has to work. */
+export function requireOutsideHarness(): void {
+  const { session } = cliCaller();
+  if (!session || session.harness === TERMINAL) return;
+  throw new PostbookError(
+    "forbidden",
+    "An agent does not choose the backend, or replace the store.",
+    "Run this in a terminal of your own.",
+  );
 }

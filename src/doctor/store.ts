@@ -17,7 +17,7 @@ const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
 /** Opening the store has already refused a Node or an SQLite that is not safe. */
 export async function checkStore(door: Door): Promise<Finding[]> {
   const { home } = door;
-  const { file, sqlite, events, backend, held_back } = await door.call(examineStore, undefined);
+  const { file, sqlite, events, backend, held_back, passed_over } = await door.call(examineStore, undefined);
   const bytes = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   const wal = bytes(`${file}-wal`);
   const size = ((bytes(file) + wal) / MEBIBYTE).toFixed(1);
@@ -26,6 +26,15 @@ export async function checkStore(door: Door): Promise<Finding[]> {
     ok("Store", `${count(events, "event")}, ${size} MiB, in ${home.path}`),
     ...(backend ? [ok("Backend", backend)] : []),
     ...(held_back.length > 0 ? [notUpgraded(held_back)] : []),
+    ...(passed_over
+      ? [
+          note(
+            "Store",
+            `It holds malformed events, from event ${passed_over.seq} on. They have no effect.`,
+            "postbook verify",
+          ),
+        ]
+      : []),
     ...(wal > LARGE_WAL_BYTES
       ? [
           fault(

@@ -1,17 +1,29 @@
+import { monotonicNow } from "../machine/clock.js";
 import type { Connection } from "./connection.js";
 import type { StoredEvent } from "./event.js";
 import { digestContent, hashEvent } from "./hash.js";
 import { type Head, isErased, type LogReader, type StoredContent } from "./log.js";
 
-const BATCH_EVENTS = 2000;
+const BATCH_EVENTS = 500;
+const STEP_MILLISECONDS = 25;
 
 export class ChainFault extends Error {}
+
+/** The chain may hold a malformed redaction, and that explains nothing. */
+function erasedBy({ data }: StoredEvent): number[] {
+  try {
+    return [...JSON.parse(data).seqs];
+  } catch {
+    return [];
+  }
+}
 
 /** Checks events one after another, wherever they come from. */
 export class ChainCheck {
   /** The last event that is sound. */
   head: Head = { seq: 0, hash: null };
-  private readonly unexplained = new Set<number>();
+  /** Erased content that no redaction has named yet. */
+  readonly unexplained = new Set<number>();
   private hasMetSaved = false;
 
   /** `saved` is a head from earlier, which the chain must pass through. Its position may be unknown. */
@@ -33,8 +45,7 @@ export class ChainCheck {
     else if (content && digestContent(content.salt, content.bytes) !== content_digest) {
       throw new ChainFault(`The content of event ${seq} does not match its digest.`);
     }
-    if (event.type === "content.redacted")
-      for (const erased of JSON.parse(event.data).seqs) this.unexplained.delete(erased);
+    if (event.type === "content.redacted") for (const erased of erasedBy(event)) this.unexplained.delete(erased);
     this.hasMetSaved ||= hash === this.saved?.hash && seq === (this.saved.seq ?? seq);
     if (seq === this.saved?.seq && !this.hasMetSaved) {
       throw new ChainFault(
@@ -57,13 +68,16 @@ export class ChainCheck {
   }
 }
 
-/** Checks a store's log in short reads, so that the WAL can still be reset. */
+/** Checks a store's log in short reads, so that the WAL can still be reset and other callers are served. */
 export async function verifyChain(connection: Connection, log: LogReader, check: ChainCheck): Promise<void> {
-  const checkBatch = (): boolean => {
-    const batch = log.storedAfter(check.head.seq, BATCH_EVENTS);
-    for (const event of batch) check.add(event, log.storedContent(event.seq));
-    return batch.length === BATCH_EVENTS;
+  const checkSome = (): boolean => {
+    const deadline = monotonicNow() + STEP_MILLISECONDS;
+    for (const event of log.storedAfter(check.head.seq, BATCH_EVENTS)) {
+      check.add(event, log.storedContent(event.seq));
+      if (monotonicNow() > deadline) break;
+    }
+    return check.head.seq < log.head().seq;
   };
-  while (await connection.read(checkBatch));
+  while (await connection.read(checkSome)) await new Promise(setImmediate);
   check.finish();
 }

@@ -2,7 +2,8 @@ import type Database from "better-sqlite3";
 import { errorCode } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { monotonicNow, sleep } from "../machine/clock.js";
-import { explainStoreError } from "../store-errors.js";
+import { lockHolder } from "../machine/lock-holder.js";
+import { explainStoreError, storeIsLocked } from "../store-errors.js";
 import { openSqlite, requireSafeSqlite } from "./sqlite.js";
 
 const JOURNAL_SIZE_LIMIT_BYTES = 16 * 1024 * 1024;
@@ -29,6 +30,13 @@ export class Connection {
       connection?.close();
       throw explainStoreError(error, path);
     }
+  }
+
+  /** Opens a file that may be damaged, and reads whatever of its schema is left. */
+  static async openAsItIs(path: string): Promise<Connection> {
+    const database = await openSqlite(path);
+    database.unsafeMode(true).exec("PRAGMA writable_schema = ON");
+    return new Connection(database);
   }
 
   private configure(): Promise<void> {
@@ -90,8 +98,10 @@ export class Connection {
     return this.whenUnlocked(() => this.transact("BEGIN", work));
   }
 
-  /** Runs `work` under the write lock. This connection's writes keep the order they were asked in. */
-  write<Result>(work: () => Result): Promise<Result> {
+  /** Runs `work` under the write lock. This connection's writes keep the order they were asked in, unless one is impatient. */
+  write<Result>(work: () => Result, patienceMilliseconds?: number): Promise<Result> {
+    if (patienceMilliseconds !== undefined)
+      return this.whenUnlocked(() => this.transact("BEGIN IMMEDIATE", work), patienceMilliseconds);
     const askedAt = monotonicNow();
     const written = this.lastWrite.then(() =>
       this.whenUnlocked(() => this.transact("BEGIN IMMEDIATE", work), undefined, askedAt),
@@ -124,13 +134,20 @@ export class Connection {
         return attempt();
       } catch (error) {
         const now = monotonicNow();
-        const isLate = now - askedAt >= patienceMilliseconds;
-        if (isLate || !errorCode(error).startsWith("SQLITE_BUSY")) {
-          throw explainStoreError(error, this.database.name, patienceMilliseconds / 1000);
+        const path = this.database.name;
+        if (!errorCode(error).startsWith("SQLITE_BUSY")) throw explainStoreError(error, path);
+        if (now - askedAt >= patienceMilliseconds) {
+          const holder = patienceMilliseconds > 0 ? lockHolder(path) : undefined;
+          throw storeIsLocked(path, patienceMilliseconds / 1000, holder, error);
         }
         await sleep(lockRetryMilliseconds(now - start));
       }
     }
+  }
+
+  /** Inside a transaction, undoes `work` alone if it throws. */
+  allOrNothing<Result>(work: () => Result): Result {
+    return this.database.transaction(work)();
   }
 
   private transact<Result>(begin: string, work: () => Result): Result {

@@ -1,4 +1,4 @@
-import type { EventData, EventType } from "./catalog.js";
+import type { EventData, EventType, StoredType } from "./catalog.js";
 import type { Content } from "./content.js";
 
 /** A row of the log, exactly as it is stored and hashed. */
@@ -31,7 +31,7 @@ export type LoggedEvent<Type extends EventType = EventType> = {
  * An event that a command has decided on. It has an id already only if another draft refers to it.
  * `by` is its actor where that is not the caller, as for a notice from Postbook itself.
  */
-export type Draft<Type extends EventType = EventType> = {
+export type Draft<Type extends StoredType = StoredType> = {
   [T in Type]: { type: T; data: EventData[T]; content?: Content; id?: string; by?: string };
 }[Type];
 

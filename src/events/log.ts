@@ -5,7 +5,7 @@ import type { Connection } from "./connection.js";
 import type { Content } from "./content.js";
 import type { Draft, LoggedEvent, StoredEvent } from "./event.js";
 import { digestContent, hashEvent, SALT_BYTES } from "./hash.js";
-import { upcast } from "./upcast.js";
+import { passedOver, upcast } from "./upcast.js";
 
 export interface Head {
   seq: number;
@@ -31,6 +31,9 @@ export interface Stamp {
   retryKey?: string | undefined;
 }
 
+/** The faults of the malformed events from one position to another. */
+export type FaultsBetween = (first: number, last: number) => { seq: number; fault: string }[];
+
 export type LogReader = Omit<Log, "insert" | "erase">;
 
 /** Erasure overwrites content with zeros, and JSON never starts with one. */
@@ -40,11 +43,21 @@ export function isErased({ bytes }: StoredContent): boolean {
 
 /** The `events` and `contents` tables. Every method runs inside the caller's transaction. */
 export class Log {
-  /** With `end`, it reads as if the log stopped there. */
   constructor(
     private readonly connection: Connection,
+    readonly faultsBetween: FaultsBetween,
     private readonly end: number = Number.MAX_SAFE_INTEGER,
   ) {}
+
+  /** Reads as if the log stopped there. */
+  endingAt(end: number): LogReader {
+    return new Log(this.connection, this.faultsBetween, end);
+  }
+
+  /** For a replay, which finds the faults afresh. */
+  withFaults(faultsBetween: FaultsBetween): LogReader {
+    return new Log(this.connection, faultsBetween, this.end);
+  }
 
   head(): Head {
     return (
@@ -116,7 +129,7 @@ export class Log {
   }
 
   after(seq: number, limit: number): LoggedEvent[] {
-    return this.storedAfter(seq, limit).map((stored) => upcast(stored));
+    return this.parse(this.storedAfter(seq, limit));
   }
 
   /** Newest first. */
@@ -171,10 +184,19 @@ export class Log {
   }
 
   private select(clauses: string, ...values: unknown[]): LoggedEvent[] {
-    return this.connection
-      .all<StoredEvent>(`SELECT * FROM events ${clauses}`, ...values)
-      .filter(({ seq }) => seq <= this.end)
-      .map((row) => upcast(row));
+    const rows = this.connection.all<StoredEvent>(`SELECT * FROM events ${clauses}`, ...values);
+    return this.parse(rows.filter(({ seq }) => seq <= this.end));
+  }
+
+  /** The rows are in order, one way or the other. */
+  private parse(rows: StoredEvent[]): LoggedEvent[] {
+    const [one, other] = [rows[0]?.seq, rows.at(-1)?.seq];
+    if (one === undefined || other === undefined) return [];
+    const faults = this.faultsBetween(Math.min(one, other), Math.max(one, other));
+    return rows.map((row) => {
+      const found = faults.find(({ seq }) => seq === row.seq);
+      return found ? passedOver(row, found.fault) : upcast(row);
+    });
   }
 
   storedContent(seq: number): StoredContent | undefined {

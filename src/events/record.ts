@@ -53,6 +53,9 @@ export function fromRecord(record: EventRecord): Entry {
     const value = record?.[field as keyof EventRecord];
     if (!types.includes(value === null ? "null" : typeof value))
       throw new ChainFault(`Its ${field} is not a ${types}.`);
+    // It would be stored as another text than the one that was hashed.
+    if (typeof value === "string" && !value.isWellFormed())
+      throw new ChainFault(`Its ${field} holds half a character.`);
   }
   const { previous_hash: _, filtered: __, salt, content, erased_bytes = 0, ...event } = record;
   if (content !== null) {

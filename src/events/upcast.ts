@@ -24,3 +24,8 @@ export function upcast(stored: StoredEvent, { versions, steps }: EventHistory = 
   }
   return { ...stored, data } as LoggedEvent;
 }
+
+/** How an event with a fault is read. */
+export function passedOver(stored: StoredEvent, fault: string): LoggedEvent<"log.passed_over"> {
+  return { ...stored, type: "log.passed_over", data: { type: stored.type, fault } };
+}

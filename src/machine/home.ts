@@ -1,4 +1,4 @@
-import { closeSync, existsSync, linkSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "../errors.js";
 import { explainStoreError } from "../store-errors.js";
@@ -25,15 +25,6 @@ export function prepareHome(given?: string): Home {
   }
 }
 
-/** SQLite would make the file readable by all, and gives the WAL whatever mode it has. */
-export function createPrivately(store: string): void {
-  try {
-    if (!existsSync(store)) unlessPresent(() => closeSync(openSync(store, "wx", 0o600)));
-  } catch (error) {
-    throw explainStoreError(error, store);
-  }
-}
-
 /** Unlike the machine's id, it is never in the log. */
 export function machineKey(home: string): string {
   return lastingRandom(join(home, "machine-key"), 32);
@@ -53,7 +44,7 @@ function lastingRandom(file: string, bytes: number): string {
   return readFileSync(file, "utf8").trim();
 }
 
-function unlessPresent(create: () => void): void {
+export function unlessPresent(create: () => void): void {
   try {
     create();
   } catch (error) {

@@ -1,4 +1,3 @@
-import type { Draft } from "../events/event.js";
 import { grantNext, lapse } from "./files/lapse.js";
 import { deliverNext } from "./sealed/deliver.js";
 import type { DueStep } from "./settle.js";
@@ -12,6 +11,6 @@ export const DUE_STEPS: DueStep[] = [
   { decide: deliverNext, follows: /^sealed\./ },
 ];
 
-export function mayUnblock(events: Pick<Draft, "type">[]): boolean {
+export function mayUnblock(events: { type: string }[]): boolean {
   return events.some(({ type }) => DUE_STEPS.some(({ follows }) => follows.test(type)));
 }

@@ -71,6 +71,8 @@ interface Definition<Input> {
   reach?: "machine" | "export";
   /** Whether whatever is due, such as a session's death, has to be logged first. */
   settles?: boolean;
+  /** Like a query, it goes without its writes while another process sits on the lock. */
+  worksWhileLocked?: boolean;
 }
 
 /** A synchronous decision with no I/O: all of its events, or a refusal. */
@@ -79,8 +81,9 @@ export interface Command<Input, Result> extends Definition<Input> {
   decide(input: Input, context: DecisionContext): Draft[];
   /** Built after the commit, and again for a retry from the same events. */
   result(events: LoggedEvent[], input: Input, context: QueryContext): Result;
-  /** I/O that follows the commit, also an empty one, and whose outcome the result may show. */
-  afterCommit?(events: LoggedEvent[], input: Input, context: TaskContext): Promise<void> | undefined;
+  /** I/O that follows the commit, also an empty one, and whose outcome the result may show. What it gives is added to that. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: most have nothing to add.
+  afterCommit?(events: LoggedEvent[], input: Input, context: TaskContext): Promise<object | void> | undefined;
   /** Its result gets a new `token`, once, and its decision gets that token's hash. */
   mintsToken?: boolean;
   /** It is called often and mostly changes nothing, so the lock is taken only if a snapshot says so. */

@@ -6,6 +6,7 @@ import { projection as directions } from "./directions.js";
 import { projection as inbox } from "./inbox.js";
 import { projection as launches } from "./launches.js";
 import { projection as outbox } from "./outbox.js";
+import { projection as passedOver } from "./passed-over.js";
 import { projection as repositories } from "./repositories.js";
 import { projection as reservations } from "./reservations.js";
 import { projection as roster } from "./roster.js";
@@ -18,6 +19,7 @@ import { projection as upgrades } from "./upgrades.js";
 import { projection as wakes } from "./wakes.js";
 
 export const PROJECTIONS = [
+  passedOver,
   repositories,
   roster,
   sessions,

@@ -5,6 +5,7 @@ import type { Home } from "../machine/home.js";
 import type { Liveness, ProcessIdentity } from "../machine/processes.js";
 import { type livenessOf, thisProcess } from "../machine/processes.js";
 import { newId } from "../machine/random.js";
+import { isLocked } from "../store-errors.js";
 import type { Activity, ActivityState, Presence, Report, TurnError } from "./activity.js";
 import type { PresenceEntry } from "./presence-table.js";
 import type { Store } from "./store.js";
@@ -164,7 +165,7 @@ export class LivePresence implements Presence {
   private async note(facts: () => PresenceEntry[], patienceMilliseconds: number): Promise<void> {
     await this.store.note(facts, patienceMilliseconds).catch((error) => {
       if (errorCode(error) === "deadlock") throw error;
-      const isPutOff = patienceMilliseconds === 0 && errorCode(error.cause).startsWith("SQLITE_BUSY");
+      const isPutOff = patienceMilliseconds === 0 && isLocked(error);
       if (!isPutOff) recordFault("presence", error, this.home.path);
     });
   }

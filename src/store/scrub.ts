@@ -7,6 +7,7 @@ import { monotonicNow, sleep } from "../machine/clock.js";
 import { ReplayLock } from "../projections/runner/lock.js";
 import { sweepStep } from "../projections/runner/sweep.js";
 import { mergeSteps } from "../projections/search/merge.js";
+import { removeAbandonedDrafts } from "./leftovers.js";
 
 const RETRY_MILLISECONDS = 20;
 
@@ -25,6 +26,7 @@ export async function scrub(connection: Connection): Promise<void> {
   for (const name of readdirSync(dirname(path))) {
     if (name.startsWith(`${basename(path)}.format-`)) rmSync(join(dirname(path), name), { force: true });
   }
+  removeAbandonedDrafts(dirname(path));
   await emptyWal(connection);
   await connection.write(() => {
     for (const seq of erased) connection.run("DELETE FROM unscrubbed WHERE seq = ?", seq);

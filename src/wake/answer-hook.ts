@@ -11,6 +11,9 @@ import { startWaker } from "../operations/wake/waker-processes.js";
 import { loadSettings } from "../settings.js";
 import { judgeEdit } from "./judge-edit.js";
 
+/** Some hooks are killed after a second, so one that is held up does what it can well before that. */
+export const HELD_UP_MILLISECONDS = 400;
+
 /** Speaks for a session, and sees to it that one which needs a waker of its own has it. */
 export async function checkInAs(
   caller: Caller,
@@ -41,6 +44,24 @@ export function momentOf({ moment, isSubagent }: Pick<HookEvent, "moment" | "isS
   return isSubagent ? "aside" : moment;
 }
 
+/** The caller as one who needs nothing to be stored first, neither a name nor a state. */
+export function onlooker({ activity: _, ...caller }: Caller): Caller {
+  return { ...caller, surface: "cli", fixedName: undefined };
+}
+
+function succeedsSoon(work: Promise<unknown>): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, HELD_UP_MILLISECONDS, false);
+    work
+      .then(
+        () => true,
+        () => false,
+      )
+      .then(resolve)
+      .finally(() => clearTimeout(timer));
+  });
+}
+
 /** What every hook does, whether it is a command or a request. `say` hands the answer to the harness. */
 export async function answerHook(
   event: Omit<HookEvent, "id" | "cwd">,
@@ -51,7 +72,16 @@ export async function answerHook(
   const moment = momentOf(event);
   if (moment === "end") return void (await door.call(leave, {}, caller));
 
-  const { context, wake, others_hold_files } = await checkInAs(caller, moment, door, { isLate: event.isMute });
+  const checkingIn = checkInAs(caller, moment, door, { isLate: event.isMute });
+  // A reservation must hold also while nothing can be written.
+  if (event.files?.length && !(await succeedsSoon(checkingIn))) {
+    const { deny } = await judgeEdit(event.files, onlooker(caller), door);
+    if (deny) {
+      say(event.reply({ deny: fitHook(deny) }));
+      return void (await checkingIn);
+    }
+  }
+  const { context, wake, others_hold_files } = await checkingIn;
   const { deny, warning } = others_hold_files ? await judgeEdit(event.files ?? [], caller, door) : {};
   const text = [context, warning].filter(Boolean).join("\n");
   say(event.reply({ context: fitHook(text), deny: fitHook(deny), continue_with: wake?.notice }));

@@ -1,6 +1,6 @@
 import type { Caller } from "../bus/caller.js";
 import type { Door } from "../bus/door.js";
-import { errorCode } from "../errors.js";
+import { errorCode, PostbookError } from "../errors.js";
 import { wakingOf } from "../harnesses/catalog.js";
 import type { Belief, Courier, Observation } from "../harnesses/waking.js";
 import { LIMITS } from "../limits.js";
@@ -62,6 +62,8 @@ export class Waker {
       } catch (error) {
         // A store may be locked, and a laptop without its backend, for a while. What is owed is still owed afterwards.
         if (errorCode(error) !== "store_unavailable") throw error;
+        // Whoever shares the door has closed it, and it will not open again.
+        if (door.isSwitched()) throw new PostbookError("backend_switched", (error as Error).message, "Open a new one.");
         if (!isCutOff && !door.isShared) recordFault(`waker ${courier.path}`, error, home.path);
         isCutOff = true;
         if (signal?.aborted || livenessOf(this.session?.process ?? null, home.machine) === "dead") return;

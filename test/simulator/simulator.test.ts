@@ -30,7 +30,7 @@ const breaking = (method, pattern, result) => (runtime) => {
 test.each([
   [
     "retry keys that are forgotten",
-    (runtime) => Object.assign(runtime.store.retries, { find: () => {}, remember: (drafts) => drafts }),
+    (runtime) => Object.assign(runtime.store.retries, { find: () => {}, remember: (_actor, drafts) => drafts }),
     /doubled|immutable/,
   ],
   [

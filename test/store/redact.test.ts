@@ -1,6 +1,8 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { replay } from "../../src/operations/catalog.js";
+import { startHub } from "../machines/stage.js";
 import { filesHolding } from "../support/files-holding.js";
 import { HANDOFF, refusal, sandbox } from "../support/sandbox.js";
 
@@ -78,4 +80,31 @@ test("a replay that has already indexed the text keeps none of it", async () => 
   await bus.door.call(replay, {}, { surface: "library" }, { onProgress });
   expect(await Promise.all(redactions)).toHaveLength(1);
   expect([leftIn(box), (await bus.verify()).ok]).toEqual([[], true]);
+});
+
+test("the draft of an import that was killed is removed, and every other copy that holds the text is named", async () => {
+  const hub = await startHub();
+  const { token } = await hub.account("sam");
+  const box = sandbox();
+  const { id } = await box.json(["send", "director", "hunter2-secret", "--as", "director"]);
+  const log = join(box.root, "log.jsonl");
+  writeFileSync(log, (await box.cli(["export"])).stdout);
+  await box.json(["backend", "set", hub.server.origin]);
+  await box.json(["login", token]);
+  await box.json(["import", log]);
+  await box.json(["backend", "reset"]);
+
+  const importing = box.start(process.execPath, [box.program, "import", "-"]);
+  importing.stdin.write(readFileSync(log));
+  await expect.poll(() => filesHolding(box, "hunter2-secret").join()).toContain("import-");
+  importing.kill("SIGKILL");
+  await importing.closed;
+
+  const redact = () => box.json(["redact", id, "--reason", "A secret"]);
+  const { still_in } = await redact();
+  expect(still_in).toEqual([box.store, expect.stringContaining("set-aside")]);
+  expect((await box.cli(["redact", id, "--reason", "Again"])).stdout).toContain("set-aside");
+  for (const file of still_in) for (const end of ["", "-wal"]) rmSync(file + end, { force: true });
+  expect(filesHolding(box, "hunter2-secret")).toEqual([]);
+  expect(await redact()).not.toHaveProperty("still_in");
 });

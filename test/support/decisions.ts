@@ -27,7 +27,7 @@ export async function given(...events) {
   const connection = await Connection.open("");
   onTestFinished(() => connection.close());
   await migrate(connection);
-  const [log, tables] = [new Log(connection), new Tables(connection)];
+  const [log, tables] = [new Log(connection, () => []), new Tables(connection)];
   createTables(PROJECTIONS, tables);
   for (const { actor, ...draft } of [by("system", "log.created", {}), ...events]) {
     const [entry] = log.chain([draft], { now: NOW, actor, session: null });

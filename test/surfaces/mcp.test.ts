@@ -149,3 +149,16 @@ test("an unknown group of tools is refused", async () => {
   const { status, stderr } = await sandbox().cli(["mcp", "--tools", "mail,fax"]);
   expect([status, stderr]).toEqual([1, expect.stringMatching(/"fax".*\n.*mail/)]);
 });
+
+test("the log says who has read an offline agent's mail with `as`", async () => {
+  const box = sandbox();
+  const bus = await box.bus({ agents: ["bob"] });
+  const [carol, nameless] = [await box.mcp({ env: { POSTBOOK_AGENT: "carol" } }), await box.mcp()];
+  await carol.call("whoami");
+  for (const inbox of [carol.call, nameless.call, () => bus.as("bob").inbox()]) {
+    await bus.as("director").send({ to: "bob", body: "For bob" });
+    await inbox("inbox", { as: "bob" });
+  }
+  const { events } = await bus.log({ type: "message.read" });
+  expect(events.map(({ summary }) => summary.slice(8))).toEqual([", read by carol", ", read by mcp", ""]);
+});

@@ -6,7 +6,7 @@ import { sandbox } from "../support/sandbox.js";
 const CHANGES = {
   tools: ["src/operations/mail/inbox.ts", 'unlisted: ["of"]', "unlisted: []"],
   commands: ["src/cli/root.ts", "print the result as JSON", "print JSON"],
-  events: ["src/events/catalog.ts", '"agent.retired": { agent: string', '"agent.retired": { who: string'],
+  events: ["src/events/schemas/agents.ts", '"agent.retired": fields({ agent', '"agent.retired": fields({ who'],
   routes: ["src/api/http/operations.ts", '"/actors"', '"/outsiders"'],
 };
 

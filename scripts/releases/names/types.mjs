@@ -1,5 +1,5 @@
 import { SymbolFlags } from "typescript/sync";
-import { withChecker } from "../../reference/type-checker.mjs";
+import { withChecker } from "./type-checker.mjs";
 
 const ENTRIES = { postbook: "src/bus/index.ts", "postbook/sealed": "src/sealed/index.ts" };
 

@@ -30,9 +30,15 @@ function pull({ request, door }: Exchange): Promise<object> {
 }
 
 async function append({ request, door, visit: { account, appendQueue } }: Exchange): Promise<object> {
-  const { records, has_turn, turn = null } = request.body ?? {};
+  const { records, has_turn, turn = null, is_import } = request.body ?? {};
   try {
-    const offer = { records, account, holdsLock: has_turn === true, isLocked: appendQueue.isInUse };
+    const offer = {
+      records,
+      account,
+      holdsLock: has_turn === true,
+      isLocked: appendQueue.isInUse,
+      isImport: is_import === true,
+    };
     const stored = await door.call(acceptRecords, offer).finally(() => appendQueue.end(turn));
     if (records.some(({ type }: EventRecord) => type === "content.redacted")) await door.call(scrubRedacted, undefined);
     return { stored };
@@ -73,7 +79,12 @@ export const HUB_ROUTES: Route[] = [
     ({ request, response, door }) =>
       door.changes.next(wholeNumber(request, "seq"), LIMITS.hubChangesSeconds * 1000, whileConnected(response)),
   ),
-  forAccounts("post", "/hub/append", "Append {records} if they follow the head. Safe to repeat.", append),
+  forAccounts(
+    "post",
+    "/hub/append",
+    "Append {records} if they follow the head and are well formed; with {is_import}, also malformed ones. Safe to repeat.",
+    append,
+  ),
   forAccounts(
     "post",
     "/hub/take-turn",

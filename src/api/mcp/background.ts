@@ -1,15 +1,18 @@
 // What a server on standard input does for its sessions between their calls.
+import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller } from "../../bus/caller.js";
 import { errorCode } from "../../errors.js";
 import type { Courier } from "../../harnesses/waking.js";
 import { LIMITS } from "../../limits.js";
 import { recordFault } from "../../machine/faults.js";
+import { homePath } from "../../machine/paths.js";
 import { ownSession } from "../../operations/wake/own-session.js";
 import { Waker } from "../../wake/waker.js";
 import type { LastingDoor } from "./lasting-door.js";
 
 const WAKER_RESTART_MILLISECONDS = 10_000;
+const HOME_LOOK_MILLISECONDS = 2000;
 
 /** The next call tells the model of a refusal or of a lost backend. Nothing else would show any other fault. */
 export function noteFault(source: string, error: unknown, signal: AbortSignal): void {
@@ -37,6 +40,9 @@ export async function keepWaking(
   const own = { ...caller, session: caller.session && { ...caller.session, conversation: undefined } };
   while (!signal.aborted) {
     try {
+      // Only a call makes a home again that has been deleted.
+      while ((await lasting.ifOpen()) && !existsSync(homePath()))
+        await sleep(HOME_LOOK_MILLISECONDS, undefined, { signal });
       return await new Waker({ door: await lasting.open(), caller: own, courier, host: "server", signal }).run();
     } catch (error) {
       if (signal.aborted) return;

@@ -1,7 +1,7 @@
 import type { Door } from "../../bus/door.js";
 import { openDoor } from "../../bus/open-door.js";
 
-/** A door for a process that outlives a failure to open the store, and a switch of the backend. */
+/** A door for a process that outlives a failure to open the store, and a switch of the backend or of its file. */
 export class LastingDoor {
   private opened: Promise<Door> | undefined;
 
@@ -16,8 +16,8 @@ export class LastingDoor {
       throw error;
     });
     if (!door.isSwitched()) return door;
-    forget();
-    void door.close();
+    // SQLite would let a new connection share the old one's view of the files.
+    if (this.opened === opened) this.opened = door.close().then(() => openDoor());
     return this.open();
   }
 

@@ -1,15 +1,22 @@
 import { once } from "node:events";
 import { type Command, Option } from "commander";
-import { readExport } from "../../events/export-file.js";
+import { EVENT_VERSIONS, type StoredType } from "../../events/catalog.js";
+import { type ExportedEvent, readExport } from "../../events/export-file.js";
+import { faultOf } from "../../events/faults.js";
+import { LIMITS } from "../../limits.js";
+import { prepareHome } from "../../machine/home.js";
+import { runningServer } from "../../machine/server-note.js";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { EXPORT_FORMATS, type ExportPage } from "../../operations/export/export-page.js";
 import { importFile } from "../../operations/log/import.js";
 import { chainCheckFor, type Verification } from "../../operations/log/verify.js";
+import type { PassedOver } from "../../projections/passed-over.js";
+import { restore } from "../../store/restore.js";
 import { subcommand } from "../help.js";
 import { stopWriting } from "../output.js";
-import { asDirector, perform, show, withBus } from "../perform.js";
+import { asDirector, perform, requireOutsideHarness, requirePresent, show, withBus } from "../perform.js";
 import { harmless } from "../render/harmless.js";
-import { renderRedaction, renderVerification } from "../render/log.js";
+import { renderRedaction, renderRestoration, renderVerification } from "../render/log.js";
 import { count, folder, joined } from "../render/words.js";
 import { withFilters } from "./log-filters.js";
 
@@ -49,7 +56,7 @@ export function addAuditCommands(program: Command): void {
   subcommand(
     program,
     "verify [file]",
-    "Check the chain and the projections, or an export",
+    "Check the file, the chain and the projections, or an export",
     "postbook verify",
     "postbook verify log.jsonl --head 42:9f86d081...",
   )
@@ -76,14 +83,26 @@ export function addAuditCommands(program: Command): void {
     "postbook backup ~/postbook-monday.db",
   ).action((file, _options, command) =>
     perform(command, OPERATIONS.backup, { file }, (made) =>
-      joined(
-        "\n",
-        `Wrote ${folder(made.file)}.`,
-        "To restore it, copy it into an empty home as postbook.db.",
-        made.note,
-      ),
+      joined("\n", `Wrote ${folder(made.file)}.`, "`postbook restore FILE` puts it back.", made.note),
     ),
   );
+
+  subcommand(
+    program,
+    "restore [file]",
+    "Put a backup or an export in the store's place, and set the old store aside",
+    "postbook restore ~/postbook-monday.db",
+    "postbook restore --salvage",
+  )
+    .option("--salvage", "with no backup: keep a damaged log up to its first fault")
+    .action(async (file, { salvage = false }, command) => {
+      if (salvage === (file !== undefined)) command.error("Give either a file or --salvage.");
+      requirePresent(command);
+      requireOutsideHarness();
+      const home = prepareHome();
+      const restored = await restore(file, home);
+      show(command, restored, (result) => renderRestoration(result, runningServer(home.path) !== undefined));
+    });
 }
 
 function exportLog(options: object, command: Command): Promise<void> {
@@ -101,6 +120,27 @@ function exportLog(options: object, command: Command): Promise<void> {
 async function verifyExport(file: string, head: string | undefined): Promise<Verification> {
   const check = chainCheckFor(head);
   let events = 0;
-  const isWhole = await readExport(file, check, { allowsGaps: true, onBatch: (batch) => (events += batch.length) });
-  return { ok: true, head: check.head, events, projections: [], ...(!isWhole && { filtered: true }) };
+  const passed_over: PassedOver[] = [];
+  const onBatch = (batch: ExportedEvent[]): void => {
+    events += batch.length;
+    for (const entry of batch) {
+      const fault = passed_over.length < LIMITS.pageItems && shapeFault(entry);
+      if (fault) passed_over.push({ seq: entry.event.seq, type: entry.event.type, fault });
+    }
+  };
+  const isWhole = await readExport(file, check, { allowsGaps: true, onBatch });
+  return {
+    ok: true,
+    head: check.head,
+    events,
+    projections: [],
+    ...(passed_over.length > 0 && { passed_over }),
+    ...(!isWhole && { filtered: true }),
+  };
+}
+
+/** What an event refers to is known only to a store, and the shape of a later release's event only to that. */
+function shapeFault(entry: ExportedEvent): string | undefined {
+  const { type, version } = entry.event;
+  return version <= EVENT_VERSIONS[type as StoredType] ? faultOf(entry, { exists: () => true }) : undefined;
 }

@@ -1,24 +1,14 @@
 import type { Command } from "commander";
-import { PostbookError } from "../../errors.js";
-import { cliCaller } from "../../harnesses/callers.js";
 import { homePath } from "../../machine/paths.js";
 import { upgradeBackend } from "../../operations/log/upgrade-backend.js";
-import { TERMINAL } from "../../operations/sessions/seat.js";
 import { backendStatus } from "../../store/backends/status.js";
 import { currentHub, logIn, logOut, setBackend, setCopyAside } from "../../store/backends/switching.js";
 import { subcommand } from "../help.js";
 import { EXIT } from "../output.js";
-import { perform, show } from "../perform.js";
+import { perform, requireOutsideHarness, show } from "../perform.js";
 import { renderBackend } from "../render/backend.js";
 import { folder, joined } from "../render/words.js";
 import { secretOf } from "../secret-input.js";
-
-/** It asks no store, since switching away from a broken one has to work. */
-function requireOutsideHarness(): void {
-  const { session } = cliCaller();
-  if (!session || session.harness === TERMINAL) return;
-  throw new PostbookError("forbidden", "An agent does not choose the backend.", "Run this in a terminal of your own.");
-}
 
 async function showStatus(command: Command, note?: string): Promise<boolean> {
   const status = await backendStatus(homePath());
@@ -68,7 +58,7 @@ export function addBackendCommands(program: Command): void {
   subcommand(backend, "reset", "Set this machine's copy aside, and start a new one", "postbook backend reset").action(
     async (_options, command) => {
       requireOutsideHarness();
-      const aside = await setCopyAside(homePath());
+      const aside = setCopyAside(homePath());
       await showStatus(
         command,
         aside && `The old copy is now a home of its own: POSTBOOK_HOME=${folder(aside)} postbook export`,

@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { followLog } from "../follow-log.js";
 import { subcommand } from "../help.js";
-import { perform, requirePresent, show, withBus } from "../perform.js";
+import { type Call, perform, requirePresent, show, withBus } from "../perform.js";
 import { renderEventLine, renderInspection, renderLog } from "../render/log.js";
 import { withProgressBar } from "../render/progress.js";
-import { count } from "../render/words.js";
+import { count, joined } from "../render/words.js";
 import { watch } from "../watching.js";
 import { withFilters } from "./log-filters.js";
 
@@ -54,19 +54,25 @@ export function addLogCommands(program: Command): void {
   subcommand(
     program,
     "replay [projections...]",
-    "Rebuild projections from the log",
+    "Rebuild projections from the log, and mend a damaged file",
     "postbook replay",
     "postbook replay search",
-  ).action((projections, _options, command) =>
-    withBus(command, async (call) => {
-      const replayed = await withProgressBar((onProgress) => call(OPERATIONS.replay, { projections }, { onProgress }));
-      show(
-        command,
-        replayed,
-        (result) => `Rebuilt ${result.projections.join(", ")} from ${count(result.events, "event")}.`,
-      );
-    }),
-  );
+  ).action((projections, _options, command) => replay(command, projections));
+}
+
+function replay(command: Command, projections: string[]): Promise<void> {
+  const work = async (call: Call): Promise<void> => {
+    const replayed = await withProgressBar((onProgress) => call(OPERATIONS.replay, { projections }, { onProgress }));
+    show(command, replayed, ({ mended, projections: names, events }) =>
+      joined(
+        "\n",
+        mended && "The file was damaged, and is mended.",
+        `Rebuilt ${names.join(", ")} from ${count(events, "event")}.`,
+      ),
+    );
+  };
+  // The usual upkeep would stop at the damage that this is to mend.
+  return withBus(command, work, { skipsUpkeep: true });
 }
 
 function printFollowing(command: Command, filter: object): Promise<void> {

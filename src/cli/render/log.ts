@@ -4,11 +4,12 @@ import type { Inspection } from "../../operations/log/inspect.js";
 import type { LogPage } from "../../operations/log/log.js";
 import type { Redaction } from "../../operations/log/redact.js";
 import type { Verification } from "../../operations/log/verify.js";
+import type { Restoration } from "../../store/restore.js";
 import { renderAgent } from "./agents.js";
 import { renderMessage } from "./message.js";
 import { accent, bold, dim, good } from "./style.js";
 import { aligned, details } from "./table.js";
-import { clockTime, count, joined, oneLine, wrapped } from "./words.js";
+import { clockTime, count, folder, joined, oneLine, wrapped } from "./words.js";
 
 function eventRow({ seq, time, actor_name, type, summary }: EventView): string[] {
   return [dim(String(seq)), dim(clockTime(time)), bold(actor_name), accent(type), summary];
@@ -59,20 +60,39 @@ export function renderInspection({
   );
 }
 
-export function renderVerification({ head, events, projections, filtered }: Verification): string {
+export function renderVerification({ head, events, projections, passed_over = [], filtered }: Verification): string {
   const replayed = projections.length > 0 && `, and ${count(projections.length, "projection")} equal to a fresh replay`;
   return joined(
     "\n",
     joined("", `${good("Sound:")} ${count(events, "event")}`, replayed, "."),
     filtered && "It is a filtered export: each line is sound, and what lies between them is unknown.",
+    ...passed_over.map(({ seq, type, fault }) => `Event ${seq} (${type}) is malformed: ${fault}.`),
+    passed_over.length > 0 &&
+      "A malformed event stays in the log and has no effect. `postbook export` shows what it holds.",
     `Head: ${head.seq}:${head.hash}`,
   );
 }
 
-export function renderRedaction({ seq, duplicate, out_of_reach }: Redaction): string {
+export function renderRedaction({ seq, duplicate, out_of_reach, still_in = [] }: Redaction): string {
   return joined(
     "\n",
     `The text of event ${seq} ${duplicate ? "was already erased, and is in none" : "is erased from all"} of the store's files.`,
+    still_in.length > 0 &&
+      "These other copies of the log still hold it, or may. Delete each once you no longer need it:",
+    ...still_in.map((path) => `  ${folder(path)}`),
     wrapped(`Postbook cannot reach ${out_of_reach.join(", ")}. If it was a secret, change it.`),
+  );
+}
+
+export function renderRestoration({ head, set_aside, events_left_behind }: Restoration, isServing: boolean): string {
+  const left =
+    events_left_behind === null
+      ? "may hold later events"
+      : `holds ${count(events_left_behind, "event")} that this one lacks`;
+  return joined(
+    "\n",
+    `Restored ${count(head.seq, "event")}. Running sessions go on with them.`,
+    set_aside && `The old store ${left}. It is now a home of its own: POSTBOOK_HOME=${folder(set_aside)} postbook log`,
+    isServing && "The server refuses calls until you restart it: postbook serve --stop && postbook serve",
   );
 }

@@ -23,12 +23,13 @@ interface Offer {
   holdsLock: boolean;
   /** Another client has the lock, or waits for it. */
   isLocked: boolean;
+  isImport: boolean;
 }
 
 /** Gives whether the log holds them now. */
 export const acceptRecords = task(
   "accept_records",
-  async ({ records, account, holdsLock, isLocked }: Offer, { store }) => {
+  async ({ records, account, holdsLock, isLocked, isImport }: Offer, { store }) => {
     const { seq, previous_hash } = records[0] as EventRecord;
     const head = { seq: seq - 1, hash: previous_hash };
     const entries = entriesAfter(head, records);
@@ -39,7 +40,7 @@ export const acceptRecords = task(
         "A client cannot change the hub's accounts.",
         "Do it on the hub's own machine.",
       );
-    return (holdsLock || !isLocked) && store.accept(head, entries, holdsLock);
+    return (holdsLock || !isLocked) && store.accept(head, entries, holdsLock, isImport ? "import" : undefined);
   },
 );
 

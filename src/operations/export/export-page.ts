@@ -1,6 +1,5 @@
 import { type LoggedEvent, ofType, type StoredEvent } from "../../events/event.js";
 import { recordOf } from "../../events/record.js";
-import { upcast } from "../../events/upcast.js";
 import { placeForRepo } from "../agents/placement.js";
 import type { Context } from "../context.js";
 import { FILTERS, testsFor } from "../log/filter.js";
@@ -42,7 +41,7 @@ export const exportPage = query({
     });
     const position = stored.at(-1)?.seq ?? after;
     const passes = (event: LoggedEvent): boolean => tests.every((test) => test(event));
-    const events = (): LoggedEvent[] => stored.map((event) => upcast(event)).filter(passes);
+    const events = (): LoggedEvent[] => log.after(after, stored.length).filter(passes);
     const render = {
       jsonl: () => asJsonLines(stored, tests.length > 0 ? passes : undefined, context),
       csv: () => asCsv(events(), after === 0, context),
@@ -61,7 +60,7 @@ function asJsonLines(
   { log }: Context,
 ): string {
   const lines = stored.map((event, index) => {
-    if (passes && !passes(upcast(event))) return "";
+    if (passes && !passes(log.at(event.seq) as LoggedEvent)) return "";
     const previous = stored[index - 1] ?? log.at(event.seq - 1);
     const record = recordOf(event, previous?.hash ?? null, log.storedContent(event.seq));
     return `${JSON.stringify(passes ? { ...record, filtered: true } : record)}\n`;

@@ -58,6 +58,8 @@ export const checkFiles = command({
   required: ["files", "via"],
   usesPlace: () => "any",
   settles: true,
+  isMostlyIdle: true,
+  worksWhileLocked: true,
 
   decide({ files, via, override }, context): Draft[] {
     const stopping = trespassesOn(files, context).filter(({ stops }) => stops);
@@ -73,9 +75,9 @@ export const checkFiles = command({
     return [{ type: override ? "guard.overridden" : "guard.refused", data }];
   },
 
-  result([logged], { files }, context): FileCheck {
+  result(_events, { files, override }, context): FileCheck {
     const trespasses = trespassesOn(files, context);
-    if (logged) return { verdict: logged.type === "guard.refused" ? "refused" : "overridden", trespasses };
+    if (trespasses[0]?.stops) return { verdict: override ? "overridden" : "refused", trespasses };
     return { verdict: trespasses.length > 0 ? "warned" : "clear", trespasses };
   },
 });

@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { PostbookError } from "../../errors.js";
+import { errorCode, PostbookError } from "../../errors.js";
+import { runLong } from "../../events/long-statement.js";
 import { BACK_UP_KEYS, keysFolder } from "../../sealed/key-file.js";
 import { TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
@@ -22,10 +23,11 @@ export const backup = action({
     try {
       // SQLite fills an empty file, and would make a new one readable by all.
       writeFileSync(partial, "", { mode: 0o600 });
-      await connection.whenUnlocked(() => connection.run("VACUUM INTO ?", partial));
+      await runLong(connection, "VACUUM INTO ?", partial);
       renameSync(partial, path);
     } catch (error) {
       rmSync(partial, { force: true });
+      if (errorCode(error) === "store_damaged") throw error;
       const cause = ((error as Error).cause ?? error) as Error;
       throw new PostbookError(
         "invalid_input",

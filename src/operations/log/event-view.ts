@@ -17,10 +17,22 @@ export type EventView = LoggedEvent & {
 
 /** The messages that an event is about. */
 export function messageSeqsOf(event: LoggedEvent): number[] {
-  if (event.type === "message.sent") return [event.seq];
-  if ("message_seq" in event.data) return [event.data.message_seq];
-  if (event.type === "content.redacted") return event.data.seqs;
-  return "message_seqs" in event.data ? event.data.message_seqs : [];
+  switch (event.type) {
+    case "message.sent":
+      return [event.seq];
+    case "work.advanced":
+    case "sealed.posted":
+    case "sealed.post_failed":
+      return [event.data.message_seq];
+    case "message.read":
+    case "message.acknowledged":
+    case "message.reassigned":
+      return event.data.message_seqs;
+    case "content.redacted":
+      return event.data.seqs;
+    default:
+      return [];
+  }
 }
 
 /** Whether an agent did an event, or is its subject or its recipient. */
@@ -35,6 +47,8 @@ export function maySee(event: LoggedEvent, context: Context): boolean {
   if (context.actor.kind === "director") return true;
   // A stranger's words reach no model unasked, not even the one that picked them up.
   if (event.type === "sealed.received") return false;
+  // It may be anybody's mail.
+  if (event.type === "log.passed_over") return false;
   if (event.actor === context.actor.id) return true;
   if (event.type.startsWith("account.")) return false;
   const seqs = event.type === "content.redacted" ? [] : messageSeqsOf(event);
@@ -57,7 +71,7 @@ export function requireType(raw: string): string {
   const kinds = [
     ...new Set([...Object.keys(EVENT_VERSIONS).map((type) => type.replace(/\..*/, "")), ...MESSAGE_TYPES]),
   ];
-  if (Object.hasOwn(EVENT_VERSIONS, wanted) || kinds.includes(wanted)) return wanted;
+  if (Object.hasOwn(EVENT_VERSIONS, wanted) || wanted === "log.passed_over" || kinds.includes(wanted)) return wanted;
   throw new PostbookError(
     "invalid_input",
     `No event has the type ${quoted(raw)}.`,
@@ -66,12 +80,13 @@ export function requireType(raw: string): string {
 }
 
 export function eventView(event: LoggedEvent, context: Context): EventView {
-  const stored = event.content_digest === null ? undefined : context.log.content(event.seq);
+  const hasContent = event.content_digest !== null && event.type !== "log.passed_over";
+  const stored = hasContent ? context.log.content(event.seq) : undefined;
   const { fingerprint: _, ...content } = stored ?? {};
   return {
     ...event,
     actor_name: roster.nameOf(context.tables, event.actor),
     summary: summarize(event, context),
-    ...(event.content_digest !== null && { content: stored ? content : null }),
+    ...(hasContent && { content: stored ? content : null }),
   };
 }

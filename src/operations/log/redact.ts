@@ -1,7 +1,9 @@
 import { PostbookError } from "../../errors.js";
 import type { Draft, LoggedEvent } from "../../events/event.js";
+import { isErased, type StoredContent } from "../../events/log.js";
 import { LIMITS } from "../../limits.js";
 import * as arrivals from "../../projections/arrivals.js";
+import { filesHolding } from "../../store/leftovers.js";
 import { scrub } from "../../store/scrub.js";
 import type { Context } from "../context.js";
 import { LINE, TEXT } from "../input/fields.js";
@@ -21,6 +23,8 @@ export interface Redaction {
   seq: number;
   duplicate: boolean;
   out_of_reach: string[];
+  /** Other copies of the log in this home that still hold the text. */
+  still_in?: string[];
 }
 
 export const redact = command({
@@ -30,7 +34,16 @@ export const redact = command({
   openTo: ["account"],
   fields: { id: TEXT, reason: { ...LINE, minLength: 1 } },
   required: ["id", "reason"],
-  afterCommit: (_events, _input, { store }) => scrub(store.connection),
+
+  async afterCommit(_events, { id }, { store: { connection }, home, query }): Promise<Pick<Redaction, "still_in">> {
+    await scrub(connection);
+    const still_in = await filesHolding(
+      await query((context) => requireEvent(id, context)),
+      connection.database.name,
+      home,
+    );
+    return still_in.length > 0 ? { still_in } : {};
+  },
 
   decide({ id, reason }, context): Draft[] {
     const event = requireEvent(id, context);
@@ -41,7 +54,7 @@ export const redact = command({
         "`postbook inspect` shows what an event holds.",
       );
     }
-    if (!context.log.content(event.seq)) return [];
+    if (isErased(context.log.storedContent(event.seq) as StoredContent)) return [];
     const seqs = [...fingerprintFor(event, context), ...sealedTwinOf(event, context), event.seq];
     return [{ type: "content.redacted", data: { seqs }, content: { reason } }];
   },

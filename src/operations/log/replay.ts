@@ -1,8 +1,10 @@
 import { PostbookError, quoted } from "../../errors.js";
+import { migrate } from "../../events/migrations.js";
 import { PROJECTIONS } from "../../projections/catalog.js";
 import type { Projection } from "../../projections/runner/projection.js";
 import { replay as rebuild } from "../../projections/runner/replay.js";
-import { outdatedProjections } from "../../projections/runner/versions.js";
+import { projectionsToRebuild } from "../../projections/runner/versions.js";
+import { mendFile } from "../../store/mend.js";
 import { TEXTS } from "../input/fields.js";
 import { action } from "../operation.js";
 
@@ -15,7 +17,7 @@ export function requireProjection(raw: string): Projection {
 
 export const replay = action({
   name: "replay",
-  description: "Rebuild projections from the log, while agents keep working.",
+  description: "Rebuild projections from the log, and mend a damaged file, while agents keep working.",
   access: "store",
   reach: "machine",
   fields: { projections: TEXTS },
@@ -23,16 +25,17 @@ export const replay = action({
   async run(
     { projections = [] },
     { store: { connection, log }, onProgress },
-  ): Promise<{ projections: string[]; events: number }> {
-    const chosen = projections.length > 0 ? [...new Set(projections.map(requireProjection))] : PROJECTIONS;
-    const choose = (): readonly Projection[] => {
-      // This throws for newer projections, whose tables must not be replaced by older ones.
-      outdatedProjections(connection, PROJECTIONS);
-      return chosen;
-    };
+  ): Promise<{ projections: string[]; events: number; mended?: true }> {
+    const asked = projections.length > 0 ? projections.map(requireProjection) : PROJECTIONS;
+    await migrate(connection);
+    const mended = await mendFile(connection, log);
+    // This throws for newer projections, whose tables must not be replaced by older ones.
+    const choose = (): Projection[] => [...new Set([...asked, ...projectionsToRebuild(connection, PROJECTIONS)])];
+    const chosen = await connection.read(choose);
     return {
       projections: chosen.map(({ name }) => name),
       events: await rebuild({ connection, log, onProgress, choose }),
+      ...(mended && { mended }),
     };
   },
 });

@@ -38,6 +38,7 @@ const guardVerdict: Summarizer<"guard.refused" | "guard.overridden"> = ({ data }
 const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "log.created": () => "the log begins",
   "log.upgraded": ({ data }) => `allows ${someOf(Object.keys(data.versions))}`,
+  "log.passed_over": ({ data }) => `a malformed ${headline(data.type)}: ${data.fault}`,
   "content.redacted": ({ seq, data }, { log }) =>
     `event ${data.seqs.join(" and ")}: ${headline(log.content(seq)?.reason ?? ERASED)}`,
   "repository.registered": ({ data }) => data.name,
@@ -72,7 +73,8 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
     const subject = subjectOf(content) ?? headline(bodyOf(content));
     return `${message.data.type} ${shortId(message.id)} to ${addressesOf(message, context).join(", ")}: ${subject}`;
   },
-  "message.read": ({ data }, context) => messageIds(data.message_seqs, context),
+  "message.read": ({ data }, context) =>
+    `${messageIds(data.message_seqs, context)}${data.reader ? `, read by ${name(data.reader, context)}` : ""}`,
   "message.acknowledged": ({ data }, context) => messageIds(data.message_seqs, context),
   "work.advanced": ({ data }, context) =>
     `${messageIds([data.message_seq], context)} is ${data.status} (${name(data.recipient, context)})`,

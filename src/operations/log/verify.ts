@@ -1,11 +1,15 @@
 import { PostbookError, quoted } from "../../errors.js";
-import { ChainCheck, ChainFault, verifyChain } from "../../events/chain.js";
+import { ChainCheck, ChainFault } from "../../events/chain.js";
 import type { Head } from "../../events/log.js";
+import { LIMITS } from "../../limits.js";
 import { PROJECTIONS } from "../../projections/catalog.js";
+import * as passedOver from "../../projections/passed-over.js";
 import { untilNotOvertaken } from "../../projections/runner/catch-up.js";
 import { compareWithReplay } from "../../projections/runner/compare.js";
 import { Copy } from "../../store/backends/copy.js";
 import { checkRemote } from "../../store/backends/remote-log.js";
+import { fileFault, requireSoundLog } from "../../store/mend.js";
+import { fileIsDamaged } from "../../store-errors.js";
 import { TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
 
@@ -14,6 +18,8 @@ export interface Verification {
   head: Head;
   events: number;
   projections: string[];
+  /** Malformed events, which stay in the log and have no effect. */
+  passed_over?: passedOver.PassedOver[];
   /** For an export that holds a selection. */
   filtered?: true;
 }
@@ -29,34 +35,43 @@ export function chainCheckFor(saved: string | undefined): ChainCheck {
   );
 }
 
-function explain(check: ChainCheck, where: string): (fault: unknown) => never {
-  return (fault) => {
-    if (!(fault instanceof ChainFault)) throw fault;
-    throw new PostbookError(
-      "store_damaged",
-      where + fault.message,
-      `The chain holds up to event ${check.head.seq}. Keep the file, and restore a backup.`,
-    );
-  };
-}
-
 export const verify = action({
   name: "verify",
-  description: "Check the hash chain and every content digest, and compare each projection with a fresh replay.",
+  description:
+    "Check the file, the hash chain and every content digest, and compare each projection with a fresh replay.",
   access: "store",
   reach: "export",
   fields: { head: { ...TEXT, description: "One saved earlier, as POSITION:HASH" } },
 
   async run({ head }, { store }): Promise<Verification> {
-    const { connection, log } = store;
+    const { connection, log, tables } = store;
+    const path = connection.database.name;
     const check = chainCheckFor(head);
-    await verifyChain(connection, log, check).catch(explain(check, ""));
-    const ofBackend = new ChainCheck({ seq: check.head.seq, hash: check.head.hash ?? "" });
-    if (check.head.seq > 0 && store instanceof Copy)
-      await checkRemote(store.remote, ofBackend).catch(explain(ofBackend, "At the backend: "));
-    const difference = await untilNotOvertaken(() => compareWithReplay(connection, log, PROJECTIONS));
-    if (difference)
-      throw new PostbookError("store_damaged", difference, "The log is sound; `postbook replay` repairs this.");
-    return { ok: true, head: check.head, events: check.head.seq, projections: PROJECTIONS.map(({ name }) => name) };
+    await requireSoundLog(connection, log, check);
+    if (check.head.seq > 0 && store instanceof Copy) await requireSoundBackend(store, check.head);
+    const fault = await fileFault(connection);
+    if (fault) throw fileIsDamaged(`The log is sound, but ${path} is damaged: ${fault}.`);
+    const difference = await untilNotOvertaken(() => compareWithReplay(path, PROJECTIONS));
+    if (difference) throw fileIsDamaged(`The log is sound. ${difference}`);
+    const passed_over = await connection.read(() => passedOver.earliest(tables, LIMITS.pageItems));
+    return {
+      ok: true,
+      head: check.head,
+      events: check.head.seq,
+      projections: PROJECTIONS.map(({ name }) => name),
+      ...(passed_over.length > 0 && { passed_over }),
+    };
   },
 });
+
+async function requireSoundBackend({ remote }: Copy, head: Head): Promise<void> {
+  const check = new ChainCheck({ seq: head.seq, hash: head.hash ?? "" });
+  await checkRemote(remote, check).catch((fault) => {
+    if (!(fault instanceof ChainFault)) throw fault;
+    throw new PostbookError(
+      "store_damaged",
+      `At the backend: ${fault.message} The chain holds up to event ${check.head.seq}.`,
+      "This machine's copy is sound, and `postbook backup FILE` saves it. Restore the backend from a backup.",
+    );
+  });
+}

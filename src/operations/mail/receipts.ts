@@ -1,9 +1,12 @@
 import type { WorkStatus } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
-import type { Context } from "../context.js";
+import type { Context, DecisionContext } from "../context.js";
 import { internal } from "../operation.js";
+import { TERMINAL } from "../sessions/seat.js";
 import type { Message } from "./message.js";
 
 export function advance({ message_seq, recipient }: threads.Work, status: WorkStatus, answerId?: string): Draft {
@@ -16,8 +19,18 @@ export function unreadAmong(seqs: number[], { tables, actor }: Context): number[
 
 export const markRead = internal("mark_read", (seqs: number[], context): Draft[] => {
   const message_seqs = unreadAmong(seqs, context);
-  return message_seqs.length > 0 ? [{ type: "message.read", data: { message_seqs } }] : [];
+  if (message_seqs.length === 0) return [];
+  const reader = otherReader(context);
+  return [{ type: "message.read", data: { message_seqs, ...(reader && { reader }) } }];
 });
+
+/** With `as`, a session may read the mail of an agent that is offline. */
+function otherReader({ tables, actor, session, fixedName }: DecisionContext): string | undefined {
+  const isFixed = roster.idOf(tables, fixedName?.toLowerCase() ?? "") === actor.id;
+  if (actor.session === null) return session?.harness === TERMINAL || isFixed ? undefined : session?.harness;
+  const own = sessions.byId(tables, actor.session)?.agent;
+  return own === actor.id ? undefined : own;
+}
 
 /** Acknowledges the caller's receipts. Acknowledging an answer also acknowledges the request that it answers. */
 export function acknowledge(messages: Message[], context: Context): Draft[] {

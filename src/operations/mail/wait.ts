@@ -45,6 +45,7 @@ export const wait = action({
     keys: { ...KEYS, description: "Also ends if KEY.error appears" },
     scope: TEXT,
   },
+  worksWhileLocked: true,
   usesPlace: (input) => (input.keys?.length ? placeForScope(input) : undefined),
 
   run: ({ timeout_s = DEFAULT_SECONDS, request, keys = [], scope }, { waitUntil }): Promise<Waited> =>

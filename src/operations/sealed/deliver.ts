@@ -10,7 +10,7 @@ import { type Message, messageAt, threadSeqOf } from "../mail/message.js";
 import { post } from "../mail/post.js";
 import { linkOf, linksOf } from "./sealing.js";
 
-/** AppendQueue the oldest arrival that is trusted into ordinary mail. One at a time, since the next may answer it. */
+/** Turns the oldest arrival that is trusted into ordinary mail. One at a time, since the next may answer it. */
 export function deliverNext(context: DecisionContext): Draft[] {
   const { tables, log } = context;
   const arrival = arrivals.nextTrusted(tables);

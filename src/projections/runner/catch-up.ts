@@ -1,10 +1,13 @@
-import type { LogReader } from "../../events/log.js";
+import type { StoredEvent } from "../../events/event.js";
+import { isErased, type LogReader } from "../../events/log.js";
 import { monotonicNow } from "../../machine/clock.js";
+import * as passedOver from "../passed-over.js";
 import { project } from "./project.js";
 import type { Projection } from "./projection.js";
+import { screen } from "./screen.js";
 import type { Tables } from "./tables.js";
 
-const CHUNK_EVENTS = 20;
+const CHUNK_EVENTS = 32;
 const STEP_MILLISECONDS = 25;
 
 /** Text that the tables have taken in has since been erased, so they can no longer take it out. Start again. */
@@ -14,26 +17,46 @@ export class Overtaken extends Error {}
 export class CatchUp {
   position = 0;
   private startedAt: number | undefined;
+  /** Whether an event is malformed is settled only when every projection has tried it. */
+  private readonly isScreening: boolean;
+  private readonly log: LogReader;
 
   constructor(
     private readonly projections: readonly Projection[],
     private readonly tables: Tables,
-    private readonly log: LogReader,
-  ) {}
+    private readonly liveLog: LogReader,
+  ) {
+    this.isScreening = projections.includes(passedOver.projection);
+    this.log = this.isScreening ? liveLog.withFaults(passedOver.faultsIn(tables)) : liveLog;
+  }
 
   /** True once the tables have reached the head of the log, as the caller's transaction sees it. */
   step(): boolean {
     const deadline = monotonicNow() + STEP_MILLISECONDS;
     this.startedAt ??= this.log.head().seq;
-    const { startedAt } = this;
+    const { startedAt, projections, tables, log } = this;
     do {
-      const events = this.log.after(this.position, CHUNK_EVENTS);
-      if (events.some(({ type, seq }) => type === "content.redacted" && seq > startedAt)) throw new Overtaken();
-      project(this.projections, events, this.tables, this.log);
-      this.position = events.at(-1)?.seq ?? this.position;
-      if (events.length < CHUNK_EVENTS) return true;
+      const stored = log.storedAfter(this.position, CHUNK_EVENTS);
+      if (stored.some(({ type, seq }) => type === "content.redacted" && seq > startedAt)) throw new Overtaken();
+      if (this.isScreening) this.screen(stored);
+      else project(projections, log.after(this.position, CHUNK_EVENTS), tables, log);
+      this.position = stored.at(-1)?.seq ?? this.position;
+      if (stored.length < CHUNK_EVENTS) return true;
     } while (monotonicNow() < deadline);
     return false;
+  }
+
+  private screen(stored: StoredEvent[]): void {
+    const { projections, tables, log, liveLog } = this;
+    const entries = stored.map((event) => ({ event, content: log.storedContent(event.seq) }));
+    screen(entries, {
+      tables,
+      log,
+      take: (event) => project(projections, [event], tables, log),
+      // An event does not become sound when its malformed content is redacted.
+      knownFault: ({ event: { seq }, content }) =>
+        content && isErased(content) ? liveLog.faultsBetween(seq, seq)[0]?.fault : undefined,
+    });
   }
 }
 

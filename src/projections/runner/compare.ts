@@ -1,45 +1,50 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { Connection } from "../../events/connection.js";
-import type { LogReader } from "../../events/log.js";
+import { Log } from "../../events/log.js";
+import { monotonicNow } from "../../machine/clock.js";
+import { explainStoreError } from "../../store-errors.js";
+import { faultsIn } from "../passed-over.js";
 import { CatchUp } from "./catch-up.js";
 import { createTables } from "./project.js";
 import type { Projection } from "./projection.js";
 import { keyColumns, tableKind } from "./sweep.js";
 import { Tables } from "./tables.js";
 
-/** Replays into a temporary database, and describes the first row in which the live tables differ from it. */
+const STEP_MILLISECONDS = 25;
+
+/** Replays into a temporary database, and describes the first row in which the store's tables differ from it. */
 export async function compareWithReplay(
-  connection: Connection,
-  log: LogReader,
+  store: string,
   projections: readonly Projection[],
 ): Promise<string | undefined> {
-  const scratch = await Connection.open("");
+  // A connection of its own can keep one snapshot while it lets other callers in.
+  const [live, scratch] = [await Connection.open(store), await Connection.open("")];
   try {
     const tables = new Tables(scratch);
     createTables(projections, tables);
-    const catchUp = new CatchUp(projections, tables, log);
-    for (;;) {
-      // The last step and the comparison share one snapshot, so writers need not stop.
-      const verdict = await connection.read(() => {
-        const isAtHead = scratch.database.transaction(() => catchUp.step())();
-        return isAtHead && { difference: firstDifference(connection, scratch, projections) };
-      });
-      if (verdict) return verdict.difference;
-      await yieldToOthers();
-    }
+    const catchUp = new CatchUp(projections, tables, new Log(live, faultsIn(new Tables(live))));
+    const step = scratch.database.transaction(() => catchUp.step());
+    while (!(await live.read(step))) await yieldToOthers();
+    // The last steps and the comparison share one snapshot, so writers need not stop.
+    live.run("BEGIN");
+    while (!(await live.whenUnlocked(step))) await yieldToOthers();
+    return await firstDifference(live, scratch, projections);
+  } catch (error) {
+    throw explainStoreError(error, store);
   } finally {
+    live.close();
     scratch.close();
   }
 }
 
-function firstDifference(
+async function firstDifference(
   live: Connection,
   replayed: Connection,
   projections: readonly Projection[],
-): string | undefined {
+): Promise<string | undefined> {
   for (const { name, tables } of projections) {
     for (const table of tables) {
-      const [found, expected] = firstUnequal(rowsOf(live, table), rowsOf(replayed, table));
+      const [found, expected] = await firstUnequal(rowsOf(live, table), rowsOf(replayed, table));
       if (found === expected) continue;
       return `Table ${table} of the ${name} projection has ${found ?? "no row"} where a replay gives ${expected ?? "none"}.`;
     }
@@ -47,11 +52,12 @@ function firstDifference(
   return undefined;
 }
 
-function firstUnequal(left: Generator<string>, right: Generator<string>): (string | undefined)[] {
+async function firstUnequal(left: Generator<string>, right: Generator<string>): Promise<(string | undefined)[]> {
   try {
-    for (;;) {
+    for (let deadline = 0; ; ) {
       const pair: (string | undefined)[] = [left.next().value, right.next().value];
       if (pair[0] !== pair[1] || pair[0] === undefined) return pair;
+      if (monotonicNow() > deadline) deadline = await yieldToOthers().then(() => monotonicNow() + STEP_MILLISECONDS);
     }
   } finally {
     left.return(undefined);

@@ -1,5 +1,7 @@
 import type { Connection } from "../../events/connection.js";
 import type { LogReader } from "../../events/log.js";
+import { PROJECTIONS } from "../catalog.js";
+import { projection as passedOver } from "../passed-over.js";
 import { CatchUp, untilNotOvertaken } from "./catch-up.js";
 import { ReplayLock } from "./lock.js";
 import { createTables } from "./project.js";
@@ -28,12 +30,17 @@ async function attemptReplay({ connection, log, choose, onProgress }: ReplayOpti
   const lock = await ReplayLock.take(connection);
   try {
     await lock.repeat(() => sweepStep(connection));
-    const projections = await connection.read(choose);
-    if (projections.length === 0) return 0;
+    const chosen = await connection.read(choose);
+    if (chosen.length === 0) return 0;
+    const projections = chosen.includes(passedOver) ? PROJECTIONS : chosen;
 
     const fresh = new Tables(connection, `_new${lock.generation}`);
     const catchUp = new CatchUp(projections, fresh, log);
-    await lock.step(() => createTables(projections, fresh));
+    await lock.step(() => {
+      createTables(projections, fresh);
+      // The log cannot be read without it.
+      if (!tableKind(connection, passedOver.name)) createTables([passedOver], new Tables(connection));
+    });
     await lock.repeat(() => {
       const isAtHead = catchUp.step();
       if (isAtHead) switchTo(fresh, projections, `_old${lock.generation}`);

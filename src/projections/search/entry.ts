@@ -31,7 +31,7 @@ export interface Entry {
 
 /** What the index holds for an event. Undefined if it is not searchable, or was erased. */
 export function entryOf(event: LoggedEvent, log: PastEvents): Entry | undefined {
-  // A notice only repeats a key or a path, and would endDeadSessions the entry that it is about.
+  // A notice only repeats a key or a path, and would crowd out the entry that it is about.
   if (event.type === "message.sent" ? event.data.notice : event.type !== "board.written") return undefined;
   const { seq } = event;
   const content = log.content(seq);
@@ -54,8 +54,15 @@ function messageTags({ seq, actor, data }: LoggedEvent<"message.sent">): string[
 }
 
 /** Everything that the author wrote, and nothing that Postbook adds. */
-export function proseOf({ fingerprint: _, wire: __, ...prose }: Content): string {
-  const texts = (value: unknown): string[] =>
-    typeof value === "string" ? [value] : Object.values(value as object).flatMap(texts);
-  return texts(prose).join("\n");
+export function proseOf({ subject, body, request, handoff }: Content): string {
+  const asked = request && [request.topic, request.why, request.files];
+  const handed = handoff && [
+    [handoff.objective, handoff.completed, handoff.state],
+    handoff.files.map(({ path, why }) => [path, why]),
+    [handoff.verification, handoff.blockers, handoff.next_action],
+  ];
+  return [subject, body, asked, handed]
+    .flat(3)
+    .filter((text) => text !== undefined)
+    .join("\n");
 }

@@ -16,7 +16,7 @@ const FTS5 = "fts5(text, tags, content = '', columnsize = 0, tokenize = 'porter 
 
 export const projection: Projection<"search"> = {
   name: "search",
-  version: 1,
+  version: 2,
   tables: ["search", "search_position"],
   schema: `
     CREATE VIRTUAL TABLE {search} USING ${FTS5};

@@ -7,12 +7,17 @@ import type { RemoteLog } from "./remote-log.js";
 const LONGEST_PAUSE_MILLISECONDS = 1000;
 
 /** An answer may be lost after the commit. The same records are then sent again: they fit only one place in the log. */
-export async function appendWithRetry(remote: RemoteLog, records: EventRecord[], holdsLock: boolean): Promise<boolean> {
+export async function appendWithRetry(
+  remote: RemoteLog,
+  records: EventRecord[],
+  holdsLock: boolean,
+  purpose?: "import",
+): Promise<boolean> {
   const deadline = monotonicNow() + LIMITS.lostAnswerSeconds * 1000;
   for (let attempt = 0; ; attempt++) {
     try {
       // After a failure, "not now" would leave open whether the first attempt is still on its way.
-      return await remote.append(records, holdsLock || attempt > 0);
+      return await remote.append(records, holdsLock || attempt > 0, purpose);
     } catch (cause) {
       const mayPass = errorCode(cause) === "store_unavailable";
       if (!mayPass && attempt === 0) throw cause;

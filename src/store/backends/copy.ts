@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
 import { errorCode, PostbookError } from "../../errors.js";
 import { ChainFault } from "../../events/chain.js";
-import { Connection } from "../../events/connection.js";
 import type { LoggedEvent } from "../../events/event.js";
 import type { Entry, Head } from "../../events/log.js";
 import { entriesAfter, recordsOf } from "../../events/record.js";
@@ -9,6 +8,7 @@ import { upcast } from "../../events/upcast.js";
 import { LIMITS } from "../../limits.js";
 import { monotonicNow, sleep } from "../../machine/clock.js";
 import { recordFault } from "../../machine/faults.js";
+import { openFile, type StoreFile } from "../file.js";
 import type { PresenceEntry } from "../presence-table.js";
 import { scrubIfOwed } from "../scrub.js";
 import { type Commit, type Committed, Store, type StoreOptions } from "../store.js";
@@ -30,18 +30,19 @@ export class Copy extends Store {
   private readonly stopper = new AbortController();
 
   private constructor(
-    connection: Connection,
+    file: StoreFile,
     options: StoreOptions,
     readonly remote: RemoteLog,
   ) {
-    super(connection, { ...options, startsEmpty: true });
+    super(file, { ...options, startsEmpty: true });
   }
 
   static async of(remote: RemoteLog, options: StoreOptions): Promise<Copy> {
-    const connection = await Connection.open(options.home.store);
+    const { connection } = await openFile(options.home.store);
     // What a power cut takes from a copy is fetched again.
     connection.database.pragma("synchronous = NORMAL");
-    return new Copy(connection, options, remote).prepare();
+    // What it confirms is at the backend, so a process may go on with a copy that has been deleted.
+    return new Copy({ connection, isReplaced: () => false }, options, remote).prepare();
   }
 
   /** The backend's time, so that a wrong clock on one machine expires nobody's reservation. */
@@ -162,22 +163,22 @@ export class Copy extends Store {
       const plan = { head: this.log.head(), ...this.plan(commit) };
       this.rehearse(plan.entries ?? []);
       return plan;
-    });
+    }, commit.patienceMilliseconds);
     if (earlier) return { events: earlier, duplicate: true };
     if (entries.length > 0 && !(await this.append(head, entries, holdsLock))) return undefined;
     return { events: entries.map(({ event }) => upcast(event)), duplicate: false };
   }
 
-  /** An event that no projection can apply would stop every machine for good, so it must fail here first. */
-  private rehearse(entries: Entry[]): void {
+  /** Every machine would pass over a malformed event, so it must be refused here first. */
+  private rehearse(entries: Entry[], purpose?: "import"): void {
     if (entries.length === 0) return;
     this.connection.run("SAVEPOINT rehearsal");
-    this.absorb(entries);
+    this.admit(entries, purpose);
     this.connection.run("ROLLBACK TO rehearsal");
   }
 
-  private async append(head: Head, entries: Entry[], holdsLock: boolean): Promise<boolean> {
-    if (!(await appendWithRetry(this.remote, recordsOf(entries, head.hash), holdsLock))) return false;
+  private async append(head: Head, entries: Entry[], holdsLock: boolean, purpose?: "import"): Promise<boolean> {
+    if (!(await appendWithRetry(this.remote, recordsOf(entries, head.hash), holdsLock, purpose))) return false;
     await this.adopt(entries).catch((cause) => {
       throw new PostbookError(
         "store_unavailable",
@@ -189,14 +190,14 @@ export class Copy extends Store {
     return true;
   }
 
-  override async accept(head: Head, entries: Entry[], holdsLock: boolean): Promise<boolean> {
+  override async accept(head: Head, entries: Entry[], holdsLock: boolean, purpose?: "import"): Promise<boolean> {
     const isPossible = (): boolean => {
       if (this.log.head().hash !== head.hash) return this.holds(entries);
-      this.rehearse(entries);
+      this.rehearse(entries, purpose);
       return true;
     };
     if (await this.read(() => this.log.head().seq < head.seq)) await this.catchUp();
-    return (await this.write(isPossible)) && this.append(head, entries, holdsLock);
+    return (await this.write(isPossible)) && this.append(head, entries, holdsLock, purpose);
   }
 
   override lockForAppend(): Promise<() => void> {

@@ -30,8 +30,8 @@ export class HubLog implements RemoteLog {
     return this.ask(`hub/${purpose ?? "pull"}?seq=${seq}&revision=${revision}`);
   }
 
-  async append(records: EventRecord[], holdsLock: boolean): Promise<boolean> {
-    const body = { records, has_turn: holdsLock, turn: this.lockId };
+  async append(records: EventRecord[], holdsLock: boolean, purpose?: "import"): Promise<boolean> {
+    const body = { records, has_turn: holdsLock, turn: this.lockId, is_import: purpose && true };
     // The hub unlocks with the append.
     this.lockId = undefined;
     return (await this.ask<{ stored: boolean }>("hub/append", { body })).stored;

@@ -1,7 +1,6 @@
-import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../events/hash.js";
-import { createPrivately, type Home } from "../../machine/home.js";
+import type { Home } from "../../machine/home.js";
 import { Store, type StoreOptions } from "../store.js";
 import { type BackendChoice, tokenFor } from "./choice.js";
 import { Copy } from "./copy.js";
@@ -31,14 +30,7 @@ export function openStore(
   remote: RemoteLog | undefined,
   options: Omit<StoreOptions, "home">,
 ): Promise<Store> {
-  if (!remote) {
-    createPrivately(home.store);
-    return Store.open({ ...options, home });
-  }
-  const store = copyPath(home.path, remote);
-  // Processes that still have a deleted copy open must not share these with the new one.
-  if (existsSync(`${store}-shm`) && !existsSync(store))
-    for (const end of ["-shm", "-wal"]) rmSync(store + end, { force: true });
-  createPrivately(store);
-  return Copy.of(remote, { ...options, home: { ...home, store } });
+  return remote
+    ? Copy.of(remote, { ...options, home: { ...home, store: copyPath(home.path, remote) } })
+    : Store.open({ ...options, home });
 }

@@ -32,9 +32,9 @@ export interface RemoteLog {
   pull(cursor: Cursor, purpose?: "export"): Promise<Page>;
   /**
    * Appends all of the records if the log ends just before the first, and unless another writer has the lock.
-   * Returns whether the log holds them, so it is safe to repeat.
+   * Returns whether the log holds them, so it is safe to repeat. A hub takes a malformed event only from an import.
    */
-  append(records: EventRecord[], holdsLock: boolean): Promise<boolean>;
+  append(records: EventRecord[], holdsLock: boolean, purpose?: "import"): Promise<boolean>;
   /** Waits in line, and returns the way to unlock. A lock that is kept too long ends by itself. */
   lockForAppend(): Promise<() => void>;
   note(facts: PresenceEntry[]): Promise<void>;

@@ -1,10 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { PostbookError, quoted } from "../../errors.js";
-import { Connection } from "../../events/connection.js";
-import { createPrivately, prepareHome } from "../../machine/home.js";
-import { newId } from "../../machine/random.js";
+import { prepareHome } from "../../machine/home.js";
+import { setAside } from "../file.js";
 import { type BackendChoice, choicePath, kindOf, readChoice } from "./choice.js";
 import { HubLog } from "./hub.js";
 import { copyPath, copyPrefix, remoteOf } from "./open-store.js";
@@ -98,7 +97,7 @@ export function logOut(home: string): string {
 }
 
 /** Moves the copy into a home of its own, where it can be read and exported. Returns that, if there was a copy. */
-export async function setCopyAside(home: string): Promise<string | undefined> {
+export function setCopyAside(home: string): string | undefined {
   const remote = remoteOf(readChoice(home));
   if (!remote)
     throw new PostbookError(
@@ -106,15 +105,8 @@ export async function setCopyAside(home: string): Promise<string | undefined> {
       "The backend is this machine's own file, not a copy.",
       "Nothing was changed.",
     );
-  const copy = copyPath(home, remote);
-  if (!existsSync(copy)) return undefined;
-  const aside = join(home, "set-aside", newId().toLowerCase());
-  mkdirSync(aside, { recursive: true, mode: 0o700 });
-  createPrivately(join(aside, "postbook.db"));
-  const connection = await Connection.open(copy);
-  await connection
-    .whenUnlocked(() => connection.run("VACUUM INTO ?", join(aside, "postbook.db")))
-    .finally(() => connection.close());
+  const aside = setAside(copyPath(home, remote));
+  if (!aside) return undefined;
   switchTo(home, {});
   removeCopies(home, remote.name);
   return aside;
