@@ -34,11 +34,10 @@ export async function openFile(path: string): Promise<StoreFile> {
   if (isNew) create(path, marker);
   const inode = statOf(path)?.ino;
   const connection = await Connection.open(path);
-  if (isNew) {
-    await connection.whenUnlocked(() => connection.value("PRAGMA user_version"));
-    rmSync(marker, { force: true });
-  }
+  if (isNew) rmSync(marker, { force: true });
   const wal = `${path}-wal`;
+  // A file that has just been switched to WAL gets one at its first read.
+  if (!existsSync(wal)) await connection.whenUnlocked(() => connection.value("PRAGMA user_version"));
   const walInode = statOf(wal)?.ino;
   const isReplaced = (): boolean => {
     const now = statOf(path);

@@ -1,5 +1,5 @@
 // Damage to the file itself. Whatever is not the log can be made again.
-import { errorCode } from "../errors.js";
+import { errorCode, PostbookError } from "../errors.js";
 import { ChainCheck, ChainFault, verifyChain } from "../events/chain.js";
 import { Connection } from "../events/connection.js";
 import type { LogReader } from "../events/log.js";
@@ -54,7 +54,8 @@ export async function requireSoundLog(connection: Connection, log: LogReader, ch
   await verifyChain(connection, log, check).catch((error) => {
     if (!(error instanceof ChainFault) && errorCode(error) !== "store_damaged") throw error;
     const fault = error instanceof ChainFault ? error.message : "The log's own pages are damaged.";
-    throw logIsDamaged(`${fault} The chain holds up to event ${check.head.seq}.`, connection.database.name, error);
+    const { code, hint } = logIsDamaged(fault, connection.database.name);
+    throw new PostbookError(code, fault, `The chain holds up to event ${check.head.seq}. ${hint}`, { cause: error });
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Caller } from "../bus/caller.js";
 import type { Door } from "../bus/door.js";
+import { errorCode } from "../errors.js";
 import { KNOWN_HARNESSES } from "../harnesses/catalog.js";
 import type { HookEvent } from "../harnesses/harness.js";
 import { LIMITS } from "../limits.js";
@@ -49,15 +50,14 @@ export function onlooker({ activity: _, ...caller }: Caller): Caller {
   return { ...caller, surface: "cli", fixedName: undefined };
 }
 
-function succeedsSoon(work: Promise<unknown>): Promise<boolean> {
+function isHeldUp(work: Promise<unknown>): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, HELD_UP_MILLISECONDS, false);
+    const timer = setTimeout(resolve, HELD_UP_MILLISECONDS, true);
     work
       .then(
-        () => true,
-        () => false,
+        () => resolve(false),
+        (error) => resolve(errorCode(error) === "store_unavailable"),
       )
-      .then(resolve)
       .finally(() => clearTimeout(timer));
   });
 }
@@ -74,11 +74,12 @@ export async function answerHook(
 
   const checkingIn = checkInAs(caller, moment, door, { isLate: event.isMute });
   // A reservation must hold also while nothing can be written.
-  if (event.files?.length && !(await succeedsSoon(checkingIn))) {
+  if (event.files?.length && (await isHeldUp(checkingIn))) {
     const { deny } = await judgeEdit(event.files, onlooker(caller), door);
     if (deny) {
       say(event.reply({ deny: fitHook(deny) }));
-      return void (await checkingIn);
+      // Only a failure of the store is left to report. Any other would be answered a second time.
+      return void (await checkingIn.catch((error) => errorCode(error).startsWith("store_") && Promise.reject(error)));
     }
   }
   const { context, wake, others_hold_files } = await checkingIn;

@@ -1,6 +1,6 @@
 import { about, COUNT, fields, listOf, SCOPE, TEXT } from "./shape.js";
 
-const WHERE = about("`global`, or `repo:` or `team:` followed by an id", SCOPE);
+const WHERE = about("`global`, or `repo:`, `team:` or `direction:` followed by an id", SCOPE);
 const CHANGE = fields({ scope: WHERE, key: TEXT, version: COUNT });
 const WATCH = fields({ scope: WHERE, patterns: listOf(TEXT) });
 

@@ -1,8 +1,8 @@
 import { SUBSCRIPTIONS } from "../vocabulary.js";
-import { about, COUNT, fields, ID, mapOf, oneOf, orNull, positionOf, setOf, suchAs, TEXT } from "./shape.js";
+import { about, COUNT, fields, ID, mapOf, NOTHING, oneOf, orNull, positionOf, setOf, suchAs, TEXT } from "./shape.js";
 
 export const LOG_EVENTS = {
-  "log.created": fields({}),
+  "log.created": NOTHING,
   "log.upgraded": about(
     "From here on, a shared log may hold these types, up to these versions. A release that lacks them stops here.",
     fields({ versions: mapOf(COUNT) }),

@@ -1,5 +1,19 @@
 import { DEFERRALS, WAKE_PATHS } from "../vocabulary.js";
-import { AGENT, about, COUNT, FLAG, fields, INTEGER, listOf, named, SESSION, suchAs, TEXT, TRUE } from "./shape.js";
+import {
+  AGENT,
+  about,
+  COUNT,
+  FLAG,
+  fields,
+  INTEGER,
+  listOf,
+  NOTHING,
+  named,
+  SESSION,
+  suchAs,
+  TEXT,
+  TRUE,
+} from "./shape.js";
 
 export const PROCESS = named(
   "ProcessIdentity",
@@ -85,6 +99,6 @@ export const SESSION_EVENTS = {
   "wake.deferred": fields({ agent: AGENT, cause: suchAs(DEFERRALS) }),
   "wake.requested": fields({ agent: AGENT }),
   "wake.participation_set": fields({ agent: AGENT, session: SESSION, participation: PARTICIPATION }),
-  "wake.paused": fields({}),
-  "wake.resumed": fields({}),
+  "wake.paused": NOTHING,
+  "wake.resumed": NOTHING,
 };

@@ -34,7 +34,7 @@ export const COUNT: Shape<number> = { ...INTEGER, minimum: 0 };
 
 const ULID = "[0-7][0-9A-HJKMNP-TV-Z]{25}";
 export const ID: Shape<string> = { ...TEXT, pattern: `^${ULID}$` };
-export const SCOPE: Shape<string> = { ...TEXT, pattern: `^(global|(repo|team):${ULID})$` };
+export const SCOPE: Shape<string> = { ...TEXT, pattern: `^[a-z]+(:${ULID})?$` };
 export const TIME: Shape<string> = {
   ...TEXT,
   pattern: String.raw`^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$`,
@@ -49,6 +49,8 @@ export const REPOSITORY = idOf("repository");
 export const SESSION = idOf("session");
 export const MESSAGE = positionOf("message");
 export const ADDRESS: Shape<string> = { ...TEXT, pattern: "@" };
+
+export const NOTHING = fields({}) as Shape<Record<string, never>>;
 
 export function oneOf<const Word extends string>(words: readonly Word[]): Shape<Word> {
   return { type: "string", enum: words };

@@ -70,8 +70,8 @@ async function requireSoundBackend({ remote }: Copy, head: Head): Promise<void> 
     if (!(fault instanceof ChainFault)) throw fault;
     throw new PostbookError(
       "store_damaged",
-      `At the backend: ${fault.message} The chain holds up to event ${check.head.seq}.`,
-      "This machine's copy is sound, and `postbook backup FILE` saves it. Restore the backend from a backup.",
+      `At the backend: ${fault.message}`,
+      `The chain holds there up to event ${check.head.seq}. This machine's copy is sound: \`postbook export\` gives the log to import into a new backend.`,
     );
   });
 }
