@@ -8,6 +8,8 @@ export interface CallerSession extends Omit<SessionDescription, "process"> {
   process?: LocalProcess | undefined;
   /** The sessions that it may be running inside, nearest first. It acts as the nearest open one. By default `key`. */
   candidateKeys?: string[];
+  /** No wrapper can change its key, so the same conversation under another key is open a second time. */
+  hasFirmKey?: boolean;
   /** No person is there, so it gets no automatic agent. */
   isHeadless?: boolean | undefined;
 }

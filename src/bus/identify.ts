@@ -1,5 +1,6 @@
 import { PostbookError } from "../errors.js";
 import { DIRECTOR, SYSTEM } from "../events/catalog.js";
+import { processKey } from "../machine/processes.js";
 import { refuseRetired, requireAgentId, tidyName } from "../operations/agents/names.js";
 import type { Actor } from "../operations/context.js";
 import type { Access } from "../operations/operation.js";
@@ -12,7 +13,7 @@ import type { Tables } from "../projections/runner/tables.js";
 import * as sessions from "../projections/sessions.js";
 import * as teams from "../projections/teams.js";
 import type { Presence } from "../store/activity.js";
-import type { Caller } from "./caller.js";
+import type { Caller, CallerSession } from "./caller.js";
 import { DIRECTOR_ACTOR } from "./caller.js";
 
 export interface Question {
@@ -89,9 +90,26 @@ export function boundSession({ caller: { session }, tables, presence }: Question
     const isElsewhere = session.process && open?.process && session.process.pid !== open.process.pid;
     if (open && !(isElsewhere && presence.livenessOf(open.process) === "dead")) return open;
   }
-  // A sandbox or a wrapper can hide the harness's process, but not which conversation this is.
-  const same = session.conversation === undefined ? undefined : sessions.ofConversation(tables, session.conversation);
-  return same?.ended_at === null && presence.livenessOf(same.process) !== "dead" ? same : undefined;
+  return session.conversation === undefined ? undefined : holderOfConversation(session, tables, presence);
+}
+
+/** A sandbox or a wrapper can hide the harness's process, but not which conversation this is. */
+function holderOfConversation(
+  { conversation, process, hasFirmKey }: CallerSession,
+  tables: Tables,
+  presence: Presence,
+): sessions.Session | undefined {
+  const last = sessions.ofConversation(tables, conversation);
+  if (!last) return undefined;
+  // Where a conversation is open twice, the last session to enter it may be the other one.
+  const isOwn = (other: sessions.Session): boolean =>
+    other.conversation === conversation &&
+    !!other.process &&
+    !!process &&
+    processKey(other.process) === processKey(process);
+  const own = sessions.openOf(tables, last.agent).find(isOwn);
+  if (own || last.ended_at !== null || presence.livenessOf(last.process) === "dead") return own;
+  return hasFirmKey && process?.namespace === last.process?.namespace ? undefined : last;
 }
 
 function proven(actor: Actor, { as, access, tables }: Question): Actor {

@@ -129,7 +129,7 @@ export function hookCaller(harness: Harness, event: Omit<HookEvent, "reply" | "m
     session: session && {
       ...session,
       isHeadless: isHeadless ?? session.isHeadless,
-      succeeds,
+      succeeds: succeeds ?? session.succeeds,
       isResumed,
     },
     cwd,

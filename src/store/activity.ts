@@ -12,7 +12,7 @@ export interface TurnError {
 }
 
 /** What a waker finds in its way. At `no_terminal`, the harness would run the turn where nobody sees it. */
-export type WakerObstacle = Extract<Deferral, "harness_refuses"> | "no_terminal";
+export type WakerObstacle = Extract<Deferral, "harness_refuses" | "input_not_empty"> | "no_terminal";
 
 /** What a session's hooks and its waker last said about it. */
 export interface Activity {

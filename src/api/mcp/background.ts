@@ -36,14 +36,12 @@ export async function keepWaking(
   courier: Courier,
   signal: AbortSignal,
 ): Promise<void> {
-  // Its conversation may be resumed in another process, which this server cannot wake.
-  const own = { ...caller, session: caller.session && { ...caller.session, conversation: undefined } };
   while (!signal.aborted) {
     try {
       // Only a call makes a home again that has been deleted.
       while ((await lasting.ifOpen()) && !existsSync(homePath()))
         await sleep(HOME_LOOK_MILLISECONDS, undefined, { signal });
-      return await new Waker({ door: await lasting.open(), caller: own, courier, host: "server", signal }).run();
+      return await new Waker({ door: await lasting.open(), caller, courier, host: "server", signal }).run();
     } catch (error) {
       if (signal.aborted) return;
       // The status line and `doctor` say that this session needs a restart.

@@ -17,7 +17,9 @@ export function renderSent({ id: sentId, duplicate, recipients, work, unread_in_
       ({ name, obstacle }) =>
         obstacle &&
         obstacle !== "no_waker" &&
-        (obstacle === "working" ? dim : warning)(`${name} ${OBSTACLES[obstacle]}.`),
+        (obstacle === "working" ? dim : warning)(
+          `${name} ${OBSTACLES[obstacle]}.${obstacle === "working" ? "" : " The mail is stored, and `postbook` says if it needs you."}`,
+        ),
     ),
     work && `${id(work.id)} is ${work.status}.`,
     unread_in_thread && warning(`You have ${count(unread_in_thread, "unread message")} in this thread.`),

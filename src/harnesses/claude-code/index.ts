@@ -78,7 +78,7 @@ export const claudeCode: Harness = {
       ? `${this.name}:${pidSpaceKey()}:${env.CLAUDE_CODE_MESSAGING_SOCKET}`
       : session.key;
     const isHeadless = env.CLAUDE_CODE_SESSION_ATTENDED === "0" || env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
-    return { ...session, key, candidateKeys: [key, session.key], isHeadless };
+    return { ...session, key, candidateKeys: [key, session.key], isHeadless, hasFirmKey: key !== session.key };
   },
 
   readHook(payload) {

@@ -24,9 +24,16 @@ function peek(path: string, text?: string): Payload {
   }
 }
 
+const recordOf = (pid: number | undefined): Payload => peek(join(claudeFolder(), "sessions", `${pid}.json`));
+
+/** Such as that of `/model`. A message would wait until it is closed. */
+export function showsDialog(pid: number | undefined): boolean {
+  return recordOf(pid).waitingFor === "dialog open";
+}
+
 /** No hook fires when a dialog is answered or a person presses Esc, and any hook may be lost. */
 export function observeClaudeCode({ since, pid, transcript }: Belief): Observation | undefined {
-  const { status, waitingFor, statusUpdatedAt = 0 } = peek(join(claudeFolder(), "sessions", `${pid}.json`));
+  const { status, waitingFor, statusUpdatedAt = 0 } = recordOf(pid);
   const isCurrent = statusUpdatedAt > since || Date.now() - since >= LAG_MILLISECONDS;
   if (!isCurrent || Math.abs(Date.now() - statusUpdatedAt) < FLUSH_MILLISECONDS) return undefined;
   if (status === "busy") return { state: "busy" };

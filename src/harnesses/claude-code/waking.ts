@@ -2,12 +2,15 @@ import { once } from "node:events";
 import { writeSync } from "node:fs";
 import { connect } from "node:net";
 import type { Courier, Waking } from "../waking.js";
-import { observeClaudeCode, refusesInbound } from "./observe.js";
+import { observeClaudeCode, refusesInbound, showsDialog } from "./observe.js";
 
 const TIMEOUT_MILLISECONDS = 5000;
 
-const barrier: Courier["barrier"] = async (session) =>
-  refusesInbound(process.env.CLAUDE_PROJECT_DIR ?? process.cwd(), session.process?.pid) ? "harness_refuses" : undefined;
+const barrier: Courier["barrier"] = async (session) => {
+  const pid = session.process?.pid;
+  if (refusesInbound(process.env.CLAUDE_PROJECT_DIR ?? process.cwd(), pid)) return "harness_refuses";
+  return showsDialog(pid) ? "input_not_empty" : undefined;
+};
 
 /** The session's own inbox socket. It gives no answer, so only the next hook shows that a notice arrived. */
 function socketCourier(path: string, token: string | undefined): Courier {

@@ -68,26 +68,21 @@ async function isClosed(terminal: string): Promise<boolean> {
   return outcome.status === "rejected" && errorCode(outcome.reason) === "ECONNREFUSED";
 }
 
-/**
- * The daemon goes on running a thread for a minute after its terminal has `closed` or `left` it for another.
- * This returns the way to ask whether that has happened since it was first asked.
- */
-export function watchTerminal(thread: string): () => Promise<"closed" | "left" | undefined> {
-  let unrelated: Set<string> | undefined;
-  return () =>
-    askDaemon(async (ask) => {
-      const loaded: string[] = (await ask("thread/loaded/list", {})).data ?? [];
-      // One that is loaded again has been resumed, perhaps in this terminal.
-      unrelated = new Set(loaded.filter((id) => unrelated?.has(id) ?? true));
-      const terminal = loaded.includes(thread) ? await addressOf(thread, ask) : undefined;
-      if (!terminal) return undefined;
-      if (await isClosed(terminal)) return "closed";
-      for (const threadId of loaded.filter((id) => id !== thread && !unrelated?.has(id))) {
-        const { ephemeral, parentThreadId } = (await ask("thread/read", { threadId })).thread ?? { ephemeral: true };
-        const address = ephemeral || parentThreadId ? null : await addressOf(threadId, ask);
-        if (address === terminal) return "left";
-        if (address !== undefined) unrelated.add(threadId);
-      }
-      return undefined;
-    });
+/** The daemon goes on running a thread for a minute after its terminal has `closed` or `left` it for another. */
+export function fateOf(thread: string): Promise<"closed" | "left" | undefined> {
+  return askDaemon(async (ask) => {
+    const loaded: string[] = (await ask("thread/loaded/list", {})).data ?? [];
+    const terminal = loaded.includes(thread) ? await addressOf(thread, ask) : undefined;
+    if (!terminal) return undefined;
+    if (await isClosed(terminal)) return "closed";
+    const read = async (threadId: string): Promise<Payload> => (await ask("thread/read", { threadId })).thread ?? {};
+    const own = await read(thread);
+    for (const id of loaded.filter((other) => other !== thread)) {
+      // To start or resume a thread updates it, to the second. Ids rise with time.
+      const { ephemeral, parentThreadId, updatedAt } = await read(id);
+      const isLater = updatedAt > own.updatedAt || (updatedAt === own.updatedAt && id > thread);
+      if (isLater && !ephemeral && !parentThreadId && (await addressOf(id, ask)) === terminal) return "left";
+    }
+    return undefined;
+  });
 }

@@ -1,4 +1,4 @@
-import { hasArgument } from "../../machine/processes.js";
+import { hasArgument, processWords } from "../../machine/processes.js";
 import { replyInClaudeDialect } from "../claude-code/index.js";
 import { type Harness, keyedById, type Meaning, type Payload, patchedFiles } from "../harness.js";
 
@@ -44,11 +44,19 @@ export const codex: Harness = {
   describe(sighting) {
     const { CODEX_SESSION_ID, CODEX_THREAD_ID } = process.env;
     const isShell = sighting.surface === "shell";
+    // One daemon runs every terminal's sessions, and a sandboxed shell cannot see whether it is under it.
+    const isShared = isShell || hasArgument(sighting.process, /^app-server$/);
+    const isHeadless = hasArgument(sighting.process, /^(exec|e|review)$/);
+    const isTerminal =
+      !isShared &&
+      !isHeadless &&
+      /(^|\/)codex$/.test((sighting.process && processWords(sighting.process.pid, "cmdline")[0]) ?? "");
     return {
       ...keyedById(this.name, isShell ? { ...sighting, id: CODEX_SESSION_ID ?? CODEX_THREAD_ID } : sighting),
-      // One daemon runs every terminal's sessions, and a sandboxed shell cannot see whether it is under it.
-      isShared: isShell || hasArgument(sighting.process, /^app-server$/),
-      isHeadless: hasArgument(sighting.process, /^(exec|e|review)$/),
+      isShared,
+      isHeadless,
+      // Without the daemon, a new conversation in the process is what its terminal shows now. `/new` says no more.
+      ...(isTerminal && sighting.surface === "hook" && { succeeds: "process" }),
     };
   },
 

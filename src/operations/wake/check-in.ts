@@ -76,10 +76,11 @@ export const checkIn = command({
   result(events, { moment, is_late }, context): CheckedIn {
     const { tables, actor, presence } = context;
     const own = ofType(events, "session.bound").find(({ data }) => data.session === actor.session);
-    const isBriefing = (moment === "start" && !is_late) || ofType(events, "session.hooked")[0]?.data.is_briefed;
+    const hooked = ofType(events, "session.hooked")[0]?.data;
+    const isBriefing = (moment === "start" && !is_late) || hooked?.is_briefed;
     const [mention] = ofType(events, "wake.mentioned");
     const text = isBriefing
-      ? briefing({ ...context, actor: { ...actor, id: own?.data.agent ?? actor.id } })
+      ? briefing({ ...context, actor: { ...actor, id: own?.data.agent ?? actor.id } }, !own && hooked?.is_prompted)
       : mention && numbered(mailNotice(context), mention);
     const wake = wakeAmong(events, context);
     return {

@@ -12,7 +12,7 @@ export const OBSTACLES = {
   wake_failed: "did not react to its last wake",
   not_prompted: "only inherited its name, and waits for a typed prompt",
   harness_refuses: "has crossSessionInbound set to hold or refuse messages",
-  input_not_empty: "shows no empty input to type into",
+  input_not_empty: "shows a draft or a dialog",
   no_terminal: "is shown in no terminal",
 } as const;
 

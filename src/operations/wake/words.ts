@@ -40,7 +40,7 @@ export function numbered(notice: string, { seq }: { seq: number }): string {
 }
 
 /** How the session came by its name, where it might take it for another. */
-function origin(name: string, context: QueryContext): string | undefined {
+function origin(name: string, wasGuessed: boolean, context: QueryContext): string | undefined {
   const { tables, actor } = context;
   const own = sessions.byId(tables, actor.session);
   const { guess, yielded, denied, follows_clear } = own ?? {};
@@ -57,13 +57,13 @@ function origin(name: string, context: QueryContext): string | undefined {
   const before = follows_clear ? sessions.allOpen(tables).filter(isCandidate) : [];
   if (before.length > 0)
     return `Before this conversation was cleared you may have been ${before.map(({ agent }) => roster.nameOf(tables, agent)).join(" or ")}. If so, call whoami with that name to get its mail, work and reservations back.`;
-  return guess
+  return guess || wasGuessed
     ? `You have inherited this name and its mail from an earlier conversation in this folder. If you are not to carry on its work, call whoami with another name.`
     : undefined;
 }
 
 /** What a conversation is told at its start. Role and charter are the director's words, so they may be in it. */
-export function briefing(context: QueryContext): string {
+export function briefing(context: QueryContext, wasGuessed = false): string {
   const { agent, unread } = identityView(context.actor.id, context);
   const held = reservations.heldBy(context.tables, agent.id).length;
   const open = threads
@@ -71,7 +71,7 @@ export function briefing(context: QueryContext): string {
     .map((work) => `${describeWork(work, context)} (${work.status})`);
   const text = [
     `You are ${agent.name} on Postbook, the mail between the coding agents here (repository ${agent.repo}).`,
-    origin(agent.name, context),
+    origin(agent.name, wasGuessed, context),
     sessions.openOf(context.tables, agent.id).filter(({ process }) => context.presence.livenessOf(process) !== "dead")
       .length > 1 &&
       `Another running session is also ${agent.name}, and shares your mail and reservations. Tell your user.`,
