@@ -5,10 +5,21 @@ export const LIMITS = {
   nameCharacters: 64,
   namedRecipients: 100,
   listItems: 500,
+  /** Any text whose field has no limit of its own. It is also the longest path that Linux opens. */
+  textCharacters: 4096,
+  /** All the texts of one call together. */
+  inputCharacters: 4 * 1024 * 1024,
+  nestingLevels: 64,
+  checkedFiles: 50_000,
   reservedPaths: 100,
   globStars: 10,
   globExpansions: 64,
   globExpandedCharacters: 4096,
+  /** What one decision or read may spend on comparing globs and paths. A step is about one comparison of characters. */
+  globSteps: 10_000_000,
+  /** Of the globs that one agent holds and has queued for, or watches in one scope. Others' calls pay for them. */
+  heldGlobWeight: 32_768,
+  heldReservations: 5000,
   reservationSeconds: 7 * 24 * 60 * 60,
   watchedKeys: 100,
   teamSlots: 100,

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import type { Command } from "commander";
 import { errorCode, PostbookError } from "../errors.js";
 import { LIMITS } from "../limits.js";
-import { bodyTooLarge } from "../operations/mail/post.js";
+import { bodyTooLarge } from "../operations/input/size.js";
 
 const BYTE_ORDER_MARK_BYTES = 3;
 

@@ -1,6 +1,7 @@
 import { expand } from "brace-expansion";
 import { PostbookError, quoted } from "../errors.js";
 import { LIMITS } from "../limits.js";
+import { mergeExpansions } from "./merge.js";
 
 /** `*` among a name's characters, and `**` among a path's names: any number of them. */
 export const REPEAT: unique symbol = Symbol("repeat");
@@ -12,10 +13,12 @@ export interface CharacterSet {
 }
 export type Character = string | CharacterSet;
 
-/** A literal name, or the ways in which a name with wildcards can be read. */
-export type Name = string | Sequence<Character>[];
+/** One way to read a name: as it stands, or with wildcards. */
+export type Reading = string | Sequence<Character>;
+/** A literal name, or all that braces, brackets and wildcards allow in its place. */
+export type Name = string | Reading[];
 
-/** One sequence of names for each expansion of the braces. */
+/** A path has to match one of these sequences. */
 export type Glob = Sequence<Name>[];
 
 export const ANY_CHARACTER: CharacterSet = { ranges: [], isNegated: true };
@@ -23,6 +26,7 @@ export const ANY_NAME: Name = [[REPEAT]];
 /** What a trailing `**` stands for: at least one more name. */
 export const BELOW: Sequence<Name> = [ANY_NAME, REPEAT];
 
+const WILDCARD = /[*?[{]/;
 const TOKENS = /\*+|\[[!^]?\]?[^\]]*\]|./gsu;
 const TOKENS_WITHOUT_CLASSES = /\*+|./gsu;
 
@@ -32,10 +36,15 @@ export function literal(path: string): Sequence<Name> {
 
 /** The whole names before the first wildcard. Two globs can overlap only if one's stem starts the other's. */
 export function stemOf(pattern: string): string {
-  return `${pattern}/`.replace(/[^/]*[*?[{].*/s, "");
+  const wildcard = pattern.search(WILDCARD);
+  return wildcard < 0 ? `${pattern}/` : pattern.slice(0, pattern.lastIndexOf("/", wildcard) + 1);
 }
 
-/** Expands braces. The limits bound the search for an overlap, which runs under the write lock. */
+export function hasWildcard(pattern: string): boolean {
+  return WILDCARD.test(pattern);
+}
+
+/** Expands braces. */
 export function expansionsOf(pattern: string): string[] {
   const expansions = expand(pattern, { max: LIMITS.globExpansions + 1 });
   const isSimple =
@@ -51,13 +60,20 @@ export function expansionsOf(pattern: string): string[] {
   );
 }
 
-export function parseExpansion(expansion: string): Sequence<Name> {
-  const names = expansion.split("/").map((name) => (name === "**" ? REPEAT : parseName(name)));
-  return names.at(-1) === REPEAT ? [...names.slice(0, -1), ...BELOW] : names;
+/** The expansions, read as plain paths. */
+export function parseLiterals(expansions: string[]): Glob {
+  return mergeExpansions(expansions).map((places) => places.map((names) => anyOf(names)));
 }
 
-export function parseGlob(pattern: string): Glob {
-  return expansionsOf(pattern).map(parseExpansion);
+export function parseExpansions(expansions: string[]): Glob {
+  return mergeExpansions(expansions).map((places) => {
+    const names = places.map((choices) => (choices[0] === "**" ? REPEAT : anyOf(choices.map(parseName))));
+    return names.at(-1) === REPEAT ? [...names.slice(0, -1), ...BELOW] : names;
+  });
+}
+
+function anyOf(names: Name[]): Name {
+  return names.length === 1 ? (names[0] as Name) : names.flat();
 }
 
 /** Brackets are read both as a class and as themselves, since `[id]` is also the name of real folders. */

@@ -102,7 +102,7 @@ export function mcpCallers(clientName: string): (stamp: CallStamp) => Caller {
 /** The shells that only run the hook's command end with it, so none of them is the harness. */
 function hookParent(): ProcessInfo | undefined {
   for (const info of ancestors()) {
-    if (!/postbook\S* hook /.test(processWords(info.pid, "cmdline").join(" "))) return info;
+    if (!/(?<!\S)(?=\S*postbook)\S+ hook /.test(processWords(info.pid, "cmdline").join(" "))) return info;
   }
   return undefined;
 }

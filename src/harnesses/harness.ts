@@ -92,8 +92,18 @@ export function keyedById(name: string, sighting: Sighting): HarnessSession {
   return id ? { key: `${name}:${id}`, process, conversation: id } : keyedByProcess(name, sighting);
 }
 
+function isText(value: unknown): value is string {
+  return typeof value === "string";
+}
+
+/** The file that a tool's argument names. A model may have left it out, or given something else. */
+export function namedFile(path: unknown): string[] {
+  return isText(path) && path !== "" ? [path] : [];
+}
+
 /** The files that a patch in the `apply_patch` format adds, changes, deletes or moves to. */
 export function patchedFiles(patch: unknown): string[] {
-  const lines = String(patch).matchAll(/^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
+  const text = [patch].flat().filter(isText).join("\n");
+  const lines = text.matchAll(/^[^\S\n\r\u2028\u2029]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
   return [...lines].map(([, path = ""]) => path.trim());
 }

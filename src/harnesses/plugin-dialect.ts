@@ -1,4 +1,4 @@
-import { type HookEvent, type Payload, patchedFiles } from "./harness.js";
+import { type HookEvent, namedFile, type Payload, patchedFiles } from "./harness.js";
 import { isPassing, turnError } from "./turn-error.js";
 
 /** What Postbook's own plugins send to `postbook hook`, for the harnesses that have no command hooks. */
@@ -31,7 +31,7 @@ export function readPluginHook(harness: string, payload: Payload): HookEvent {
     id: session_id,
     cwd,
     isSubagent: subagent,
-    files: file ? [file] : patchedFiles(patch),
+    files: file ? namedFile(file) : patchedFiles(patch),
     known: { pid, plugin: payload.version, isHeadless: headless, succeeds: succeeds && `${harness}:${succeeds}` },
     reply: (answer) => answer,
   };

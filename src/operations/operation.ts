@@ -9,6 +9,8 @@ export interface Field {
   type: string | readonly string[];
   description?: string;
   enum?: readonly string[];
+  maxLength?: number;
+  maxItems?: number;
   items?: Field;
   properties?: Fields;
   [keyword: string]: unknown;

@@ -99,27 +99,21 @@ export function heldBy(tables: Tables, agent: string): Reservation[] {
   return tables.all<Reservation>("SELECT * FROM {leases} WHERE agent = ? ORDER BY path", agent);
 }
 
-/**
- * The reservations whose pattern passes a test. It is asked only about those that could overlap this path,
- * whose stem starts with its own or starts it, and only the index is read for them.
- */
-export function near(
-  tables: Tables,
-  repository: string,
-  path: string,
-  test: (pattern: ReservedPattern) => boolean,
-): Reservation[] {
-  const stem = stemOf(path);
-  const above = [...`/${stem}`.matchAll(/\//g)].map(({ index }) => stem.slice(0, index)).slice(0, -1);
-  const select = "SELECT id, path, exact FROM {leases} WHERE repository = :repository";
-  return tables
-    .all<ReservedPattern & { id: string }>(
-      `${select} AND stem IN (SELECT value FROM json_each(:above)) UNION ALL
-       ${select} AND stem BETWEEN :stem AND :stem || char(1114111)`,
-      { repository, stem, above: JSON.stringify(above) },
-    )
-    .filter(test)
-    .map(({ id }) => byId(tables, id) as Reservation);
+export function countHeldBy(tables: Tables, agent: string): number {
+  return tables.value<number>("SELECT count(*) FROM {leases} WHERE agent = ?", agent) ?? 0;
+}
+
+export type Candidate = Pick<Reservation, "id" | "path" | "exact"> & { stem: string };
+
+/** The reservations that could overlap a pattern with this stem: theirs starts with it, or starts it. Only the index is read. */
+export function near(tables: Tables, repository: string, stem: string): Candidate[] {
+  const ends = [...`/${stem}`.matchAll(/\//g)].map(({ index }) => index).slice(0, -1);
+  const select = "SELECT id, path, exact, stem FROM {leases} WHERE repository = :repository";
+  return tables.all<Candidate>(
+    `${select} AND stem IN (SELECT value FROM json_each(:above)) UNION ALL
+     ${select} AND stem BETWEEN :stem AND :stem || char(1114111)`,
+    { repository, stem, above: JSON.stringify(ends.map((end) => stem.slice(0, end))) },
+  );
 }
 
 export function overdue(tables: Tables, time: string): Reservation[] {

@@ -1,3 +1,5 @@
+import { requireShallow } from "../nesting.js";
+
 /**
  * JSON in which every string starts with `s`, and every number is its own token after an `n`. That keeps
  * what `JSON.parse` would lose: big integers, `1.0`, and keys such as `__proto__`.
@@ -8,6 +10,7 @@ export type Tagged = string | boolean | null | Tagged[] | { [key: string]: Tagge
 const TOKEN = /"((?:[^"\\]|\\.)*"?)|NaN|-?Infinity|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/gs;
 
 export function parseTagged(text: string): Tagged {
+  requireShallow(text, "The JSON");
   return JSON.parse(text.replace(TOKEN, (token, rest) => (rest === undefined ? `"n${token}"` : `"s${rest}`)));
 }
 

@@ -27,7 +27,7 @@ const LOOKS = 10;
 
 /** What a viewer's terminal sends by itself: focus, the mouse, and answers to the program's queries. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are escape sequences.
-const REPORTS = /\x1b(\[[?>]?[\d;$]*[IORcnty]|\[\?\d*u|\[<[\d;]+[Mm]|[\]P].*?(\x07|\x1b\\))/g;
+const REPORTS = /\x1b(\[[?>]?[\d;$]*[IORcnty]|\[\?\d*u|\[<[\d;]+[Mm]|[\]P][^\x07\x1b\r\n]*(\x07|\x1b\\))/g;
 
 const ENDS_DRAFT = ["\r", "\x03", "\x15"];
 

@@ -21,7 +21,7 @@ async function inputOf(session: SessionView): Promise<string | undefined> {
   if (!isOwnPane || isAway?.includes("1")) return undefined;
   const box = KNOWN_HARNESSES.find(({ name }) => name === session.harness)?.inputBox;
   if (!box) return undefined;
-  const screen = (await tmux(session, "capture-pane", "-p")).replace(/ +$/gm, "");
+  const screen = (await tmux(session, "capture-pane", "-p")).replace(/(?<! ) +$/gm, "");
   return [...screen.matchAll(new RegExp(box, "g"))].at(-1)?.[1]?.trim();
 }
 

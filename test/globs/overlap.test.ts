@@ -1,11 +1,14 @@
 import fc from "fast-check";
 import picomatch from "picomatch";
 import { expect, test } from "vitest";
-import { parseGlob, stemOf } from "../../src/globs/glob.js";
-import { matches, overlap } from "../../src/globs/overlap.js";
-import { commonPath } from "../../src/operations/files/patterns.js";
+import { Budget } from "../../src/globs/budget.js";
+import { Comparison } from "../../src/globs/comparison.js";
+import { expansionsOf, parseExpansions, stemOf } from "../../src/globs/glob.js";
+import { matches } from "../../src/globs/match.js";
+import { overlap } from "../../src/globs/overlap.js";
 
-const common = (left, right) => commonPath({ path: left }, { path: right });
+const parseGlob = (pattern) => parseExpansions(expansionsOf(pattern));
+const common = (left, right) => new Comparison().commonPath({ path: left }, { path: right });
 
 test.each([
   ["src/*.ts", "src/a*", "src/a.ts"],
@@ -76,7 +79,7 @@ test("overlap agrees with matching every path by brute force", () => {
   fc.assert(
     fc.property(glob, glob, (left, right) => {
       const [inLeft, inRight] = [bruteMatcher(left), bruteMatcher(right)];
-      const example = overlap(parseGlob(left), parseGlob(right));
+      const example = overlap(parseGlob(left), parseGlob(right), new Budget());
       verdicts[example === undefined ? "apart" : "overlapping"]++;
       if (example === undefined)
         return void expect(PATHS.find((path) => inLeft(path) && inRight(path))).toBeUndefined();
@@ -95,7 +98,9 @@ test("a glob matches exactly the paths that brute force finds", () => {
   fc.assert(
     fc.property(glob, (pattern) => {
       const parsed = parseGlob(pattern);
-      expect(PATHS.filter((path) => matches(parsed, path))).toEqual(PATHS.filter(bruteMatcher(pattern)));
+      expect(PATHS.filter((path) => matches(parsed, path.split("/"), new Budget()))).toEqual(
+        PATHS.filter(bruteMatcher(pattern)),
+      );
     }),
     { seed: 20260303, numRuns: 60 },
   );

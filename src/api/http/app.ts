@@ -4,6 +4,7 @@ import helmet from "helmet";
 import type { Door } from "../../bus/door.js";
 import { PostbookError, quoted } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
+import { requireShallow } from "../../nesting.js";
 import type { AccountLogs } from "../hub/account-logs.js";
 import { admission, principalIn } from "./admission.js";
 import type { EventStreams } from "./event-streams.js";
@@ -36,7 +37,12 @@ export interface AppOptions {
 export function createApp({ door, streams, accountLogs, isOffered }: AppOptions): Express {
   const admit = admission(door, accountLogs);
   // Whatever type is declared, since curl declares a form unless it is told otherwise.
-  const body = (limit: number = LIMITS.httpBodyBytes): RequestHandler => express.json({ limit, type: () => true });
+  const body = (limit: number = LIMITS.httpBodyBytes): RequestHandler =>
+    express.json({
+      limit,
+      type: () => true,
+      verify: (_request, _response, bytes) => requireShallow(bytes.toString("latin1"), "The request"),
+    });
 
   const api = Router().use((_request, response, next) => {
     response.set("Cache-Control", "no-store");

@@ -35,6 +35,7 @@ export const STATUS: Record<ErrorCode, number> = {
 
 /** Express and its body parser mark a caller's faults with a status. */
 function translate(error: Error & { status?: number }): PostbookError {
+  if (error instanceof PostbookError) return error;
   if (error.status === 413)
     return new PostbookError(
       "too_large",

@@ -46,7 +46,7 @@ export function openApi(routes: Route[]): object {
       parameters: pathFields(path).map((name) => ({ name, in: "path", required: true, schema: TEXT })),
       ...paths[key],
       [method]: {
-        operationId: `${method}${path.replace(/\W+(\w)/g, (_, letter) => letter.toUpperCase())}`,
+        operationId: `${method}${path.replace(/\W+(\w|$)/g, (_, letter) => letter.toUpperCase())}`,
         summary,
         security: roles.filter((role) => role !== "reader").map((role) => ({ [role]: [] })),
         ...inputs(route),

@@ -1,8 +1,10 @@
 import type { Command } from "commander";
+import { errorCode } from "../../errors.js";
 import { installGuard, uninstallGuard } from "../../harnesses/guard/install.js";
 import { GUARD_STOPS, stagedFiles } from "../../harnesses/guard/staged.js";
 import { isSwitchedOff } from "../../harnesses/opt-out.js";
 import * as OPERATIONS from "../../operations/catalog.js";
+import { checkInParts } from "../../operations/files/check-in-parts.js";
 import { subcommand } from "../help.js";
 import { show, withBus } from "../perform.js";
 import { renderFileCheck, renderGuardInstalled } from "../render/guard.js";
@@ -41,7 +43,17 @@ export function addGuardCommands(program: Command): void {
     const files = await stagedFiles(process.cwd());
     if (files.length === 0 || isSwitchedOff(process.cwd())) return;
     const override = process.env.POSTBOOK_GUARD === "override";
-    const checked = await withBus(command, (call) => call(OPERATIONS.checkFiles, { files, via: "commit", override }));
+    const checked = await withBus(command, (call) =>
+      checkInParts(files, (part) => call(OPERATIONS.checkFiles, { files: part, via: "commit", override })).catch(
+        (error) => {
+          // A file that cannot be judged may be reserved.
+          if (errorCode(error) !== "too_large" || override) throw error;
+          process.stderr.write(`Postbook: ${error.message} To commit anyway, set POSTBOOK_GUARD=override.\n`);
+          process.exitCode = GUARD_STOPS;
+        },
+      ),
+    );
+    if (!checked) return;
     if (checked.verdict === "refused") process.exitCode = GUARD_STOPS;
     show(command, checked, renderFileCheck);
   });

@@ -72,7 +72,7 @@ function pathOf(command: Command): string[] {
 /** The keys that `VALUES` may have for a slot, the most particular first. */
 export function keysOf(command: Command, slot: Option | Argument): string[] {
   const own = slot instanceof Option ? `--${slot.name()}` : `<${slot.name()}>`;
-  const placeholder = slot instanceof Option ? (/<.*>/.exec(slot.flags) ?? []) : [];
+  const placeholder = slot instanceof Option ? (/<[^<>]*>/.exec(slot.flags) ?? []) : [];
   return [[...pathOf(command), own].join(" "), own, ...placeholder];
 }
 

@@ -10,7 +10,7 @@ export function id(whole: string): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/\s*\n\s*|\t/g, " ");
+  return text.replace(/\s+/g, (space) => (space.includes("\n") ? " " : space.replaceAll("\t", " ")));
 }
 
 export function indent(text: string, spaces: number): string {

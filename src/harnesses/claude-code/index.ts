@@ -1,6 +1,6 @@
 import { localProcess, pidSpaceKey, processInfo } from "../../machine/processes.js";
 import type { TurnError } from "../../store/activity.js";
-import { type Harness, type HookAnswer, keyedByProcess, type Meaning, type Payload } from "../harness.js";
+import { type Harness, type HookAnswer, keyedByProcess, type Meaning, namedFile, type Payload } from "../harness.js";
 import { turnError } from "../turn-error.js";
 
 const { env } = process;
@@ -33,8 +33,8 @@ function meaningOf(payload: Payload): Meaning | undefined {
       return { moment: "boundary", state: "busy" };
     case "PreToolUse": {
       const file =
-        /^(Edit|MultiEdit|Write|NotebookEdit)$/.test(tool_name) && (tool_input.file_path ?? tool_input.notebook_path);
-      return { moment: "aside", state: "busy", files: file ? [file] : [] };
+        /^(Edit|MultiEdit|Write|NotebookEdit)$/.test(tool_name) && (tool_input?.file_path ?? tool_input?.notebook_path);
+      return { moment: "aside", state: "busy", files: namedFile(file) };
     }
     case "PermissionRequest":
       return { moment: "aside", state: "asking" };

@@ -16,7 +16,7 @@ function meaningOf(payload: Payload): Meaning | undefined {
         moment: "aside",
         state: "busy",
         isVisit: true,
-        files: payload.tool_name === "apply_patch" ? patchedFiles(payload.tool_input.command) : [],
+        files: payload.tool_name === "apply_patch" ? patchedFiles(payload.tool_input?.command) : [],
       };
     case "PermissionRequest":
       return { moment: "aside", state: "asking", isVisit: true };

@@ -1,13 +1,21 @@
 import { hasArgument } from "../../machine/processes.js";
 import { APPROVED_TOOLS } from "../approved-tools.js";
-import { type Harness, type HookAnswer, keyedById, type Meaning, type Payload, patchedFiles } from "../harness.js";
+import {
+  type Harness,
+  type HookAnswer,
+  keyedById,
+  type Meaning,
+  namedFile,
+  type Payload,
+  patchedFiles,
+} from "../harness.js";
 import { readPluginHook } from "../plugin-dialect.js";
 import { turnError } from "../turn-error.js";
 import { CLEAR_MILLISECONDS } from "./clear.js";
 
 function editedFiles({ toolName, toolArgs }: Payload): string[] {
-  if (toolName === "apply_patch") return patchedFiles(toolArgs.input ?? toolArgs);
-  return toolName === "create" || toolName === "edit" ? [toolArgs.path] : [];
+  if (toolName === "apply_patch") return patchedFiles(toolArgs?.input ?? toolArgs);
+  return toolName === "create" || toolName === "edit" ? namedFile(toolArgs?.path) : [];
 }
 
 function meaningOf(event: string | undefined, payload: Payload): Meaning | undefined {

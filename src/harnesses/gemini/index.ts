@@ -1,11 +1,11 @@
 import { hasArgument } from "../../machine/processes.js";
 import type { TurnError } from "../../store/activity.js";
-import { type Harness, type HookAnswer, keyedByProcess, type Meaning, type Payload } from "../harness.js";
+import { type Harness, type HookAnswer, keyedByProcess, type Meaning, namedFile, type Payload } from "../harness.js";
 import { lastEntry } from "../transcript.js";
 import { turnError } from "../turn-error.js";
 
 function meaningOf(payload: Payload): Meaning | undefined {
-  const files = /^(write_file|replace)$/.test(payload.tool_name) ? [payload.tool_input.file_path] : [];
+  const files = /^(write_file|replace)$/.test(payload.tool_name) ? namedFile(payload.tool_input?.file_path) : [];
   switch (payload.hook_event_name) {
     case "SessionStart":
       // After /clear it drops what the hook says.
@@ -41,7 +41,7 @@ export const gemini: Harness = {
   name: "gemini",
   client: /^gemini-cli/,
   markers: ["GEMINI_CLI"],
-  inputBox: /\n *[>*] *(?:Type your message.*)?(.*)\n▀*\n *workspace/,
+  inputBox: /\n *[>*](?: *Type your message.*(?=\n))?(.*)\n▀*\n *workspace/,
   addedFields: ["wait_for_previous"],
 
   describe(sighting) {

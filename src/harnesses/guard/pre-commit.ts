@@ -11,7 +11,7 @@ const LINE = `postbook_guard="$(git rev-parse --git-common-dir)/${GUARD_SCRIPT}"
 const KEPT = ".before-postbook/pre-commit";
 const OWN_HOOK = `#!/bin/sh\n${LINE}`;
 const WRAPPER = `${OWN_HOOK}kept="$(dirname "$0")${KEPT}"\nif [ -x "$kept" ]; then exec "$kept" "$@"; fi\n`;
-const SHELL_SHEBANG = /^#!.*[/ ](ba|da|z|k)?sh( .*)?\n/;
+const SHELL_SHEBANG = /^#!(?=.*[/ ](ba|da|z|k)?sh[ \n]).*\n/;
 
 /** Latin-1 gives back the same bytes, whatever the hook is written in. */
 function read(hook: string): string | undefined {

@@ -90,8 +90,9 @@ export class JsonFile {
   /** The space before a node goes with it, unless its line break ends a comment that would swallow what follows. */
   private startOfSpace(offset: number, end: number): number {
     const before = this.text.slice(0, offset).trimEnd();
-    const lastLine = before.slice(before.lastIndexOf("\n") + 1).replace(/"(\\.|[^"\\])*"/g, "");
-    const endsInComment = lastLine.includes("//");
+    const lastLine = before.slice(before.lastIndexOf("\n") + 1);
+    // A quote that is never closed stands in a comment, so what follows it is kept.
+    const endsInComment = lastLine.replace(/"(?:\\.|[^"\\])*("?)/g, (text, end) => (end ? "" : text)).includes("//");
     return endsInComment && !/^[ \t]*(\r?\n|$)/.test(this.text.slice(end)) ? offset : before.length;
   }
 

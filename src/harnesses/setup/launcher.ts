@@ -10,8 +10,9 @@ export function launcherPath(home: string): string {
 /** npx may empty its cache at any time, so a Postbook that runs from there is copied into the home. */
 function lastingProgram(home: string): string {
   const program = join(__dirname, "postbook.cjs");
-  const [, modules, rest] = /^(.*\/_npx\/[^/]+\/node_modules)(\/.*)$/.exec(program) ?? [];
+  const [modules] = /^.*\/_npx\/[^/]+\/node_modules(?=\/)/.exec(program) ?? [];
   if (!modules) return program;
+  const rest = program.slice(modules.length);
   const [copy, partial] = [join(home, "app"), join(home, "app.partial")];
   rmSync(partial, { recursive: true, force: true });
   cpSync(modules, join(partial, "node_modules"), { recursive: true, verbatimSymlinks: true });

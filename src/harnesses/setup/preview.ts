@@ -47,7 +47,7 @@ export function changedLines({ path, before, after }: FileChange): string[] {
   const bare = (line: string): string =>
     line
       .slice(1)
-      .replace(/,(\s*\/\/.*)?\r?$/, "$1")
+      .replace(/,(?=\s*\/\/|\r?$)/, "")
       .trimEnd();
   const isTwin = (line: string, other: string): boolean =>
     other[0] !== line[0] && other.slice(1) !== line.slice(1) && bare(other) === bare(line);

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { PostbookError } from "../../errors.js";
+import { LIMITS } from "../../limits.js";
+import { nestedTooDeeply } from "../../nesting.js";
 
 type Simple = string | boolean | string[];
 
@@ -19,8 +21,11 @@ export class TomlFile {
 
   private parse(fault: string, hint: string): AST.TOMLProgram {
     try {
-      return parseTOML(this.text.replace(/^\ufeff/, " "));
+      const tree = parseTOML(this.text.replace(/^\ufeff/, " "));
+      if (depthOf(tree) > LIMITS.nestingLevels) throw nestedTooDeeply(this.source);
+      return tree;
     } catch (error) {
+      if (error instanceof RangeError) throw nestedTooDeeply(this.source);
       if (!(error instanceof ParseError)) throw error;
       throw new PostbookError(
         "invalid_input",
@@ -79,7 +84,7 @@ export class TomlFile {
   private cut(node: AST.TOMLTable | AST.TOMLKeyValue): void {
     const start = this.text
       .slice(0, node.range[0])
-      .replace(node.type === "TOMLTable" ? /(?<=\n)\r?\n[ \t]*$/ : /[ \t]*$/, "").length;
+      .replace(node.type === "TOMLTable" ? /(?<=\n)\r?\n[ \t]*$/ : /(?<![ \t])[ \t]*$/, "").length;
     this.splice(start, this.endOfLine(node) + this.newline.length, "");
   }
 
@@ -94,4 +99,14 @@ export class TomlFile {
       "Add the lines of `postbook install --print` by hand.",
     );
   }
+}
+
+function depthOf({ tokens }: AST.TOMLProgram): number {
+  let [depth, deepest] = [0, 0];
+  for (const { type, value } of tokens) {
+    if (type !== "Punctuator") continue;
+    if (value === "[" || value === "{") deepest = Math.max(deepest, ++depth);
+    else if (value === "]" || value === "}") depth--;
+  }
+  return deepest;
 }

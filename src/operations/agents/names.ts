@@ -2,6 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { PostbookError, quoted } from "../../errors.js";
 import { DIRECTOR, SYSTEM } from "../../events/catalog.js";
 import { LIMITS } from "../../limits.js";
+import { normalize } from "../../normalize.js";
 import * as roster from "../../projections/roster.js";
 import type { Tables } from "../../projections/runner/tables.js";
 
@@ -35,12 +36,11 @@ export function newName(raw: string): string {
 /** A free name made from a folder's, with a number added if that is needed. */
 export function nameFromFolder(folder: string, fallback: string, isTaken: (name: string) => boolean): string {
   const stem =
-    folder
-      .normalize("NFKD")
+    normalize(folder, "NFKD")
       .replace(/\p{M}/gu, "")
       .toLowerCase()
       .replace(/[^a-z0-9._-]+/g, "-")
-      .replace(/^[._-]+|-+$/g, "")
+      .replace(/^[._-]+|(?<!-)-+$/g, "")
       .slice(0, LIMITS.nameCharacters - SUFFIX_ROOM) || fallback;
   let name = stem;
   for (let number = 2; isTaken(name) || RESERVED.includes(name); number++) name = `${stem}-${number}`;

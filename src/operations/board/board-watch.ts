@@ -1,5 +1,6 @@
 import type { Draft } from "../../events/event.js";
-import { expansionsOf } from "../../globs/glob.js";
+import { comparisonOf } from "../../globs/comparison.js";
+import { hasWildcard } from "../../globs/glob.js";
 import { LIMITS } from "../../limits.js";
 import * as board from "../../projections/board.js";
 import * as inbox from "../../projections/inbox.js";
@@ -23,12 +24,15 @@ export const boardWatch = command({
     const { scope, drafts } = ensureScope(input.scope, context);
     const watched = watchedBy(scope, context);
     const given = [...new Set(keys.map(tidyKey))];
-    // A pattern that is past the limits must fail here, and not at every later write.
-    for (const pattern of given) expansionsOf(pattern);
     const patterns = stop
       ? watched.filter((pattern) => given.length === 0 || given.includes(pattern))
       : given.filter((pattern) => !watched.includes(pattern));
     if (patterns.length === 0) return [];
+    // Patterns that are past the limits must fail here, and not cost every later write.
+    if (!stop && patterns.some(hasWildcard)) {
+      const globs = [...patterns, ...watched].filter(hasWildcard).map((path) => ({ path, exact: "keys" as const }));
+      comparisonOf(context).requireLight(globs, "Stop some watches, or watch a few wider globs.");
+    }
     return [...drafts, { type: stop ? "board.unwatched" : "board.watched", data: { scope, patterns } }];
   },
 

@@ -1,16 +1,14 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { Draft, LoggedEvent } from "../../events/event.js";
-import { parseGlob } from "../../globs/glob.js";
-import { matches } from "../../globs/overlap.js";
-import { LIMITS } from "../../limits.js";
+import { comparisonOf } from "../../globs/comparison.js";
+import { hasWildcard } from "../../globs/glob.js";
 import * as board from "../../projections/board.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import type { Context } from "../context.js";
-import { FLAG, TEXT } from "../input/fields.js";
+import { FLAG, PROSE } from "../input/fields.js";
 import { audienceLabel } from "../mail/addresses.js";
 import { notice } from "../mail/notice.js";
-import { bodyTooLarge } from "../mail/post.js";
 import { command } from "../operation.js";
 import { ensureScope, KEY, placeForScope, SCOPE, scopeOf, tidyKey } from "./scope.js";
 
@@ -31,7 +29,7 @@ export const boardWrite = command({
   tool: { group: "board", order: 1, effect: "sets" },
   fields: {
     key: KEY,
-    value: TEXT,
+    value: PROSE,
     delete: FLAG,
     if_version: { type: "integer", minimum: 0, description: "Only if still this version; 0: only if new" },
     scope: SCOPE,
@@ -43,7 +41,6 @@ export const boardWrite = command({
     if ((value !== undefined) === Boolean(input.delete)) {
       throw new PostbookError("invalid_input", "Give either a value or delete.", "An empty value is allowed.");
     }
-    if (Buffer.byteLength(value ?? "") > LIMITS.bodyBytes) throw bodyTooLarge();
     const key = tidyKey(input.key);
     const { scope, drafts } = ensureScope(input.scope, context);
     const current = board.current(context.tables, scope, key);
@@ -72,14 +69,15 @@ export const boardWrite = command({
 });
 
 /** Writes a key, or without a value deletes it, and tells every watcher but the writer. */
-export function change(scope: string, key: string, value: string | undefined, { tables, actor }: Context): Draft[] {
+export function change(scope: string, key: string, value: string | undefined, context: Context): Draft[] {
+  const { tables, actor } = context;
   // Versions go on after a deletion, so an old if_version can never match again.
   const data = { scope, key, version: (board.history(tables, scope, key, 1)[0]?.version ?? 0) + 1 };
   const changed: Draft =
     value === undefined ? { type: "board.deleted", data } : { type: "board.written", data, content: { value } };
   const watchers = board
     .watches(tables, scope)
-    .filter(({ agent, pattern }) => agent !== actor.id && (pattern === key || matches(parseGlob(pattern), key)))
+    .filter(({ agent, pattern }) => agent !== actor.id && isWatched(key, pattern, context))
     .map(({ agent }) => agent)
     .filter((agent) => !roster.byId(tables, agent)?.is_retired);
   if (watchers.length === 0) return [changed];
@@ -88,6 +86,14 @@ export function change(scope: string, key: string, value: string | undefined, { 
   const next = value === undefined ? "" : " Read it with board_read.";
   const body = `${what} (version ${data.version}, scope ${audienceLabel(scope, tables)}).${next}`;
   return [changed, notice("board", [...new Set(watchers)], `Board: ${key}`, body)];
+}
+
+/** Others' watches never stop a write. Past the budget, a notice too many is better than one that is lost. */
+function isWatched(key: string, pattern: string, context: Context): boolean {
+  if (pattern === key) return true;
+  if (!hasWildcard(pattern) && !pattern.includes("\\")) return false;
+  const comparison = comparisonOf(context);
+  return comparison.budget.attempt(() => comparison.covers({ path: pattern, exact: "keys" }, key.split("/"))) ?? true;
 }
 
 function conflict(key: string, expected: number, current: board.Version | undefined): PostbookError {

@@ -16,7 +16,7 @@ export const SCOPE = { ...TEXT, description: "Default your repository; repo:NAME
 const UNKNOWN = "repo:";
 
 function isHere(scope: string | undefined): boolean {
-  return /^\s*(repo:\s*\.)?\s*$/i.test(scope ?? "");
+  return /^(repo:\s*\.)?$/i.test(scope?.trim() ?? "");
 }
 
 export function placeForScope({ scope }: { scope?: string | undefined }): "any" | undefined {

@@ -1,16 +1,16 @@
 import type { GuardVerdict } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
-import { matches } from "../../globs/overlap.js";
 import { LIMITS } from "../../limits.js";
 import type { Place } from "../../machine/place.js";
+import { normalize } from "../../normalize.js";
 import * as repositories from "../../projections/repositories.js";
-import * as reservations from "../../projections/reservations.js";
+import type * as reservations from "../../projections/reservations.js";
 import { repositoryHere } from "../agents/placement.js";
 import type { Context } from "../context.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { isAbandoned } from "./conflicts.js";
-import { globOf } from "./patterns.js";
+import { covering } from "./covering.js";
 import { type ReservationView, reservationView } from "./reservation-view.js";
 
 export interface Trespass {
@@ -34,18 +34,17 @@ function trespassesOn(files: string[], context: Context): Trespass[] {
   const isStrict = repositories.isStrict(tables, repository);
   const guards = (reservation: reservations.Reservation): boolean =>
     reservation.agent !== actor.id && !reservation.shared && Date.parse(reservation.expires_at) > now;
-  return files
-    .map((file) => file.normalize("NFC"))
-    .flatMap((file) =>
-      reservations
-        .near(tables, repository, file, (pattern) => matches(globOf(pattern), file))
-        .filter((reservation) => guards(reservation) && !isAbandoned(reservation, context))
-        .map((reservation) => ({
-          file,
-          reservation: reservationView(reservation, context),
-          stops: actor.kind !== "director" && (isStrict || reservation.worktree === context.place?.worktree),
-        })),
-    )
+  // Many files may lie under one reservation.
+  const views = new Map<reservations.Reservation, ReservationView | undefined>();
+  const composed = files.map((file) => normalize(file, "NFC"));
+  return covering(composed, repository, context)
+    .flatMap(([file, held]) => {
+      if (!views.has(held))
+        views.set(held, guards(held) && !isAbandoned(held, context) ? reservationView(held, context) : undefined);
+      const reservation = views.get(held);
+      const stops = actor.kind !== "director" && (isStrict || held.worktree === context.place?.worktree);
+      return reservation ? { file, reservation, stops } : [];
+    })
     .sort((left, right) => Number(right.stops) - Number(left.stops));
 }
 
@@ -54,7 +53,11 @@ export const checkFiles = command({
   description: "Judge a commit or an edit against other agents' reservations, and log a refusal or an override.",
   access: "anyone",
   openTo: ["session"],
-  fields: { files: { type: "array", items: TEXT }, via: { type: "string", enum: ["commit", "edit"] }, override: FLAG },
+  fields: {
+    files: { type: "array", items: TEXT, maxItems: LIMITS.checkedFiles },
+    via: { type: "string", enum: ["commit", "edit"] },
+    override: FLAG,
+  },
   required: ["files", "via"],
   usesPlace: () => "any",
   settles: true,

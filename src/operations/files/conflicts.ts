@@ -1,10 +1,11 @@
 import type { EventData } from "../../events/catalog.js";
 import type { LoggedEvent } from "../../events/event.js";
-import { matches } from "../../globs/overlap.js";
+import { comparisonOf } from "../../globs/comparison.js";
+import { stemOf } from "../../globs/glob.js";
 import * as reservations from "../../projections/reservations.js";
 import * as sessions from "../../projections/sessions.js";
 import type { Context } from "../context.js";
-import { commonPath, globOf } from "./patterns.js";
+import { Nearby } from "./nearby.js";
 
 /** What someone wants to reserve. */
 export type ReservationRequest = Omit<EventData["reservation.queued"], "expires_at">;
@@ -40,37 +41,56 @@ export function queuedRequests({ tables, log }: Context): QueuedRequest[] {
 export function obstaclesTo(asked: ReservationRequest, ahead: QueuedRequest[], context: Context): Obstacles {
   const excludes = (other: { agent: string; shared: boolean | number }): boolean =>
     other.agent !== asked.agent && !(other.shared && asked.shared);
+  const comparison = comparisonOf(context);
+  const nearby = new Nearby(asked.repository, context);
+  comparison.budget.spend(ahead.length);
+  const rivals = ahead.filter(({ data }) => data.repository === asked.repository && excludes(data));
   const conflicts = new Map<string, Conflict>();
   const own: Obstacles["own"] = new Map();
   const held = new Set<string>();
   for (const pattern of asked.patterns) {
-    const overlaps = (other: reservations.ReservedPattern): boolean => commonPath(other, pattern) !== undefined;
-    for (const reservation of reservations.near(context.tables, asked.repository, pattern.path, overlaps)) {
-      if (reservation.agent === asked.agent && reservation.path === pattern.path)
-        own.set(reservation.path, reservation);
-      const covers = reservation.path === pattern.path || matches(globOf(reservation), pattern.path);
-      if (reservation.agent === asked.agent && covers && (asked.shared || !reservation.shared)) held.add(pattern.path);
-      const example = excludes(reservation) && commonPath(reservation, pattern);
-      if (example) conflicts.set(reservation.id, { reservation, example });
+    const names = pattern.path.split("/");
+    for (const candidate of nearby.candidates(stemOf(pattern.path))) {
+      comparison.budget.spend(1);
+      const example = conflicts.has(candidate.id) ? undefined : comparison.commonPath(candidate, pattern);
+      if (example === undefined) continue;
+      const reservation = nearby.reservation(candidate);
+      if (excludes(reservation)) conflicts.set(reservation.id, { reservation, example });
+      if (reservation.agent !== asked.agent) continue;
+      const isSamePath = reservation.path === pattern.path;
+      if (isSamePath) own.set(reservation.path, reservation);
+      if ((asked.shared || !reservation.shared) && (isSamePath || comparison.covers(candidate, names)))
+        held.add(pattern.path);
     }
   }
   // To ask again for what one holds passes nobody.
   const wanted = asked.patterns.filter(({ path }) => !held.has(path));
+  const gone = new Set([...conflicts.values()].filter(({ reservation }) => isAbandoned(reservation, context)));
   return {
-    held: [...conflicts.values()].filter(({ reservation }) => !isAbandoned(reservation, context)),
-    abandoned: [...conflicts.values()]
-      .map(({ reservation }) => reservation)
-      .filter((reservation) => isAbandoned(reservation, context)),
-    ahead: ahead
-      .filter(({ data }) => data.repository === asked.repository && excludes(data))
-      .flatMap((entry) => {
-        const examples = entry.data.patterns.flatMap((theirs) =>
-          wanted.flatMap((ours) => commonPath(theirs, ours) ?? []),
-        );
-        return examples[0] === undefined ? [] : [{ entry, example: examples[0] }];
-      }),
+    held: [...conflicts.values()].filter((conflict) => !gone.has(conflict)),
+    abandoned: [...gone].map(({ reservation }) => reservation),
+    ahead: rivals.flatMap((entry) => {
+      const example = firstCommonPath(entry.data.patterns, wanted, context);
+      return example === undefined ? [] : [{ entry, example }];
+    }),
     own,
   };
+}
+
+/** A path that one pattern of each list covers. */
+export function firstCommonPath(
+  lefts: reservations.ReservedPattern[],
+  rights: reservations.ReservedPattern[],
+  context: Context,
+): string | undefined {
+  const comparison = comparisonOf(context);
+  for (const left of lefts) {
+    for (const right of rights) {
+      const example = comparison.commonPath(left, right);
+      if (example !== undefined) return example;
+    }
+  }
+  return undefined;
 }
 
 export function blockersOf({ held, ahead }: Obstacles): string[] {
@@ -79,8 +99,17 @@ export function blockersOf({ held, ahead }: Obstacles): string[] {
   ];
 }
 
-/** Each place in the queue, with what still stands before it. */
-export function* queueWithObstacles(context: Context): Generator<[QueuedRequest, Obstacles]> {
+/**
+ * Each place in the queue, with what still stands before it and the steps that it took to find that out. It never
+ * refuses, since its caller did not make the queue. Once the budget is spent, the places that are left show no
+ * obstacles; `grantNext` then shortens the queue.
+ */
+export function* queueWithObstacles(context: Context): Generator<[QueuedRequest, Obstacles, number]> {
+  const { budget } = comparisonOf(context);
   const queue = queuedRequests(context);
-  for (const [place, entry] of queue.entries()) yield [entry, obstaclesTo(entry.data, queue.slice(0, place), context)];
+  for (const [place, entry] of queue.entries()) {
+    const before = budget.spent;
+    const obstacles = budget.attempt(() => obstaclesTo(entry.data, queue.slice(0, place), context));
+    yield [entry, obstacles ?? { held: [], abandoned: [], ahead: [], own: new Map() }, budget.spent - before];
+  }
 }

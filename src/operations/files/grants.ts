@@ -8,7 +8,9 @@ import type { Obstacles, QueuedRequest, ReservationRequest } from "./conflicts.j
 
 export function byHolder(all: reservations.Reservation[]): Map<string, reservations.Reservation[]> {
   const groups = new Map<string, reservations.Reservation[]>();
-  for (const reservation of all) groups.set(reservation.agent, [...(groups.get(reservation.agent) ?? []), reservation]);
+  for (const reservation of all) {
+    if (!groups.get(reservation.agent)?.push(reservation)) groups.set(reservation.agent, [reservation]);
+  }
   return groups;
 }
 

@@ -1,23 +1,30 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { MessageSent } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
+import { comparisonOf } from "../../globs/comparison.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import type { Context } from "../context.js";
 import { extended } from "./grants.js";
-import { commonPath } from "./patterns.js";
 import { select } from "./selection.js";
 
 /** A reservation that would stay behind although it overlaps one that moves, which would give a file two holders. */
 function entangled(
   moving: reservations.Reservation[],
   held: reservations.Reservation[],
+  context: Context,
 ): reservations.Reservation | undefined {
-  const excludes = (kept: reservations.Reservation, reservation: reservations.Reservation): boolean =>
-    kept.repository === reservation.repository &&
-    !(kept.shared && reservation.shared) &&
-    commonPath(kept, reservation) !== undefined;
-  return held.find((kept) => !moving.includes(kept) && moving.some((reservation) => excludes(kept, reservation)));
+  const comparison = comparisonOf(context);
+  const excludes = (kept: reservations.Reservation, reservation: reservations.Reservation): boolean => {
+    comparison.budget.spend(1);
+    return (
+      kept.repository === reservation.repository &&
+      !(kept.shared && reservation.shared) &&
+      comparison.commonPath(kept, reservation) !== undefined
+    );
+  };
+  const isMoving = new Set(moving);
+  return held.find((kept) => !isMoving.has(kept) && moving.some((reservation) => excludes(kept, reservation)));
 }
 
 /** The caller's reservations that a handoff is to list. */
@@ -32,8 +39,9 @@ export function offeredReservations(typed: string[], context: Context): NonNulla
       "`postbook reservations` (list_reservations) shows what you hold.",
     );
   });
-  const kept = entangled(chosen, held);
-  if (!kept) return [...new Set(chosen)].map(({ id, path }) => ({ id, path }));
+  const moving = [...new Set(chosen)];
+  const kept = entangled(moving, held, context);
+  if (!kept) return moving.map(({ id, path }) => ({ id, path }));
   throw new PostbookError(
     "reserved",
     `You would keep ${kept.path}, which overlaps what you hand over, so nothing was sent.`,
@@ -46,12 +54,11 @@ export function takeOverReservations(sender: string, offered: MessageSent["reser
   const { tables, actor, now } = context;
   if (!offered || sender === actor.id) return [];
   const held = reservations.heldBy(tables, sender);
-  const moving = held.filter(
-    (reservation) => Date.parse(reservation.expires_at) > now && offered.some(({ id }) => id === reservation.id),
-  );
-  return entangled(moving, held)
-    ? []
-    : moveReservations(moving, roster.byId(tables, actor.id) as roster.Agent, context);
+  const ids = new Set(offered.map(({ id }) => id));
+  const moving = held.filter(({ id, expires_at }) => Date.parse(expires_at) > now && ids.has(id));
+  // What the sender has reserved since must not keep the caller from accepting.
+  const isFree = comparisonOf(context).budget.attempt(() => !entangled(moving, held, context));
+  return isFree ? moveReservations(moving, roster.byId(tables, actor.id) as roster.Agent, context) : [];
 }
 
 /** A reservation goes to its new holder's worktree, if that belongs to the same repository. */

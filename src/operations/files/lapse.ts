@@ -1,5 +1,6 @@
 import type { ReservationEnd } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
+import { comparisonOf } from "../../globs/comparison.js";
 import { isoTime } from "../../machine/clock.js";
 import { someOf } from "../../phrases.js";
 import * as reservations from "../../projections/reservations.js";
@@ -9,6 +10,9 @@ import type { Context, DecisionContext } from "../context.js";
 import { notice } from "../mail/notice.js";
 import { blockersOf, type QueuedRequest, queuedRequests, queueWithObstacles } from "./conflicts.js";
 import { byHolder, dequeue, endReservations, extended, grant } from "./grants.js";
+
+const TOO_COSTLY =
+  "comparing it with what is reserved and queued now takes too many steps. Ask again for fewer paths, or with simpler globs";
 
 export function pathsOf(patterns: reservations.ReservedPattern[]): string {
   return someOf(patterns.map(({ path }) => path));
@@ -56,9 +60,16 @@ export function lapse(context: Context): Draft[] {
   ];
 }
 
-/** Grants the first request in the queue that nothing blocks. One at a time, so that each decision sees the last. */
+/**
+ * Grants the first request in the queue that nothing blocks. One at a time, so that each decision sees the last.
+ * If the queue cannot be judged within the budget, its costliest request leaves it, so that the others move on.
+ */
 export function grantNext(context: DecisionContext): Draft[] {
-  for (const [{ seq, data }, obstacles] of queueWithObstacles(context)) {
+  let costliest: { entry: QueuedRequest; steps: number } | undefined;
+  for (const [entry, obstacles, steps] of queueWithObstacles(context)) {
+    if (!costliest || steps >= costliest.steps) costliest = { entry, steps };
+    if (comparisonOf(context).budget.isSpent) return leaveQueue(costliest.entry, "expired", TOO_COSTLY);
+    const { seq, data } = entry;
     if (blockersOf(obstacles).length > 0) continue;
     const body = `It is your turn: you now hold ${pathsOf(data.patterns)}. Release when you are done.`;
     return [

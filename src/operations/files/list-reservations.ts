@@ -3,8 +3,8 @@ import * as reservations from "../../projections/reservations.js";
 import { repositoryHere } from "../agents/placement.js";
 import { FLAG } from "../input/fields.js";
 import { query } from "../operation.js";
-import { queueWithObstacles } from "./conflicts.js";
-import { commonPath, PATHS, patternsOf } from "./patterns.js";
+import { firstCommonPath, queuedRequests, queueWithObstacles } from "./conflicts.js";
+import { PATHS, patternsOf } from "./patterns.js";
 import { type QueueEntryView, queueEntryView, type ReservationView, reservationView } from "./reservation-view.js";
 
 export interface ReservationList {
@@ -35,7 +35,9 @@ export const listReservations = query({
     const asked = patternsOf(paths, context);
     const isWanted = (repository: string, patterns: reservations.ReservedPattern[]): boolean =>
       (isEverywhere || repository === here) &&
-      (asked.length === 0 || asked.some((ours) => patterns.some((theirs) => commonPath(ours, theirs))));
+      (asked.length === 0 || firstCommonPath(asked, patterns, context) !== undefined);
+    const wanted = queuedRequests(context).filter(({ data }) => isWanted(data.repository, data.patterns));
+    const wantedSeqs = new Set(wanted.map(({ seq }) => seq));
     return {
       reservations: reservations
         .all(tables)
@@ -44,7 +46,7 @@ export const listReservations = query({
         )
         .map((reservation) => reservationView(reservation, context)),
       queue: [...queueWithObstacles(context)]
-        .filter(([{ data }]) => isWanted(data.repository, data.patterns))
+        .filter(([{ seq }]) => wantedSeqs.has(seq))
         .map(([entry, obstacles]) => queueEntryView(entry, obstacles, context)),
       unread: inbox.unreadCount(tables, actor.id),
     };

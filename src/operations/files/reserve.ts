@@ -1,5 +1,7 @@
 import { PostbookError } from "../../errors.js";
 import { type Draft, ofType } from "../../events/event.js";
+import { outOfSteps } from "../../globs/budget.js";
+import { comparisonOf } from "../../globs/comparison.js";
 import { LIMITS } from "../../limits.js";
 import { isoTime } from "../../machine/clock.js";
 import type { Place } from "../../machine/place.js";
@@ -12,6 +14,7 @@ import type { Context, DecisionContext } from "../context.js";
 import { refuseDeadlock } from "../deadlock.js";
 import { FLAG, LINE } from "../input/fields.js";
 import { command } from "../operation.js";
+import { requireAllowance } from "./allowance.js";
 import {
   blockersOf,
   type Obstacles,
@@ -27,6 +30,7 @@ import { describeReservation, type QueueEntryView, queueEntryView, reservationVi
 
 const DEFAULT_TTL_SECONDS = 60 * 60;
 const NAMED_CONFLICTS = 3;
+const MOST_OF_BUDGET_TO_QUEUE = 0.5;
 
 export interface Reserved {
   /** Empty while the request is queued. */
@@ -69,6 +73,7 @@ export const reserve = command({
     // An agent that asks again keeps the place that it has.
     const queued = queuedRequests(context);
     const earlier = queued.find(({ data }) => isSame(data, asked));
+    requireAllowance(asked, queued, context);
     const obstacles = obstaclesTo(asked, earlier ? queued.slice(0, queued.indexOf(earlier)) : queued, context);
     if (blockersOf(obstacles).length === 0) {
       return [
@@ -96,7 +101,7 @@ export const reserve = command({
     const waiting = [...queueWithObstacles(context)].findLast(
       ([{ data }]) => data.agent === actor.id && hasPaths(data, patterns),
     );
-    if (waiting) return { reservations: [], queued: queueEntryView(...waiting, context), unread };
+    if (waiting) return { reservations: [], queued: queueEntryView(waiting[0], waiting[1], context), unread };
     // Its turn has come since the commit.
     const held = reservations
       .heldBy(tables, actor.id)
@@ -121,6 +126,8 @@ function enqueue(
   reason: string | undefined,
   context: DecisionContext,
 ): Draft {
+  // A place in the queue is judged again at every change, together with all the others.
+  if (comparisonOf(context).budget.spent > LIMITS.globSteps * MOST_OF_BUDGET_TO_QUEUE) throw outOfSteps();
   refuseDeadlock(blockersOf(obstacles), context);
   const expires_at = isoTime(context.now + LIMITS.waitSeconds * 1000);
   return { type: "reservation.queued", data: { ...asked, expires_at }, ...(reason && { content: { reason } }) };

@@ -1,9 +1,9 @@
-import { matches } from "../../globs/overlap.js";
+import { comparisonOf } from "../../globs/comparison.js";
 import type { Reservation } from "../../projections/reservations.js";
 import { repositoryHere } from "../agents/placement.js";
 import type { Context } from "../context.js";
 import { tidyId } from "../mail/message.js";
-import { globOf, patternOf } from "./patterns.js";
+import { patternOf } from "./patterns.js";
 
 /** The reservations that a caller means: by id, else by their very path, else all that lie within that pattern. */
 export function select<Item extends Pick<Reservation, "id" | "repository" | "path">>(
@@ -12,6 +12,8 @@ export function select<Item extends Pick<Reservation, "id" | "repository" | "pat
   context: Context,
   match: "exactly" | "or within" = "or within",
 ): Item[] {
+  const comparison = comparisonOf(context);
+  comparison.budget.spend(items.length);
   const ending = tidyId(typed);
   const byId = items.filter(({ id }) => ending !== undefined && id.endsWith(ending));
   if (byId.length > 0) return byId;
@@ -22,5 +24,8 @@ export function select<Item extends Pick<Reservation, "id" | "repository" | "pat
   const exactly = here.filter(({ path }) => path === pattern.path);
   return exactly.length > 0 || match === "exactly"
     ? exactly
-    : here.filter(({ path }) => matches(globOf(pattern), path));
+    : here.filter(({ path }) => {
+        comparison.budget.spend(path.length);
+        return comparison.covers(pattern, path.split("/"));
+      });
 }

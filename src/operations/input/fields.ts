@@ -2,9 +2,12 @@ import { LIMITS } from "../../limits.js";
 
 /** Schemas that several operations share. A field adds its own description. */
 export const TEXT = { type: "string" } as const;
+/** Text that is stored as content. All the prose of one call shares the limit of one body. */
+export const PROSE = { type: "string", contentMediaType: "text/plain" } as const;
 export const FLAG = { type: "boolean" } as const;
 export const LINE = { type: "string", maxLength: LIMITS.lineCharacters } as const;
 export const TEXTS = { type: "array", items: TEXT, maxItems: LIMITS.listItems } as const;
+export const PROSE_LIST = { ...TEXTS, items: PROSE } as const;
 export const PAGE_SIZE = { type: "integer", minimum: 1, maximum: LIMITS.pageItems } as const;
 export const PRIORITY = { type: "integer", minimum: -LIMITS.priority, maximum: LIMITS.priority } as const;
 export const ADDRESSES = { type: "array", items: TEXT, minItems: 1, maxItems: LIMITS.namedRecipients } as const;

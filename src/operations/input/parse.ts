@@ -2,6 +2,7 @@ import type { ErrorObject } from "ajv";
 import { PostbookError, quoted } from "../../errors.js";
 import type { AnyOperation } from "../operation.js";
 import { type Envelope, type InputSchema, inputSchema } from "./schema.js";
+import { checkSize, tooLong } from "./size.js";
 import { tidy } from "./tidy.js";
 import { validatorOf } from "./validators.js";
 
@@ -9,7 +10,9 @@ const schemas = new WeakMap<AnyOperation, InputSchema>();
 
 export function parseInput(operation: AnyOperation, raw: unknown): Envelope & Record<string, unknown> {
   if (!schemas.has(operation)) schemas.set(operation, inputSchema(operation));
-  const input = tidy(raw ?? {}, schemas.get(operation));
+  const schema = schemas.get(operation) as InputSchema;
+  checkSize(raw, schema);
+  const input = tidy(raw ?? {}, schema);
   const validate = validatorOf(operation);
   if (validate(input)) return input as Envelope & Record<string, unknown>;
   throw explain(validate.errors?.[0] as ErrorObject, operation);
@@ -22,13 +25,7 @@ function explain({ keyword, instancePath, params, message }: ErrorObject, operat
 
   switch (keyword) {
     case "maxLength":
-      return new PostbookError("too_large", `${field} is over the limit of ${params.limit} characters.`, "Shorten it.");
-    case "maxItems":
-      return new PostbookError(
-        "too_large",
-        `${field} is over the limit of ${params.limit} items.`,
-        "Split it over several calls.",
-      );
+      return tooLong(field, params.limit);
     case "minItems":
     case "minLength":
       return invalid(`${field} is empty.`);

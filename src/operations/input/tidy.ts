@@ -1,20 +1,21 @@
 import type { Field } from "../operation.js";
 
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)$/;
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)$/;
 
 /** Reads a sloppy value by its declared type. What cannot be read is left for validation to refuse. */
 export function tidy(value: unknown, field: Field | undefined): unknown {
-  if (field?.type === "array") return asList(value).map((item) => tidy(item, field.items));
+  if (!field) return value;
+  if (field.type === "array") return asList(value).map((item) => tidy(item, field.items));
   if (typeof value === "string") return tidyString(value, field);
-  if (!field?.properties || typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  if (!field.properties || typeof value !== "object" || value === null || Array.isArray(value)) return value;
 
   const present = Object.entries(value).filter(([, entry]) => entry !== null && entry !== undefined);
   return Object.fromEntries(present.map(([name, entry]) => [name, tidy(entry, field.properties?.[name])]));
 }
 
-function tidyString(value: string, field: Field | undefined): unknown {
+function tidyString(value: string, field: Field): unknown {
   // A lone surrogate would read back from the store as something else.
-  if (!field?.enum && field?.type !== "boolean" && field?.type !== "integer" && field?.type !== "number") {
+  if (!field.enum && field.type !== "boolean" && field.type !== "integer" && field.type !== "number") {
     return value.toWellFormed();
   }
   const word = value.trim().toLowerCase();
@@ -22,9 +23,13 @@ function tidyString(value: string, field: Field | undefined): unknown {
   return !field.enum && NUMBER.test(word) ? Number(word) : word;
 }
 
-function asList(value: unknown): unknown[] {
+export function looksLikeList(value: unknown): value is string {
+  return typeof value === "string" && /^\s*\[\s*["{\]]/.test(value);
+}
+
+export function asList(value: unknown): unknown[] {
   if (Array.isArray(value)) return value;
-  if (typeof value === "string" && /^\s*\[\s*["{\]]/.test(value)) {
+  if (looksLikeList(value)) {
     try {
       return JSON.parse(value);
     } catch {

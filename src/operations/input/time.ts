@@ -8,7 +8,7 @@ export function durationSeconds(text: string): number | undefined {
   if (compact.length > 40) return undefined;
   if (/^\d+(\.\d+)?$/.test(compact)) return Number(compact);
   if (!/^(\d+(\.\d+)?(ms|[smhdw]))+$/.test(compact)) return undefined;
-  return [...compact.matchAll(/([\d.]+)([a-z]+)/g)].reduce(
+  return [...compact.matchAll(/([\d.]+)([a-z]+)/gy)].reduce(
     (sum, [, amount, unit]) => sum + Number(amount) * (UNIT_SECONDS[unit as string] as number),
     0,
   );

@@ -2,7 +2,7 @@ import type { HandoffFields } from "../../events/content.js";
 import type { Draft } from "../../events/event.js";
 import { offeredReservations } from "../files/handover.js";
 import { PATHS } from "../files/patterns.js";
-import { ADDRESSES, PRIORITY, TEXT, TEXTS } from "../input/fields.js";
+import { ADDRESSES, PRIORITY, PROSE, PROSE_LIST } from "../input/fields.js";
 import { command } from "../operation.js";
 import { resolveAddresses } from "./addresses.js";
 import { post, requireText } from "./post.js";
@@ -10,7 +10,7 @@ import { SENDING } from "./sending.js";
 
 const CHANGED_FILE = {
   type: ["string", "object"],
-  properties: { path: TEXT, why: TEXT },
+  properties: { path: PROSE, why: PROSE },
   required: ["path"],
   additionalProperties: false,
 } as const;
@@ -23,13 +23,13 @@ export const handoff = command({
   tool: { group: "mail", order: 7, effect: "sends", unlisted: ["priority"] },
   fields: {
     to: ADDRESSES,
-    objective: TEXT,
-    completed: TEXTS,
-    state: { ...TEXT, description: "Where things stand" },
-    files: { ...TEXTS, items: CHANGED_FILE, description: 'Each as "path: why it changed"' },
-    verification: { ...TEXT, description: "What was run, with results" },
-    blockers: TEXTS,
-    next_action: TEXT,
+    objective: PROSE,
+    completed: PROSE_LIST,
+    state: { ...PROSE, description: "Where things stand" },
+    files: { ...PROSE_LIST, items: CHANGED_FILE, description: 'Each as "path: why it changed"' },
+    verification: { ...PROSE, description: "What was run, with results" },
+    blockers: PROSE_LIST,
+    next_action: PROSE,
     reservations: { ...PATHS, description: "Paths you hold; they move on acceptance" },
     priority: PRIORITY,
   },

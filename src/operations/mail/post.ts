@@ -6,6 +6,7 @@ import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
 import { refuseRetired } from "../agents/names.js";
 import type { DecisionContext } from "../context.js";
+import { bodyTooLarge } from "../input/size.js";
 import { sealingOf } from "../sealed/sealing.js";
 import { effectsOf } from "./answering.js";
 import { bodyOf } from "./body.js";
@@ -17,17 +18,10 @@ export function requireText(field: string, text: string): string {
   throw new PostbookError("invalid_input", `${field} is empty, so nothing was sent.`, `Write something in ${field}.`);
 }
 
-export function bodyTooLarge(): PostbookError {
-  return new PostbookError(
-    "too_large",
-    `The text is over the limit of 1 MiB (${LIMITS.bodyBytes} bytes), so nothing was stored.`,
-    "Save it to a file and send the path, or split it.",
-  );
-}
-
 /** The one way that mail enters the log. `send`, `reply`, `request` and `handoff` only fill in the letter. */
 export function post(letter: Letter, context: DecisionContext): Draft[] {
   const { to, type, content, priority = 0, parent, outcome, reservations } = letter;
+  // The input has been measured, but a request is shown with labels, and a task is sent with its role.
   if (Buffer.byteLength(bodyOf(content)) > LIMITS.bodyBytes) throw bodyTooLarge();
   const { tables, actor, place } = context;
   for (const recipient of to.named ?? (to.audiences ? [] : to.recipients)) refuseRetired(recipient, tables);

@@ -2,7 +2,7 @@ import { PostbookError } from "../../errors.js";
 import { OUTCOMES, type Outcome } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import type { Context } from "../context.js";
-import { PRIORITY, TEXT } from "../input/fields.js";
+import { PRIORITY, PROSE, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { askerOf, type Message, recipientsOf, requireMessage } from "./message.js";
 import { post, requireText } from "./post.js";
@@ -16,7 +16,7 @@ export const reply = command({
   tool: { group: "mail", order: 5, effect: "sends", unlisted: ["priority"] },
   fields: {
     id: TEXT,
-    body: TEXT,
+    body: PROSE,
     outcome: { type: "string", enum: OUTCOMES, description: "Default: done for a request, progress for a handoff" },
     priority: PRIORITY,
   },

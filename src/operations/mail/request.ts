@@ -1,5 +1,5 @@
 import type { Draft } from "../../events/event.js";
-import { ADDRESSES, PRIORITY, TEXT, TEXTS } from "../input/fields.js";
+import { ADDRESSES, PRIORITY, PROSE, PROSE_LIST } from "../input/fields.js";
 import { command } from "../operation.js";
 import { needsPlace, resolveAddresses } from "./addresses.js";
 import { post, requireText } from "./post.js";
@@ -11,7 +11,7 @@ export const request = command({
   description: "Ask for an answer or an action. It stays pending until answered; pass its id to wait.",
   openTo: ["session", "actor", "account"],
   tool: { group: "mail", order: 6, effect: "sends", unlisted: ["priority"] },
-  fields: { to: ADDRESSES, topic: TEXT, why: TEXT, files: TEXTS, priority: PRIORITY },
+  fields: { to: ADDRESSES, topic: PROSE, why: PROSE, files: PROSE_LIST, priority: PRIORITY },
   required: ["to", "topic"],
   usesPlace: ({ to }) => (needsPlace(to) ? "any" : undefined),
 

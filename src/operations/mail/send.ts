@@ -1,7 +1,7 @@
 import { MESSAGE_TYPES } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
-import { ADDRESSES, FLAG, PRIORITY, TEXT } from "../input/fields.js";
+import { ADDRESSES, FLAG, PRIORITY, PROSE, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { needsPlace, resolveAddresses } from "./addresses.js";
 import { requireMessage } from "./message.js";
@@ -17,7 +17,7 @@ export const send = command({
   tool: { group: "mail", order: 4, effect: "sends", unlisted: ["global"] },
   fields: {
     to: { ...ADDRESSES, description: "Names, director, name@relay, team:NAME, repo:NAME, repo:. or work:ITEM" },
-    body: TEXT,
+    body: PROSE,
     subject: { ...TEXT, maxLength: LIMITS.subjectCharacters },
     type: { type: "string", enum: MESSAGE_TYPES },
     priority: { ...PRIORITY, description: "Leave at 0; above 0 is urgent" },

@@ -18,7 +18,7 @@ export function requireDomain(typed: string | undefined): string {
     typed
       ?.trim()
       .toLowerCase()
-      .replace(/^https?:\/\/|\/+$/g, "") ?? "";
+      .replace(/^https?:\/\/|(?<!\/)\/+$/g, "") ?? "";
   if (isDomain(domain)) return domain;
   throw new PostbookError(
     "invalid_input",

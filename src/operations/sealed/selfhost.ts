@@ -29,7 +29,7 @@ export const registerSelfhost = action({
   required: ["endpoint"],
 
   async run(input, { home, query, apply }): Promise<Registration> {
-    const endpoint = input.endpoint.trim().replace(/\/+$/, "");
+    const endpoint = input.endpoint.trim().replace(/(?<!\/)\/+$/, "");
     if (!isEndpoint(endpoint))
       throw new PostbookError(
         "invalid_input",

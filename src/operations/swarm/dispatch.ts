@@ -8,7 +8,7 @@ import { newName, tidyName } from "../agents/names.js";
 import { errorKeyOf } from "../board/awaited-keys.js";
 import { KEYS } from "../board/board-watch.js";
 import type { Context, DecisionContext } from "../context.js";
-import { TEXT } from "../input/fields.js";
+import { PROSE, TEXT } from "../input/fields.js";
 import { command, type InputOf } from "../operation.js";
 import { type LaunchView, latestLaunchView } from "./launch-view.js";
 import { briefOf, isBriefFor, recruit } from "./recruit.js";
@@ -20,7 +20,7 @@ const RECENT_LAUNCHES = 100;
 
 const FIELDS = {
   role: TEXT,
-  task: { ...TEXT, description: "All that it needs to know" },
+  task: { ...PROSE, description: "All that it needs to know" },
   name: TEXT,
   engine: ENGINE,
   depends_on: { ...KEYS, description: "Workers' names or board keys; it starts once they exist" },

@@ -32,6 +32,17 @@ export interface Role {
   prompt: string;
 }
 
+/** The first value that a header gives for a key, without its quotes or a comment. */
+function valueIn(head: string, key: string): string | undefined {
+  for (const line of head.split("\n")) {
+    const [name = "", ...rest] = line.split(":");
+    if (rest.length === 0 || name.trimEnd().toLowerCase() !== key) continue;
+    const [value = ""] = rest.join(":").trim().split(/\s#/, 1);
+    return value.trimEnd().replace(/^["']|["']$/g, "") || undefined;
+  }
+  return undefined;
+}
+
 /** `name: value` lines between two lines of dashes, and then the prompt. What a file leaves out comes from the role that it overrides. */
 function parseRole(name: string, file: string, base?: Role): Role {
   const text = file
@@ -39,8 +50,7 @@ function parseRole(name: string, file: string, base?: Role): Role {
     .replace(/\r\n?/g, "\n")
     .trimStart();
   const [, head = "", prompt = text] = /^---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms.exec(text) ?? [];
-  const field = (key: string): string | undefined =>
-    new RegExp(`^${key}\\s*:[ \\t]*["']?(.*?)["']?(\\s+#.*)?[ \\t]*$`, "im").exec(head)?.[1] || undefined;
+  const field = (key: string): string | undefined => valueIn(head, key);
   const named = field("engine")?.toLowerCase() ?? base?.engine ?? ENGINES[0];
   const engine = ENGINES.find((known) => known === named);
   const role = engine && {

@@ -1,3 +1,5 @@
+import { normalize } from "../../normalize.js";
+
 // These ranges are frozen. Unicode properties differ between Node versions, and so would the index.
 const UNSPACED_SCRIPTS =
   /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u2fdf\u3005-\u3007\u3040-\u31ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\u{20000}-\u{3ffff}]/gu;
@@ -8,8 +10,7 @@ const CAMEL_HUMP = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g;
 /** Makes words of what FTS5's tokenizer would run together or drop: CJK characters and emoji. */
 export function separateWords(text: string): string {
   if (!NOT_ASCII.test(text)) return text;
-  return text
-    .normalize("NFKC")
+  return normalize(text, "NFKC")
     .replace(UNSPACED_SCRIPTS, " $& ")
     .replaceAll("\ufe0f", " ")
     .replace(EMOJI, (emoji) => ` emoji${emoji.codePointAt(0)} `);
