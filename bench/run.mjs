@@ -8,6 +8,7 @@ const PARTS = [
   "mcp",
   "writers",
   "reserve",
+  "worst-input",
   "start-up",
   "size",
   "scale",

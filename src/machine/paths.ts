@@ -25,7 +25,7 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 export function checkoutAbove(path: string): string | undefined {
-  if (existsSync(join(path, ".git"))) return path;
+  if (existsSync(`${path}/.git`)) return path;
   return path === dirname(path) ? undefined : checkoutAbove(dirname(path));
 }
 

@@ -80,6 +80,8 @@ test("an edit is judged where the file lies, and only warned of across worktrees
   });
   const reaching = await hook("PreToolUse", { tool_input: { file_path: join(cwd, "new/deep/x.ts") } });
   expect(reaching.hookSpecificOutput.permissionDecision).toBe("deny");
+  const endless = await hook("PreToolUse", { tool_input: { file_path: join(cwd, "x".repeat(100_000)) } });
+  expect(endless.hookSpecificOutput.permissionDecisionReason).toContain("over the limit of 4096 characters");
 });
 
 test("Claude Code's hook, server and shell are one agent through clear, compaction and resume, beside another", async () => {

@@ -44,7 +44,7 @@ function hubUrl(typed: string, allowsHttp: boolean): string {
       "Use https://, or add --allow-http if the network is private and encrypted.",
     );
   }
-  return url.origin + url.pathname.replace(/\/+$/, "");
+  return url.origin + url.pathname.replace(/(?<!\/)\/+$/, "");
 }
 
 async function setUpDatabase(url: string): Promise<void> {
