@@ -9,7 +9,10 @@ export function matches(glob: Glob, names: readonly string[], budget: Budget): b
 }
 
 function matchesNames(sequence: Sequence<Name>, names: readonly string[], budget: Budget): boolean {
-  let [next, index, afterRepeat, repeatEnd] = [0, 0, -1, 0];
+  let next = 0;
+  let index = 0;
+  let afterRepeat = -1;
+  let repeatEnd = 0;
   while (index < names.length) {
     budget.spend(2);
     const item = sequence[next];
@@ -39,7 +42,10 @@ function matchesName(pattern: Name, name: string, budget: Budget): boolean {
 export function matchesReading(reading: Reading, name: string, budget: Budget): boolean {
   budget.spend(1);
   if (typeof reading === "string") return reading === name;
-  let [next, index, afterRepeat, repeatEnd] = [0, 0, -1, 0];
+  let next = 0;
+  let index = 0;
+  let afterRepeat = -1;
+  let repeatEnd = 0;
   while (index < name.length) {
     const item = reading[next];
     const point = name.codePointAt(index) as number;
