@@ -1,4 +1,5 @@
 import { errorCode } from "../errors.js";
+import { parsePattern } from "../globs/pattern.js";
 import type { StoredType } from "./catalog.js";
 import type { Content } from "./content.js";
 import type { LoggedEvent } from "./event.js";
@@ -22,13 +23,26 @@ export function faultOf({ event: stored, content }: Entry, referents: Referents)
   if (stored.type in Object.prototype || stored.version < 1) return "there is no such type or version";
   try {
     const event = upcast(stored);
-    const fault = misfit("envelope", event, "") ?? misfit(stored.type as StoredType, event.data, "/data");
+    const fault =
+      misfit("envelope", event, "") ?? misfit(stored.type as StoredType, event.data, "/data") ?? costlyGlob(event);
     if (fault || (content && isErased(content))) return fault;
     const prose = content ? JSON.parse(content.bytes.toString()) : {};
     return misfit("content", prose, "/content") ?? lackingContent(event, prose);
   } catch (error) {
     if (errorCode(error) === "store_newer") throw error;
     return "its data or content is not JSON";
+  }
+}
+
+/** Nobody could reserve or write beside a glob that cannot be compared. */
+function costlyGlob({ type, data }: LoggedEvent): string | undefined {
+  try {
+    if (type === "reservation.granted") data.leases.forEach(parsePattern);
+    if (type === "reservation.queued") data.patterns.forEach(parsePattern);
+    if (type === "board.watched") for (const path of data.patterns) parsePattern({ path, exact: "keys" });
+    return undefined;
+  } catch {
+    return "it holds a glob that is over the limits";
   }
 }
 

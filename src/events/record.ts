@@ -48,6 +48,12 @@ export function recordOf(
   };
 }
 
+/** Some readers take U+2028 and U+2029 for line ends, and a terminal obeys the 8-bit controls. */
+export function lineOf(record: EventRecord): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(record).replace(/[\x7f-\x9f\u2028\u2029]/g, escaped)}\n`;
+}
+
 export function fromRecord(record: EventRecord): Entry {
   for (const [field, types] of Object.entries(SHAPE)) {
     const value = record?.[field as keyof EventRecord];

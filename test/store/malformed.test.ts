@@ -39,6 +39,10 @@ function malformed({ bob, note }) {
     [{ type: "content.redacted", data: { seqs: [9999] } }, "data.seqs.0 names no earlier event"],
     [{ type: "message.reassigned", data: moved }, "it contradicts earlier events"],
     [{ type: "agent.registered", id: bob, data: { name: "twin" } }, "it contradicts earlier events"],
+    [
+      { type: "board.watched", data: { scope: "global", patterns: ["{a,b}".repeat(20)] } },
+      "it holds a glob that is over the limits",
+    ],
     [{ type: "toString", data: {} }, "there is no such type or version"],
   ];
 }
@@ -83,6 +87,8 @@ test("a hub refuses each malformed event, names its fault, and goes on", async (
   const [sound] = forge(head, [{ ...cases[0][0], content: { body: "hi" } }]);
   expect(await faultOf([{ ...sound, salt: null, content: null, erased_bytes: 9 }])).toBe("its content is missing");
   expect(await faultOf(forge(head, [{ ...cases[0][0], retry_key: "\ud800" }]))).toContain("half a character");
+  const huge = { ...cases[0][0], content: { body: "\u2028".repeat(3_000_000) } };
+  expect(await faultOf(forge(head, [huge]))).toContain("could not be imported again");
   expect((await bus.verify()).head).toEqual(head);
   expect(await remote.append([sound], true)).toBe(true);
 });

@@ -1,6 +1,6 @@
 // What a hub does with a log for its clients. A client decides; the hub checks the chain and applies the events.
 import { PostbookError } from "../../errors.js";
-import { type EventRecord, entriesAfter, recordsOf } from "../../events/record.js";
+import { type EventRecord, entriesAfter, lineOf, recordsOf } from "../../events/record.js";
 import { LIMITS } from "../../limits.js";
 import type { Account } from "../../projections/accounts.js";
 import { type Cursor, entriesOfPage, type Page } from "../../store/backends/remote-log.js";
@@ -32,6 +32,12 @@ export const acceptRecords = task(
   async ({ records, account, holdsLock, isLocked, isImport }: Offer, { store }) => {
     const { seq, previous_hash } = records[0] as EventRecord;
     const head = { seq: seq - 1, hash: previous_hash };
+    if (records.some((record) => lineOf(record).length > LIMITS.exportLineBytes))
+      throw new PostbookError(
+        "too_large",
+        `An event is over the limit of ${LIMITS.exportLineBytes} bytes, and could not be imported again. Nothing was stored.`,
+        "Send less in one call.",
+      );
     const entries = entriesAfter(head, records);
     // The hub's own log says which token opens which account.
     if (account.log === "own" && entries.some(({ event }) => event.type.startsWith("account.")))

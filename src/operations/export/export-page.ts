@@ -1,5 +1,5 @@
 import { type LoggedEvent, ofType, type StoredEvent } from "../../events/event.js";
-import { recordOf } from "../../events/record.js";
+import { lineOf, recordOf } from "../../events/record.js";
 import { placeForRepo } from "../agents/placement.js";
 import type { Context } from "../context.js";
 import { FILTERS, testsFor } from "../log/filter.js";
@@ -63,10 +63,7 @@ function asJsonLines(
     if (passes && !passes(log.at(event.seq) as LoggedEvent)) return "";
     const previous = stored[index - 1] ?? log.at(event.seq - 1);
     const record = recordOf(event, previous?.hash ?? null, log.storedContent(event.seq));
-    return `${JSON.stringify(passes ? { ...record, filtered: true } : record)}\n`;
+    return lineOf(passes ? { ...record, filtered: true } : record);
   });
-  // Some readers take these for line ends, and a terminal obeys the 8-bit controls.
-  return lines
-    .join("")
-    .replace(/[\x7f-\x9f\u2028\u2029]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return lines.join("");
 }
