@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { buildNotices } from "./build-notices.mjs";
 import { buildTypes } from "./build-types.mjs";
 import { buildWeb } from "./build-web.mjs";
-import { derivedModules, EVERYDAY_COMMANDS, filesIn } from "./derived-modules.mjs";
+import { derivedModules, EVENT_VALIDATORS, EVERYDAY_COMMANDS, filesIn } from "./derived-modules.mjs";
 import { inlineDriver } from "./inline-driver.mjs";
 import { lazyAjv } from "./lazy-ajv.mjs";
 import { lazyBuiltins } from "./lazy-builtins.mjs";
@@ -53,7 +53,7 @@ const withoutFormatter = {
 };
 
 /** Builds a program as a function for `runBundle`, which starts faster than a module, and returns its code. */
-async function program(entry, outfile, { external = [], ...options } = {}) {
+async function program(entry, outfile, { external = [], isBrief, ...options } = {}) {
   const bundle = (files) =>
     build({
       ...shared,
@@ -64,8 +64,22 @@ async function program(entry, outfile, { external = [], ...options } = {}) {
       define: { "import.meta.filename": "__filename" },
       banner: { js: "(function (require, module, __filename, __dirname) {" },
       footer: { js: "})" },
-      external: ["better-sqlite3", "pg", "@lydell/node-pty", "bufferutil", "utf-8-validate", ...external],
-      plugins: [derivedModules(files), inlineDriver(), lazyBuiltins(RARELY_USED), lazyAjv(), withoutFormatter],
+      external: [
+        "better-sqlite3",
+        "pg",
+        "@lydell/node-pty",
+        "bufferutil",
+        "utf-8-validate",
+        "./event-validators.cjs",
+        ...external,
+      ],
+      plugins: [
+        derivedModules({ files, isBrief }),
+        inlineDriver(),
+        lazyBuiltins(RARELY_USED),
+        lazyAjv(),
+        withoutFormatter,
+      ],
       supported: { "dynamic-import": false },
       ...options,
     });
@@ -82,10 +96,10 @@ async function program(entry, outfile, { external = [], ...options } = {}) {
 
 rmSync("dist", { recursive: true, force: true });
 const bundles = await Promise.all([
-  program("hooks/main.ts", "dist/hook.cjs"),
-  program("hooks/status-line.ts", "dist/statusline.cjs"),
+  program("hooks/main.ts", "dist/hook.cjs", { isBrief: true }),
+  program("hooks/status-line.ts", "dist/statusline.cjs", { isBrief: true }),
   program("hooks/waker.ts", "dist/waker.cjs"),
-  program("src/cli/everyday.ts", "dist/cli.cjs"),
+  program("src/cli/everyday.ts", "dist/cli.cjs", { isBrief: true }),
   program("src/cli/mcp-only.ts", "dist/mcp.cjs"),
   program("src/cli/main.ts", "dist/full.cjs", {
     external: ["../api/http/server.js", "../../api/mcp/stdio.js", "../../api/relay/server.js"],
@@ -99,6 +113,14 @@ await program("src/cli/bin.ts", "dist/postbook.cjs", {
   footer: {},
 });
 chmodSync("dist/postbook.cjs", 0o755);
+
+await build({
+  ...shared,
+  stdin: { contents: EVENT_VALIDATORS, resolveDir: "." },
+  outfile: "dist/event-validators.cjs",
+  format: "cjs",
+  minify: true,
+});
 
 const library = await build({
   ...shared,

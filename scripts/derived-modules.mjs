@@ -40,7 +40,7 @@ export function filesIn({ metafile }) {
   return inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([file]) => file);
 }
 
-function validators(files) {
+function validators({ files }) {
   const names = DEFINED.filter(({ file }) => files.includes(file)).map(({ operation }) => [
     operation.name,
     operation.name,
@@ -50,13 +50,14 @@ function validators(files) {
 
 const eventAjv = new Ajv({ ...sources.EVENT_AJV_OPTIONS, schemas: sources.SCHEMAS, code: { source: true } });
 const eventNames = Object.keys(sources.SCHEMAS).map((name) => [name, name]);
-const eventCode = standaloneCode(eventAjv, Object.fromEntries(eventNames));
+export const EVENT_VALIDATORS = standaloneCode(eventAjv, Object.fromEntries(eventNames));
 
-/** Most runs check no event, so the code is not even looked at before one does. */
-function eventValidators() {
-  return `let all;
-    function load(exports) { ${eventCode}; return exports; }
-    exports.eventValidator = (name) => (all ??= load({}))[name];`;
+/** It is as large as the rest of a hook, and most runs check no event. One that lives long has it from its start. */
+function eventValidators({ isBrief }) {
+  const load = isBrief
+    ? 'require("./event-validators.cjs")'
+    : `((exports) => { ${EVENT_VALIDATORS}; return exports; })({})`;
+  return `let all; exports.eventValidator = (name) => (all ??= ${load})[name];`;
 }
 
 function tools() {
@@ -75,7 +76,7 @@ const MODULES = new Map(
 );
 
 /** An esbuild plugin that writes those modules out. Only the operations in `files` get their compiled validators. */
-export function derivedModules(files = FILES) {
+export function derivedModules({ files = FILES, isBrief = false } = {}) {
   return {
     name: "derived-modules",
     setup({ onResolve, onLoad }) {
@@ -85,7 +86,7 @@ export function derivedModules(files = FILES) {
         return MODULES.has(file) ? { path: file, namespace: "derived" } : undefined;
       });
       onLoad({ filter: /./, namespace: "derived" }, ({ path }) => ({
-        contents: MODULES.get(path)(files),
+        contents: MODULES.get(path)({ files, isBrief }),
         resolveDir: ".",
       }));
     },
