@@ -42,19 +42,17 @@ export async function runHook(name: string, argument: string | undefined, input:
     kept ??= keepMissed(startedAt, { moment: event.moment, caller, process: thisProcess() });
     startCatchingUp();
   };
-  const timer = setTimeout(keep, HELD_UP_MILLISECONDS);
+  // The process exits as soon as this returns, so neither the timer nor the store is closed: the harness would wait for that.
+  setTimeout(keep, HELD_UP_MILLISECONDS);
   try {
     const door = await openDoor({ skipsUpkeep: true });
     await storeMissed(door, caller)
       .then(() => answerHook(event, caller, door, print))
-      .catch((error) => answerWithoutName(error, event, caller, door))
-      .finally(() => door.close());
+      .catch((error) => answerWithoutName(error, event, caller, door));
     if (kept) rmSync(kept, { force: true });
   } catch (error) {
     if (/^store_(unavailable|outdated)$/.test(errorCode(error))) keep();
     throw error;
-  } finally {
-    clearTimeout(timer);
   }
 }
 

@@ -6,6 +6,8 @@ import { homePath } from "../machine/paths.js";
 /** The build puts a digest of the bundles here. V8 itself checks only a source's length. */
 declare const BUILD_ID: string;
 
+const required = new Map<string, unknown>();
+
 /**
  * Runs a bundle from V8's compiled form, which saves about a third of Postbook's own start-up.
  * Node has this built in only from version 22. The cache is code, so it lives in the private home.
@@ -18,7 +20,13 @@ export function runBundle(name: string): void {
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   // At exit, V8 has also compiled the functions that a run needs.
   if (!cachedData || script.cachedDataRejected) process.on("exit", () => save(script, cache));
-  script.runInThisContext()(require, module, filename, __dirname);
+  script.runInThisContext()(Object.assign(quickRequire, require), module, filename, __dirname);
+}
+
+/** A bundle asks for `node:fs` once for each of its source files, and `require` takes its time over each. */
+function quickRequire(name: string): unknown {
+  if (!required.has(name)) required.set(name, require(name));
+  return required.get(name);
 }
 
 /** V8 crashes on a damaged cache. The file holds it twice, since comparing is far quicker than loading a checksum. */

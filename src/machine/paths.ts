@@ -17,7 +17,8 @@ export function nearestExisting(path: string): string {
 /** Follows the links in as much of a path as exists, so that one file has one name. */
 export function throughLinks(path: string): string {
   const existing = nearestExisting(path);
-  return join(realpathSync(existing), relative(existing, path));
+  const real = realpathSync(existing);
+  return existing === path ? real : join(real, relative(existing, path));
 }
 
 export function isWithin(path: string, folder: string): boolean {

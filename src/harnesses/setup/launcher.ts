@@ -31,7 +31,9 @@ export POSTBOOK_HOME=${shellWord(home)}
 node=${shellWord(process.execPath)}
 program=${shellWord(lastingProgram(home))}
 [ -x "$node" ] || node=$(command -v node)
-[ -f "$program" ] || program=$(command -v postbook)
+# This path has no link in it, so Node is spared the time of looking for one.
+[ -f "$program" ] && [ -n "$node" ] && exec "$node" --preserve-symlinks-main "$program" "$@"
+program=$(command -v postbook)
 if [ -n "$node" ] && [ -n "$program" ] && ! [ "$program" -ef "$0" ]; then exec "$node" "$program" "$@"; fi
 case $1 in hook | statusline | waker) exit 0 ;; esac
 echo "postbook: Node or Postbook is gone. Install them, then run: postbook install" >&2

@@ -13,6 +13,10 @@ export const PRIORITY = { type: "integer", minimum: -LIMITS.priority, maximum: L
 export const ADDRESSES = { type: "array", items: TEXT, minItems: 1, maxItems: LIMITS.namedRecipients } as const;
 
 /** Labels stay in the log for ever, so they are short and on one line. */
-export const LABEL = { type: "string", maxLength: LIMITS.subjectCharacters, pattern: "^\\P{Cc}*$" } as const;
+export const LABEL = {
+  type: "string",
+  maxLength: LIMITS.subjectCharacters,
+  pattern: "^[^\\x00-\\x1f\\x7f-\\x9f]*$",
+} as const;
 export const RETRY_KEY = { ...LABEL, minLength: 1, maxLength: LIMITS.retryKeyCharacters } as const;
 export const MOMENT = { type: ["string", "integer"] } as const;
