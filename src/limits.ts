@@ -29,6 +29,8 @@ export const LIMITS = {
   retryKeyCharacters: 200,
   queryCharacters: 1000,
   pageItems: 1000,
+  /** What `ack --all`, `reassign` and `retire` deal with in one commit. */
+  messagesInCommit: 250,
   exportLineBytes: 16 * 1024 * 1024,
   spreadsheetCellCharacters: 32_000,
   httpBodyBytes: 8 * 1024 * 1024,

@@ -1,5 +1,6 @@
 import { PostbookError } from "../errors.js";
 import { checkFormat } from "../events/migrations.js";
+import { LIMITS } from "../limits.js";
 import type { Home } from "../machine/home.js";
 import { fitResult } from "../operations/fit.js";
 import { parseInput } from "../operations/input/parse.js";
@@ -13,7 +14,8 @@ import { principalOf } from "./authenticate.js";
 import type { Caller } from "./caller.js";
 import { SYSTEM_ACTOR } from "./caller.js";
 import type { CallOptions, Changes, Door, Principal } from "./door.js";
-import { runCommand } from "./run-command.js";
+import { readInSteps } from "./read-in-steps.js";
+import { runParts } from "./run-parts.js";
 import { type Admitted, Runtime, type RuntimeOptions } from "./runtime.js";
 import { waitUntil } from "./waiting.js";
 
@@ -98,7 +100,7 @@ export class Dispatcher implements Door {
     const admitted = { ...found, resultCharacters };
     switch (operation.kind) {
       case "command":
-        return runCommand(runtime, operation, input, admitted, call.retry_key);
+        return runParts(runtime, operation, input, admitted, call.retry_key);
       case "query":
         if (at === undefined) return this.runQuery(operation, input, admitted, call);
         return runtime.past.query(String(at), operation.name === "search", (past) =>
@@ -121,13 +123,15 @@ export class Dispatcher implements Door {
 
   private async runQuery(query: Query<object, object>, input: object, admitted: Admitted, call: Call): Promise<object> {
     const { runtime } = this;
-    const result = await runtime.query(admitted, (context) => query.run(input, context));
+    const result = await readInSteps(runtime.store, () => query.run(input, runtime.queryContext(admitted)));
     const delivered = (!call.isLookOnly && query.delivers?.(result, input)) || [];
     if (delivered.length === 0) return result;
-    if ((await runtime.apply(markRead, delivered, admitted)).length === 0) {
-      const { failure } = admitted.patience ?? {};
-      return failure ? { ...result, warning: `This mail stays unread. ${failure.message}` } : result;
+    for (let start = 0; start < delivered.length; start += LIMITS.messagesInCommit) {
+      if (start > 0) await new Promise(setImmediate);
+      await runtime.apply(markRead, delivered.slice(start, start + LIMITS.messagesInCommit), admitted);
     }
+    const { failure } = admitted.patience ?? {};
+    if (failure) return { ...result, warning: `This mail stays unread. ${failure.message}` };
     return {
       ...result,
       unread: await runtime.query(admitted, ({ tables, actor }) => inbox.unreadCount(tables, actor.id)),

@@ -137,15 +137,10 @@ export class Log {
     return this.select("WHERE seq < ? ORDER BY seq DESC LIMIT +?", Math.min(seq, this.end + 1), limit);
   }
 
-  /** The last position at or before this time, where the clock only ever went forwards. */
-  positionAt(time: string): number {
-    let [low, high] = [0, this.head().seq];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if ((this.at(middle) as LoggedEvent).time <= time) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+  /** The times of the events that follow a position. A clock can be wrong, so they are in no order. */
+  timesAfter(seq: number, limit: number): string[] {
+    const sql = "SELECT time FROM events WHERE seq > ? AND seq <= ? ORDER BY seq";
+    return this.connection.column<string>(sql, seq, Math.min(seq + limit, this.end));
   }
 
   at(seq: number): LoggedEvent | undefined {
@@ -156,31 +151,14 @@ export class Log {
     return this.select("WHERE actor = ? AND retry_key = ?", actor, retryKey)[0];
   }
 
-  /** Scans the whole log: whatever is looked up often has an index in its projection. */
-  withIdEnding(ending: string): LoggedEvent[] {
-    return this.select("WHERE substr(id, -length(:ending)) = :ending", { ending });
-  }
-
-  /** Later events whose data holds this text. It scans, and only narrows down: check each hit. */
-  mentioning(text: string, afterSeq: number): LoggedEvent[] {
-    return this.select("WHERE seq > ? AND instr(data, ?) ORDER BY seq", afterSeq, text);
-  }
-
-  /** An actor's next events whose type starts with this word. It scans. */
-  ofKindBy(kind: string, actor: string, afterSeq: number, limit: number): LoggedEvent[] {
-    return this.select(
-      "WHERE seq > ? AND actor = ? AND type GLOB ? ORDER BY seq LIMIT +?",
-      afterSeq,
-      actor,
-      `${kind}.*`,
-      limit,
-    );
-  }
-
-  /** The latest events that an agent did, or whose data names it, newest first. It scans. */
-  concerning(agent: string, limit: number): LoggedEvent[] {
-    const clauses = "WHERE seq <= :end AND (actor = :agent OR instr(data, :agent)) ORDER BY seq DESC LIMIT +:limit";
-    return this.select(clauses, { agent, limit, end: this.end });
+  /** The first events of a stretch that meet a condition on their row. It reads the stretch, so keep that short. */
+  matching(
+    { after, upto, isNewestFirst }: { after: number; upto: number; isNewestFirst?: boolean },
+    { sql, values }: { sql: string; values: unknown[] },
+    limit: number,
+  ): LoggedEvent[] {
+    const clauses = `WHERE seq > ? AND seq <= ? AND (${sql}) ORDER BY seq ${isNewestFirst ? "DESC" : "ASC"} LIMIT +?`;
+    return this.select(clauses, after, Math.min(upto, this.end), ...values, limit);
   }
 
   private select(clauses: string, ...values: unknown[]): LoggedEvent[] {

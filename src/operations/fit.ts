@@ -28,6 +28,12 @@ export class Room {
     return misfit < 0 ? items : items.slice(0, misfit);
   }
 
+  /** The same, but never none of them: a page that is empty gets nobody any further. */
+  takePage<Item>(items: Item[]): Item[] {
+    const taken = this.takeLeading(items);
+    return taken.length > 0 ? taken : items.slice(0, 1);
+  }
+
   /** The longest start of `text` that fits once it is escaped. */
   takeStart(text: string): string {
     if (this.take(text)) return text;
@@ -45,13 +51,35 @@ export function startOf(text: string, length: number): string {
   return /[\ud800-\udbff]/.test(start.slice(-1)) ? start.slice(0, -1) : start;
 }
 
-/** Shortens the longest list of a result that is over the limit, and says how many items it left out. */
+/** Shortens a result that is over the limit, from its longest field down, and says how much of each it left out. */
 export function fitResult<Result extends object>(result: Result, characters: number): Result {
   if (characters === Number.POSITIVE_INFINITY || jsonLength(result) <= characters) return result;
-  const lists = Object.entries(result).filter(([, value]) => Array.isArray(value) && value.length > 0);
-  const [longest] = lists.sort(([, left], [, right]) => jsonLength(right) - jsonLength(left));
-  if (!longest) return result;
-  const [name, items] = longest as [string, unknown[]];
-  const kept = new Room(characters - jsonLength({ ...result, [name]: [] })).takeLeading(items);
-  return fitResult({ ...result, [name]: kept, [`${name}_omitted`]: items.length - kept.length }, characters);
+  const fitted: Record<string, unknown> = { ...(result as object) };
+  const fields = Object.entries(fitted)
+    .map(([name, value]) => ({ name, value, length: jsonLength(value ?? null) }))
+    .sort((left, right) => right.length - left.length);
+  // No field gives way entirely for another that is too long as well.
+  const leastShare = characters / (2 * fields.length);
+  for (const { name, value, length } of fields) {
+    const excess = jsonLength(fitted) - characters;
+    if (excess <= 0 || length <= leastShare) break;
+    const { kept, omitted } = shorten(value, Math.max(length - excess, leastShare));
+    fitted[name] = kept;
+    if (omitted > 0) fitted[`${name}_omitted`] = omitted + Number(fitted[`${name}_omitted`] ?? 0);
+  }
+  return fitted as Result;
+}
+
+function shorten(value: unknown, characters: number): { kept: unknown; omitted: number } {
+  if (typeof value === "string") {
+    const kept = new Room(characters).takeStart(value);
+    return { kept, omitted: value.length - kept.length };
+  }
+  if (typeof value !== "object" || value === null) return { kept: value, omitted: 0 };
+  if (!Array.isArray(value)) return { kept: fitResult(value, characters), omitted: 0 };
+  const kept = new Room(characters).takeLeading(value);
+  const first =
+    kept.length === 0 && typeof value[0] === "object" && fitResult(value[0], characters - RESERVE_CHARACTERS);
+  if (first && new Room(characters + 1).take(first)) kept.push(first);
+  return { kept, omitted: value.length - kept.length };
 }

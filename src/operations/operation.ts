@@ -3,6 +3,7 @@ import type { Draft, LoggedEvent } from "../events/event.js";
 import type { Place } from "../machine/place.js";
 import type { Store } from "../store/store.js";
 import type { DecisionContext, QueryContext } from "./context.js";
+import type { Steps } from "./steps.js";
 
 /** A JSON Schema, as far as Postbook's own code looks into one. */
 export interface Field {
@@ -80,7 +81,10 @@ interface Definition<Input> {
 /** A synchronous decision with no I/O: all of its events, or a refusal. */
 export interface Command<Input, Result> extends Definition<Input> {
   kind: "command";
-  decide(input: Input, context: DecisionContext): Draft[];
+  /** `earlier` has the events of the parts before this one. */
+  decide(input: Input, context: DecisionContext, earlier?: LoggedEvent[]): Draft[];
+  /** For work that grows with a mailbox. It is decided again, in another commit, for as long as a part is full. */
+  parts?: { isFull(events: LoggedEvent[], input: Input): boolean; join(results: Result[]): Result };
   /** Built after the commit, and again for a retry from the same events. */
   result(events: LoggedEvent[], input: Input, context: QueryContext): Result;
   /** I/O that follows the commit, also an empty one, and whose outcome the result may show. What it gives is added to that. */
@@ -94,12 +98,12 @@ export interface Command<Input, Result> extends Definition<Input> {
   isRepeatOf?(events: LoggedEvent[], context: DecisionContext): boolean;
 }
 
-/** A read of one snapshot, with no write lock. */
+/** A read with no write lock: of one snapshot, or in steps where it can be long. */
 export interface Query<Input, Result> extends Definition<Input> {
   kind: "query";
-  run(input: Input, context: QueryContext): Result;
+  run(input: Input, context: QueryContext): Result | Steps<Result>;
   /** The messages that this result delivers, which `mark_read` then records. */
-  delivers?(result: Result, input: Input): number[];
+  delivers?(result: NoInfer<Result>, input: Input): number[];
 }
 
 /** What work with I/O is handed. */

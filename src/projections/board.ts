@@ -77,11 +77,11 @@ export function current(tables: Tables, scope: string, key: string): Version | u
   return tables.get<Version>("SELECT *, 0 AS deleted FROM {board_entries} WHERE scope = ? AND key = ?", scope, key);
 }
 
-/** The keys that start with `prefix`, in order, from the key `from` on. */
+/** The keys that start with `prefix`, in order, from the key `from` on. No text holds the byte ff. */
 export function list(tables: Tables, scope: string, prefix: string, limit: number, from = ""): Version[] {
   return tables.all<Version>(
     `SELECT *, 0 AS deleted FROM {board_entries}
-     WHERE scope = :scope AND key BETWEEN max(:prefix, :from) AND :prefix || char(1114111) ORDER BY key LIMIT +:limit`,
+     WHERE scope = :scope AND key BETWEEN max(:prefix, :from) AND :prefix || CAST(x'ff' AS TEXT) ORDER BY key LIMIT +:limit`,
     { scope, prefix, limit, from },
   );
 }

@@ -5,6 +5,7 @@ import { projection as contacts } from "./contacts.js";
 import { projection as directions } from "./directions.js";
 import { projection as inbox } from "./inbox.js";
 import { projection as launches } from "./launches.js";
+import { projection as lookups } from "./lookups.js";
 import { projection as outbox } from "./outbox.js";
 import { projection as passedOver } from "./passed-over.js";
 import { projection as repositories } from "./repositories.js";
@@ -37,6 +38,7 @@ export const PROJECTIONS = [
   arrivals,
   outbox,
   upgrades,
+  lookups,
   search,
 ] as const;
 

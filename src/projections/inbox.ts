@@ -109,9 +109,42 @@ const VIEWS: Record<InboxView, string> = {
 };
 const START: InboxPosition = { rank: Number.MIN_SAFE_INTEGER, message_seq: Number.MAX_SAFE_INTEGER };
 
-/** A page of one view. A limit of -1 gives all of it. */
+/** A page of one view. */
 export function list(tables: Tables, agent: string, view: InboxView, limit: number, after = START): Receipt[] {
   return tables.all<Receipt>(`${VIEWS[view]} LIMIT +:limit`, { ...after, agent, limit });
+}
+
+const NOT_PENDING = `NOT EXISTS (SELECT 1 FROM {work} w
+  WHERE w.message_seq = listed.message_seq AND w.recipient = :agent AND w.status = 'pending')`;
+
+function withoutPending(view: "unread" | "unacked"): string {
+  const open = view === "unread" ? [UNREAD] : [UNREAD, READ_NOT_ACKED];
+  const select = `SELECT rank, message_seq FROM {receipts} listed
+    WHERE agent = :agent AND (rank, message_seq) > (:rank, :message_seq) AND +message_seq < :before AND ${NOT_PENDING}`;
+  return open.map((state) => `${select} AND ${state}`).join(" UNION ALL ");
+}
+
+/** A page of one view, without the requests and handoffs that are still pending. */
+export function listWithoutPending(
+  tables: Tables,
+  agent: string,
+  view: "unread" | "unacked",
+  limit: number,
+  { after = START, before = Infinity }: { after?: InboxPosition; before?: number },
+): InboxPosition[] {
+  return tables.all<InboxPosition>(`${withoutPending(view)} ORDER BY rank, message_seq LIMIT +:limit`, {
+    ...after,
+    agent,
+    limit,
+    before,
+  });
+}
+
+export function unreadCountWithoutPending(tables: Tables, agent: string): number {
+  return (
+    tables.value<number>(`SELECT count(*) FROM (${withoutPending("unread")})`, { ...START, agent, before: Infinity }) ??
+    0
+  );
 }
 
 /** The unread mail after a position, in figures. */

@@ -74,7 +74,7 @@ export function live(tables: Tables): Launch[] {
   return select(tables, "WHERE is_live ORDER BY seq");
 }
 
-/** Oldest first. */
-export function recent(tables: Tables, limit: number): Launch[] {
-  return select(tables, "ORDER BY seq DESC LIMIT +?", limit).reverse();
+/** The last up to a position, oldest first. */
+export function recent(tables: Tables, limit: number, upto = Number.MAX_SAFE_INTEGER): Launch[] {
+  return select(tables, "WHERE seq <= ? ORDER BY seq DESC LIMIT +?", upto, limit).reverse();
 }

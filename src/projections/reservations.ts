@@ -91,8 +91,11 @@ export function byId(tables: Tables, id: string): Reservation | undefined {
   return tables.get<Reservation>("SELECT * FROM {leases} WHERE id = ?", id);
 }
 
-export function all(tables: Tables): Reservation[] {
-  return tables.all<Reservation>("SELECT * FROM {leases} ORDER BY repository, path, id");
+/** In order, from this one on. */
+export function all(tables: Tables, from = { repository: "", path: "", id: "" }): Reservation[] {
+  const sql =
+    "SELECT * FROM {leases} WHERE (repository, path, id) >= (:repository, :path, :id) ORDER BY repository, path, id";
+  return tables.all<Reservation>(sql, from);
 }
 
 export function heldBy(tables: Tables, agent: string): Reservation[] {

@@ -26,7 +26,7 @@ export interface Agent {
 
 export const projection: Projection<"roster"> = {
   name: "roster",
-  version: 1,
+  version: 2,
   tables: ["agents", "names"],
   schema: `
     CREATE TABLE {agents} (
@@ -37,6 +37,8 @@ export const projection: Projection<"roster"> = {
       role TEXT, charter_seq INTEGER,
       repository TEXT, worktree TEXT, branch TEXT
     ) STRICT, WITHOUT ROWID;
+    CREATE INDEX {agents_by_seat} ON {agents} (seat, seq);
+    CREATE INDEX {agents_by_worktree} ON {agents} (worktree);
     -- A former name stays here, and so forwards, until someone takes it.
     CREATE TABLE {names} (name TEXT PRIMARY KEY, agent TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
   apply: {
@@ -127,4 +129,13 @@ export function nameOf(tables: Tables, id: string): string {
 /** Every agent in the order of registration, without the director. */
 export function all(tables: Tables): Agent[] {
   return tables.all<Agent>("SELECT * FROM {agents} WHERE id != ? ORDER BY seq", DIRECTOR);
+}
+
+/** In the order of registration. */
+export function ofSeat(tables: Tables, seat: string | undefined): Agent[] {
+  return tables.all<Agent>("SELECT * FROM {agents} WHERE seat = ? ORDER BY seq", seat ?? null);
+}
+
+export function inWorktree(tables: Tables, worktree: string | undefined): Agent[] {
+  return tables.all<Agent>("SELECT * FROM {agents} WHERE worktree = ? AND id != ?", worktree ?? null, DIRECTOR);
 }

@@ -34,7 +34,7 @@ export interface Session {
 
 export const projection: Projection<"sessions"> = {
   name: "sessions",
-  version: 2,
+  version: 3,
   tables: ["sessions", "conversations"],
   schema: `
     CREATE TABLE {sessions} (
@@ -47,6 +47,8 @@ export const projection: Projection<"sessions"> = {
     CREATE INDEX {sessions_by_key} ON {sessions} (key);
     CREATE INDEX {sessions_by_agent} ON {sessions} (agent);
     CREATE INDEX {sessions_open} ON {sessions} (agent) WHERE ended_at IS NULL;
+    CREATE INDEX {sessions_ended} ON {sessions} (agent, ended_seq) WHERE ended_seq IS NOT NULL;
+    CREATE INDEX {sessions_by_process} ON {sessions} (process, harness, terminal);
     -- A session may go on to another conversation and agent, so each conversation keeps its own.
     CREATE TABLE {conversations} (conversation TEXT PRIMARY KEY, session TEXT NOT NULL, agent TEXT NOT NULL) STRICT, WITHOUT ROWID;
     CREATE INDEX {conversations_by_agent} ON {conversations} (agent);`,
@@ -145,7 +147,7 @@ export function hasConversation(tables: Tables, agent: string): boolean {
   return tables.value("SELECT 1 FROM {conversations} WHERE agent = ? LIMIT 1", agent) === 1;
 }
 
-/** The last session of this harness in this very process and terminal. It scans, which only a new session pays for. */
+/** The last session of this harness in this very process and terminal. */
 export function latestInProcess(
   tables: Tables,
   harness: string,
@@ -179,6 +181,7 @@ export function allOpen(tables: Tables): Session[] {
 
 /** Whether the agent has lost its last session since this position. One that never had any is not gone. */
 export function isGoneSince(tables: Tables, agent: string, seq: number): boolean {
-  const sql = "SELECT count(*) = count(ended_seq) AND max(ended_seq) > ? FROM {sessions} WHERE agent = ?";
-  return tables.value(sql, seq, agent) === 1;
+  const sql = `SELECT EXISTS (SELECT 1 FROM {sessions} WHERE agent = :agent AND ended_seq > :seq)
+    AND NOT EXISTS (SELECT 1 FROM {sessions} WHERE agent = :agent AND ended_at IS NULL)`;
+  return tables.value(sql, { agent, seq }) === 1;
 }

@@ -14,11 +14,13 @@ export interface Work {
 }
 
 const OPEN = "status IN ('pending', 'accepted')";
+/** Models often acknowledge a request first and answer it afterwards. */
+const UNANSWERED = `(${OPEN} OR (status = 'acknowledged' AND answer_id IS NULL))`;
 
 /** A message itself is its event. These tables only find it, and track the work that it opens. */
 export const projection: Projection<"threads"> = {
   name: "threads",
-  version: 1,
+  version: 2,
   tables: ["message_ids", "replies", "thread_joiners", "work", "reassignments"],
   schema: `
     CREATE TABLE {message_ids} (ending TEXT, seq INTEGER, PRIMARY KEY (ending, seq)) STRICT, WITHOUT ROWID;
@@ -27,10 +29,11 @@ export const projection: Projection<"threads"> = {
     CREATE INDEX {thread_joiners_by_agent} ON {thread_joiners} (agent);
     CREATE TABLE {work} (
       message_seq INTEGER, recipient TEXT, sender TEXT NOT NULL, type TEXT NOT NULL, status TEXT NOT NULL,
-      answer_id TEXT, sent_at TEXT NOT NULL, PRIMARY KEY (message_seq, recipient)
+      answer_id TEXT, sent_at TEXT NOT NULL, thread_seq INTEGER NOT NULL, PRIMARY KEY (message_seq, recipient)
     ) STRICT, WITHOUT ROWID;
     CREATE INDEX {work_open_by_recipient} ON {work} (recipient) WHERE ${OPEN};
     CREATE INDEX {work_open_by_sender} ON {work} (sender) WHERE ${OPEN};
+    CREATE INDEX {work_unanswered} ON {work} (thread_seq, recipient) WHERE ${UNANSWERED};
     CREATE TABLE {reassignments} (
       message_seq INTEGER, seq INTEGER, former TEXT NOT NULL, agent TEXT NOT NULL, PRIMARY KEY (message_seq, seq)
     ) STRICT, WITHOUT ROWID;`,
@@ -42,12 +45,13 @@ export const projection: Projection<"threads"> = {
         tables.run("INSERT INTO {thread_joiners} VALUES (?, ?)", data.thread_seq, agent);
       for (const recipient of isWork(data) ? data.recipients : []) {
         tables.run(
-          "INSERT INTO {work} VALUES (?, ?, ?, ?, 'pending', NULL, ?)",
+          "INSERT INTO {work} VALUES (?, ?, ?, ?, 'pending', NULL, ?, ?)",
           seq,
           recipient,
           actor,
           data.type,
           time,
+          data.thread_seq ?? seq,
         );
       }
     },
@@ -101,6 +105,16 @@ export function seqsOfThread(tables: Tables, threadSeq: number): number[] {
   ];
 }
 
+/** A thread's last messages up to a position, newest first. */
+export function latestOfThread(tables: Tables, threadSeq: number, limit: number, upto = Infinity): number[] {
+  const sql = "SELECT seq FROM {replies} WHERE thread_seq = ? AND seq <= ? ORDER BY seq DESC LIMIT +?";
+  return [...tables.column<number>(sql, threadSeq, upto, limit), threadSeq].slice(0, limit);
+}
+
+export function lengthOfThread(tables: Tables, threadSeq: number): number {
+  return 1 + (tables.value<number>("SELECT count(*) FROM {replies} WHERE thread_seq = ?", threadSeq) ?? 0);
+}
+
 /** Those who came into a thread after its first message. */
 export function joinersOf(tables: Tables, threadSeq: number): string[] {
   return tables.column<string>("SELECT agent FROM {thread_joiners} WHERE thread_seq = ?", threadSeq);
@@ -118,17 +132,61 @@ export function workFor(tables: Tables, messageSeq: number, recipient: string): 
   return tables.get<Work>("SELECT * FROM {work} WHERE message_seq = ? AND recipient = ?", messageSeq, recipient);
 }
 
-const OPEN_WORK = `
-  SELECT * FROM {work} WHERE recipient = :agent AND ${OPEN} UNION ALL
-  SELECT * FROM {work} WHERE sender = :agent AND recipient != :agent AND ${OPEN}`;
-
-/** Open work on both sides, oldest first. A limit of -1 gives all of it. */
-export function openWork(tables: Tables, agent: string, limit: number): Work[] {
-  return tables.all<Work>(`${OPEN_WORK} ORDER BY message_seq LIMIT +:limit`, { agent, limit });
+export function awaitsAnswer(work: Work): boolean {
+  return isOpen(work) || (work.status === "acknowledged" && !work.answer_id);
 }
 
-export function openWorkCount(tables: Tables, agent: string): number {
-  return tables.value<number>(`SELECT count(*) FROM (${OPEN_WORK})`, { agent }) ?? 0;
+const UNANSWERED_IN_THREAD = `SELECT * FROM {work} WHERE thread_seq = ? AND recipient = ? AND ${UNANSWERED}`;
+
+/** The last work in a thread that this recipient has yet to answer. */
+export function latestUnanswered(tables: Tables, threadSeq: number, recipient: string): Work | undefined {
+  return tables.get<Work>(`${UNANSWERED_IN_THREAD} ORDER BY message_seq DESC LIMIT 1`, threadSeq, recipient);
+}
+
+/** The last work in a thread that is open between these two. */
+export function latestOpen(tables: Tables, threadSeq: number, sender: string, recipient: string): Work | undefined {
+  const sql = `${UNANSWERED_IN_THREAD} AND sender = ? AND status != 'acknowledged' ORDER BY message_seq DESC LIMIT 1`;
+  return tables.get<Work>(sql, threadSeq, recipient, sender);
+}
+
+export function threadsWithOpenWork(tables: Tables): number[] {
+  return tables.column<number>(`SELECT DISTINCT +thread_seq FROM {work} WHERE recipient > '' AND ${OPEN}`);
+}
+
+export type WorkPosition = Pick<Work, "message_seq" | "recipient">;
+
+const FIRST: WorkPosition = { message_seq: 0, recipient: "" };
+const OPEN_FROM = `${OPEN} AND message_seq >= :message_seq AND (message_seq > :message_seq OR recipient >= :recipient)`;
+const OPEN_WORK = `
+  SELECT * FROM {work} WHERE recipient = :agent AND ${OPEN_FROM} UNION ALL
+  SELECT * FROM {work} WHERE sender = :agent AND recipient != :agent AND ${OPEN_FROM}`;
+
+/** Open work on both sides, oldest first. A limit of -1 gives all of it. */
+export function openWork(tables: Tables, agent: string, limit: number, from = FIRST): Work[] {
+  return tables.all<Work>(`${OPEN_WORK} ORDER BY message_seq, recipient LIMIT +:limit`, { ...from, agent, limit });
+}
+
+export function openWorkCount(tables: Tables, agent: string, from = FIRST): number {
+  return tables.value<number>(`SELECT count(*) FROM (${OPEN_WORK})`, { ...from, agent }) ?? 0;
+}
+
+/** The oldest messages with open work that has this agent on one side. */
+export function openSeqs(tables: Tables, side: "sender" | "recipient", agent: string, limit: number): number[] {
+  const sql = `SELECT DISTINCT message_seq FROM {work} WHERE ${side} = ? AND ${OPEN} ORDER BY message_seq LIMIT +?`;
+  return tables.column<number>(sql, agent, limit);
+}
+
+/** Those with whom an agent has open work, on either side. */
+export function partnersOf(tables: Tables, agent: string): string[] {
+  const sql = `SELECT iif(sender = :agent, recipient, sender) FROM (${OPEN_WORK}) GROUP BY 1 ORDER BY min(message_seq)`;
+  return tables.column<string>(sql, { ...FIRST, agent });
+}
+
+/** How much open work a recipient has read. */
+export function readAndOpenCount(tables: Tables, agent: string): number {
+  const sql = `SELECT count(*) FROM {work} CROSS JOIN {receipts} USING (message_seq)
+    WHERE recipient = :agent AND ${OPEN} AND agent = :agent AND read_at IS NOT NULL`;
+  return tables.value<number>(sql, { agent }) ?? 0;
 }
 
 /** Everyone's open work, oldest first. */

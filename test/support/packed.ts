@@ -41,7 +41,7 @@ export function packNext(box) {
   };
   save({ version: "99.0.0" });
   edit("src/events/migrations.ts", "= [log]", '= [log, "CREATE TABLE added_later (x)"]');
-  edit("src/projections/roster.ts", "version: 1", "version: 2");
+  edit("src/projections/roster.ts", "version: ", "version: 1 + ");
   edit("src/projections/roster.ts", "branch TEXT", "branch TEXT, added_later TEXT");
   execFileSync(process.execPath, ["scripts/build.mjs"], { cwd: folder, env: box.env });
   return pack(box, folder);

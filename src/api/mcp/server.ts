@@ -14,6 +14,7 @@ import { PostbookError, quoted } from "../../errors.js";
 import { type CallStamp, stampOf } from "../../harnesses/callers.js";
 import { KNOWN_HARNESSES } from "../../harnesses/catalog.js";
 import { LIMITS } from "../../limits.js";
+import { fitResult } from "../../operations/fit.js";
 import type { ToolOperation } from "../../operations/tool-groups.js";
 import { VERSION } from "../../version.js";
 import { describeTool, INSTRUCTIONS } from "./tools.js";
@@ -44,7 +45,7 @@ export function createServer(options: ServerOptions): Server {
     try {
       return asText(await callTool(params, extra.signal, options));
     } catch (error) {
-      return { ...asText(PostbookError.from(error)), isError: true };
+      return { ...asText(fitResult(PostbookError.from(error).toJSON(), LIMITS.mcpResultCharacters)), isError: true };
     } finally {
       stopReporting();
     }

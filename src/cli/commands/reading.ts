@@ -79,6 +79,7 @@ export function addReadingCommands(program: Command): void {
     .option("--work-item <item>", "only about this work item")
     .option("--since <time>", "a time, or how long ago")
     .option("--limit <n>", "at most this many (default 20)")
+    .option("--cursor <cursor>", "continue from the page before")
     .action((words, { workItem, ...rest }, command) =>
       perform(command, OPERATIONS.search, { ...rest, query: words.join(" "), work_item: workItem }, renderFound),
     );

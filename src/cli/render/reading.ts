@@ -21,7 +21,7 @@ function headerLines(header: MessageHeader): string {
 }
 
 export function renderInbox(inbox: Inbox, view: { all?: boolean; unacked?: boolean }): string {
-  const { messages, pending, pending_omitted, unread, next_cursor } = inbox;
+  const { messages, pending, pending_omitted, pending_cursor, unread, next_cursor } = inbox;
   const flag = view.all ? " --all" : view.unacked ? " --unacked" : "";
   const none = view.all ? "No mail." : view.unacked ? "No unacknowledged mail." : "No unread mail.";
   return joined(
@@ -33,7 +33,7 @@ export function renderInbox(inbox: Inbox, view: { all?: boolean; unacked?: boole
         "\n",
         bold("Open work"),
         ...aligned(pending.map(pendingRow)),
-        pending_omitted && dim(`and ${pending_omitted} more; raise --limit`),
+        pending_omitted && dim(`and ${pending_omitted} more; raise --limit, or add --cursor=${pending_cursor}`),
       ),
     dim(
       joined(
@@ -88,11 +88,11 @@ function boardLine({ id: hitId, key, scope, version, writer, written_at }: Board
   return `${id(hitId)}  ${joined(dim(DOT), bold(writer), `board: ${key}`, `version ${version} in ${scope}`, dim(ago(written_at)))}`;
 }
 
-export function renderFound({ results, more }: Found): string {
+export function renderFound({ results, next_cursor }: Found): string {
   if (results.length === 0) return "No matches.";
   return joined(
     "\n",
     ...results.map((hit) => `${hit.kind === "board" ? boardLine(hit) : headerLine(hit)}\n    ${hit.snippet}`),
-    more && dim("There are older matches; raise --limit."),
+    next_cursor && dim(`There are older matches; raise --limit, or add --cursor=${next_cursor}`),
   );
 }

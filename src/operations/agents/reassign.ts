@@ -1,10 +1,12 @@
 import { PostbookError } from "../../errors.js";
-import { type Draft, ofType } from "../../events/event.js";
+import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
+import { LIMITS } from "../../limits.js";
 import { count } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as threads from "../../projections/threads.js";
 import { isSealed } from "../../sealed/address.js";
+import type { Context } from "../context.js";
 import { queuedRequests } from "../files/conflicts.js";
 import { dequeue } from "../files/grants.js";
 import { moveReservations } from "../files/handover.js";
@@ -30,60 +32,76 @@ export const reassign = command({
   required: ["from", "to"],
   settles: true,
 
-  decide(input, context): Draft[] {
+  decide(input, context, earlier = []): Draft[] {
     const { tables } = context;
     const [former, heir] = [requireAgent(tables, input.from), requireAgent(tables, input.to)];
     if (former.id === heir.id)
       throw new PostbookError("invalid_input", `Both are ${heir.name}.`, "Name the agent that is to take over.");
     refuseRetired(heir.id, context.tables);
 
-    const work = threads.openWork(tables, former.id, -1);
-    const seqsOf = (items: { message_seq: number }[]): number[] => [
-      ...new Set(items.map(({ message_seq }) => message_seq)),
-    ];
-    // Postbook's notices were about the agent itself, and would mislead another.
-    const unread = inbox
-      .list(tables, former.id, "unread", -1)
-      .filter(({ message_seq }) => !messageAt(message_seq, context).data.notice);
-    const message_seqs = seqsOf([...unread, ...work.filter(({ recipient }) => recipient === former.id)]);
-    const sent_seqs = seqsOf(work.filter(({ sender }) => sender === former.id));
-    const thread_seqs = [
-      ...new Set([...message_seqs, ...sent_seqs].map((seq) => threadSeqOf(messageAt(seq, context)))),
-    ];
+    const { message_seqs, sent_seqs } = nextToMove(former.id, context);
+    const seqs = [...message_seqs, ...sent_seqs];
+    const thread_seqs = [...new Set(seqs.map((seq) => threadSeqOf(messageAt(seq, context))))];
     const held = reservations.heldBy(tables, former.id);
-    if (thread_seqs.length + held.length === 0) return [];
+    if (earlier.length + seqs.length + held.length === 0) return [];
 
-    const moved = `${count(message_seqs.length + sent_seqs.length, "message")} and ${count(held.length, "reservation")}`;
-    const others = [...new Set(work.flatMap(({ sender, recipient }) => [sender, recipient]))].filter(
-      (agent) => ![former.id, heir.id, context.actor.id].includes(agent) && !isSealed(agent),
-    );
+    const [isFirst, isLast] = [earlier.length === 0, seqs.length < LIMITS.messagesInCommit];
+    const reserved = ofType(earlier, "reservation.moved").length + held.length;
+    const moved = `${count(messagesIn(earlier) + seqs.length, "message")} and ${count(reserved, "reservation")}`;
+    const others = (): string[] =>
+      threads
+        .partnersOf(tables, former.id)
+        .filter((agent) => ![former.id, heir.id, context.actor.id].includes(agent) && !isSealed(agent));
     const subject = `${heir.name} takes over from ${former.name}`;
+    const toHeir = `The director has moved ${moved} from ${former.name} to you. Read each thread, and carry on.`;
+    const toOthers = `The director has moved ${former.name}'s open work to ${heir.name}. Its ids are the same.`;
     return [
       { type: "message.reassigned", data: { from: former.id, agent: heir.id, message_seqs, sent_seqs, thread_seqs } },
       ...moveReservations(held, heir, context),
       ...queuedRequests(context).flatMap((entry) => (entry.data.agent === former.id ? dequeue(entry, "revoked") : [])),
-      notice(
-        "reassigned",
-        [heir.id],
-        subject,
-        `The director has moved ${moved} from ${former.name} to you. Read each thread, and carry on.`,
-      ),
-      notice(
-        "reassigned",
-        [former.id, ...others],
-        subject,
-        `The director has moved ${former.name}'s open work to ${heir.name}. Its ids are the same.`,
-      ),
+      ...(isLast ? [notice("reassigned", [heir.id], subject, toHeir)] : []),
+      ...(isFirst ? [notice("reassigned", [former.id, ...others()], subject, toOthers)] : []),
     ];
   },
 
+  parts: {
+    isFull: (events) => messagesIn(events) >= LIMITS.messagesInCommit,
+    join: (results: Reassigned[]): Reassigned => ({
+      ...(results[0] as Reassigned),
+      messages: results.reduce((sum, { messages }) => sum + messages, 0),
+      reservations: results.flatMap((result) => result.reservations),
+    }),
+  },
+
   result(events, { from, to }, { tables }): Reassigned {
-    const moved = ofType(events, "message.reassigned")[0]?.data;
     return {
       from: requireAgent(tables, from).name,
       to: requireAgent(tables, to).name,
-      messages: moved ? moved.message_seqs.length + moved.sent_seqs.length : 0,
+      messages: messagesIn(events),
       reservations: ofType(events, "reservation.moved").map(({ data }) => data.path),
     };
   },
 });
+
+function messagesIn(events: LoggedEvent[]): number {
+  return ofType(events, "message.reassigned").reduce(
+    (sum, { data }) => sum + data.message_seqs.length + data.sent_seqs.length,
+    0,
+  );
+}
+
+/** One commit's worth of what an agent has received and of what it has asked for, or else all that is left. */
+function nextToMove(agent: string, context: Context): { message_seqs: number[]; sent_seqs: number[] } {
+  const { tables } = context;
+  const limit = LIMITS.messagesInCommit;
+  const unread: number[] = [];
+  for (let page = inbox.list(tables, agent, "unread", limit); page.length > 0 && unread.length < limit; ) {
+    // Postbook's notices were about the agent itself, and would mislead another.
+    for (const { message_seq } of page) if (!messageAt(message_seq, context).data.notice) unread.push(message_seq);
+    page = inbox.list(tables, agent, "unread", limit, page.at(-1));
+  }
+  return {
+    message_seqs: [...new Set([...unread, ...threads.openSeqs(tables, "recipient", agent, limit)])],
+    sent_seqs: threads.openSeqs(tables, "sender", agent, limit),
+  };
+}

@@ -1,6 +1,7 @@
 import { PostbookError } from "../../errors.js";
 import { DIRECTOR } from "../../events/catalog.js";
 import { type Draft, ofType } from "../../events/event.js";
+import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
@@ -35,13 +36,13 @@ export const retire = command({
   fields: FIELDS,
   settles: true,
 
-  decide(input, context): Draft[] {
-    const chosen = choose(input, context).map(({ id }) => id);
-    if (input.dry_run) return [];
+  decide(input, context, earlier = []): Draft[] {
     const { tables } = context;
-    const work = threads
-      .allOpenWork(tables)
-      .filter(({ sender, recipient }) => chosen.includes(sender) || chosen.includes(recipient));
+    const chosen = earlier.length > 0 ? [] : choose(input, context).map(({ id }) => id);
+    if (input.dry_run) return [];
+    const retired = ofType(earlier, "agent.retired").map(({ data }) => data.agent);
+    // To name one that is retired already finishes a call that was cut off between its parts.
+    const named = (input.agents ?? []).map((name) => requireAgent(tables, name).id);
     return [
       ...chosen.map((agent): Draft => ({ type: "agent.retired", data: { agent } })),
       ...endReservations(
@@ -51,8 +52,13 @@ export const retire = command({
       ...queuedRequests(context).flatMap((entry) =>
         chosen.includes(entry.data.agent) ? dequeue(entry, "revoked") : [],
       ),
-      ...work.flatMap((item) => close(item, chosen, context)),
+      ...closeNext([...new Set([...chosen, ...retired, ...named])], context),
     ];
+  },
+
+  parts: {
+    isFull: (events) => ofType(events, "work.advanced").length === LIMITS.messagesInCommit,
+    join: ([first]: Retired[]): Retired => first as Retired,
   },
 
   result(events, input, context): Retired {
@@ -107,6 +113,20 @@ function obstacle({ id, name }: roster.Agent, { tables }: Context): string | und
   if (id === DIRECTOR) return "That is you.";
   if (team) return `It is a slot; run \`postbook team remove ${team.name} ${name}\` first.`;
   return sessions.openOf(tables, id).length > 0 ? "Its session is still running; end that first." : undefined;
+}
+
+/** Closes one commit's worth of these agents' open work, oldest first. */
+function closeNext(retiring: string[], context: Context): Draft[] {
+  const work = new Map<string, threads.Work>();
+  for (const agent of retiring) {
+    for (const item of threads.openWork(context.tables, agent, LIMITS.messagesInCommit))
+      work.set(`${item.message_seq} ${item.recipient}`, item);
+    if (work.size >= LIMITS.messagesInCommit) break;
+  }
+  return [...work.values()]
+    .sort((left, right) => left.message_seq - right.message_seq)
+    .slice(0, LIMITS.messagesInCommit)
+    .flatMap((item) => close(item, retiring, context));
 }
 
 function close(work: threads.Work, retiring: string[], context: Context): Draft[] {

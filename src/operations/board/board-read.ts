@@ -2,9 +2,10 @@ import { PostbookError, quoted } from "../../errors.js";
 import * as board from "../../projections/board.js";
 import * as inbox from "../../projections/inbox.js";
 import type { QueryContext } from "../context.js";
-import { Room, startOf } from "../fit.js";
+import { jsonLength, Room, startOf } from "../fit.js";
 import { FLAG, LABEL, PAGE_SIZE, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
+import { mapInSteps, type Steps, weightOfText } from "../steps.js";
 import { type EntryView, entryView } from "./entry-view.js";
 import { KEY, placeForScope, scopeOf, tidyKey } from "./scope.js";
 
@@ -42,7 +43,10 @@ export const boardRead = query({
   },
   usesPlace: placeForScope,
 
-  run({ prefix, version, history, offset = 0, cursor, limit = DEFAULT_LIMIT, ...input }, context): BoardReading {
+  *run(
+    { prefix, version, history, offset = 0, cursor, limit = DEFAULT_LIMIT, ...input },
+    context,
+  ): Steps<BoardReading> {
     const { tables, actor } = context;
     const scope = scopeOf(input.scope, context);
     const unread = inbox.unreadCount(tables, actor.id);
@@ -50,29 +54,40 @@ export const boardRead = query({
       if (version !== undefined || history)
         throw new PostbookError("invalid_input", "Versions belong to a key.", "Give key too.");
       const found = board.list(tables, scope, prefix?.trim() ?? "", limit + 1, cursor);
-      return { ...pageOf(found, limit, "key", context), unread };
+      return { ...(yield* listOf(found, limit, "key", context)), unread };
     }
 
     const key = tidyKey(input.key);
     const versions = board.history(tables, scope, key, history ? limit + 1 : 1, Number(cursor) || version);
     const [found] = versions;
-    if (found && history) return { ...pageOf(versions, limit, "version", context), unread };
+    if (found && history) return { ...(yield* listOf(versions, limit, "version", context)), unread };
     if (!found || (version === undefined ? found.deleted : found.version !== version))
       throw missing(key, version, found);
     return { ...partOf(entryView(found, context), offset, context), unread };
   },
 });
 
-function pageOf(found: board.Version[], limit: number, order: "key" | "version", context: QueryContext): EntryPage {
-  const previews = found.slice(0, limit).map((version): EntryView => {
-    const entry = entryView(version, context);
-    const isLong = entry.value !== null && entry.value.length > PREVIEW_CHARACTERS;
-    return isLong ? { ...entry, value: startOf(entry.value as string, PREVIEW_CHARACTERS), truncated: true } : entry;
-  });
-  // The cursor is a key, which may need as much room as a preview.
-  const entries = new Room(context.resultCharacters - 2 * PREVIEW_CHARACTERS).takeLeading(previews);
+function* listOf(
+  found: board.Version[],
+  limit: number,
+  order: "key" | "version",
+  context: QueryContext,
+): Steps<EntryPage> {
+  const previews = yield* mapInSteps(
+    found.slice(0, limit),
+    (version) => previewOf(entryView(version, context)),
+    ({ seq }) => weightOfText(seq, context),
+  );
+  // The cursor is a key, which may need more room than a preview.
+  const cursorRoom = Math.max(0, ...found.map((version) => jsonLength(version[order])));
+  const entries = new Room(context.resultCharacters - cursorRoom).takePage(previews);
   const next = found[entries.length];
   return { entries, ...(next && { next_cursor: String(next[order]) }) };
+}
+
+function previewOf(entry: EntryView): EntryView {
+  const isLong = entry.value !== null && entry.value.length > PREVIEW_CHARACTERS;
+  return isLong ? { ...entry, value: startOf(entry.value as string, PREVIEW_CHARACTERS), truncated: true } : entry;
 }
 
 function partOf(entry: EntryView, offset: number, { resultCharacters }: QueryContext): EntryRead {

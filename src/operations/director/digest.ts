@@ -3,8 +3,10 @@ import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import { type AgentView, agentView, presenceOf } from "../agents/agent-view.js";
 import type { QueryContext } from "../context.js";
+import { groupBy } from "../group-by.js";
 import { messageAt } from "../mail/message.js";
 import { summaryOf } from "../mail/message-view.js";
+import { filterInSteps, mapInSteps, type Steps } from "../steps.js";
 
 const LISTED_OUTCOMES = 5;
 
@@ -46,29 +48,23 @@ function withoutOrderedDeaths(events: LoggedEvent[]): LoggedEvent[] {
   });
 }
 
-export function digestsOf(events: LoggedEvent[], context: QueryContext): Digest[] {
-  const { tables } = context;
-  const byAgent = new Map<string, LoggedEvent[]>();
-  for (const event of withoutOrderedDeaths(events)) {
-    const own = byAgent.get(subjectOf(event)) ?? [];
-    own.push(event);
-    byAgent.set(subjectOf(event), own);
+export function* digestsOf(events: LoggedEvent[], everyone: roster.Agent[], context: QueryContext): Steps<Digest[]> {
+  const byAgent = groupBy(withoutOrderedDeaths(events), subjectOf);
+  const agents = yield* filterInSteps(
+    everyone,
+    (agent) => !agent.is_retired && (byAgent.has(agent.id) || presenceOf(agent, context).online),
+  );
+  const digests: Digest[] = [];
+  for (const [repository, members] of groupBy(agents, (agent) => agent.repository)) {
+    const own = members.flatMap(({ id }) => byAgent.get(id) ?? []).sort((left, right) => left.seq - right.seq);
+    digests.push({
+      repo: repositories.nameOf(context.tables, repository),
+      agents: yield* mapInSteps(members, ({ id }) => agentView(id, context)),
+      ...tally(own, context),
+    });
+    yield;
   }
-  const agents = roster
-    .all(tables)
-    .filter((agent) => !agent.is_retired && (byAgent.has(agent.id) || presenceOf(agent, context).online));
-
-  return [...new Set(agents.map(({ repository }) => repository))]
-    .map((repository): Digest => {
-      const members = agents.filter((agent) => agent.repository === repository);
-      const own = members.flatMap(({ id }) => byAgent.get(id) ?? []).sort((left, right) => left.seq - right.seq);
-      return {
-        repo: repositories.nameOf(tables, repository),
-        agents: members.map(({ id }) => agentView(id, context)),
-        ...tally(own, context),
-      };
-    })
-    .sort((left, right) => ((left.repo ?? "") < (right.repo ?? "") ? -1 : 1));
+  return digests.sort((left, right) => ((left.repo ?? "") < (right.repo ?? "") ? -1 : 1));
 }
 
 function tally(events: LoggedEvent[], context: QueryContext): Omit<Digest, "repo" | "agents"> {

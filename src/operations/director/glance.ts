@@ -24,11 +24,6 @@ export const glance = query({
 
   run(_input, context): Glance {
     const { tables, actor, presence } = context;
-    const unanswered = threads
-      .openWork(tables, DIRECTOR, -1)
-      .filter(
-        ({ recipient, message_seq }) => recipient === DIRECTOR && inbox.receipt(tables, DIRECTOR, message_seq)?.read_at,
-      );
     const outdated = sessions
       .allOpen(tables)
       .filter(({ id, process }) => outdatedVersion(id, context) && presence.livenessOf(process) !== "dead");
@@ -36,7 +31,7 @@ export const glance = query({
     return {
       agent: isAgent ? roster.nameOf(tables, actor.id) : null,
       unread: isAgent ? inbox.unreadCount(tables, actor.id) : 0,
-      for_director: inbox.unreadCount(tables, DIRECTOR) + unanswered.length,
+      for_director: inbox.unreadCount(tables, DIRECTOR) + threads.readAndOpenCount(tables, DIRECTOR),
       to_restart: [...new Set(outdated.map(({ agent }) => roster.nameOf(tables, agent)))],
     };
   },

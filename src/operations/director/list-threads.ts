@@ -1,18 +1,21 @@
 import type { MessageType } from "../../events/catalog.js";
+import type { LoggedEvent } from "../../events/event.js";
 import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import { requireAgent } from "../agents/names.js";
 import type { QueryContext } from "../context.js";
 import { FLAG, PAGE_SIZE, TEXT } from "../input/fields.js";
+import { typeStarting } from "../log/prefilter.js";
+import { collect } from "../log/scan.js";
 import { type Message, mayRead, membersOf, messageAt, threadSeqOf } from "../mail/message.js";
 import { addressesOf, summaryOf } from "../mail/message-view.js";
 import { progressOf, type ReceiptStatus } from "../mail/receipt-view.js";
 import { query } from "../operation.js";
+import { mapInSteps, Pace, type Steps, weightOfLists, weightOfText } from "../steps.js";
 
 const DEFAULT_LIMIT = 50;
 /** A page comes at once, however rare its matches are. It may then be short, or even empty, and still have a next. */
 const SCANNED_EVENTS = 10_000;
-const BATCH_EVENTS = 250;
 
 export interface ThreadSummary {
   /** That of its first message, which the next four fields are also about. */
@@ -43,48 +46,70 @@ export const listThreads = query({
   fields: { agent: TEXT, work_item: TEXT, open: FLAG, before: { type: "integer", minimum: 1 }, limit: PAGE_SIZE },
   isPassive: true,
 
-  run({ agent, work_item, open, before = Number.MAX_SAFE_INTEGER, limit = DEFAULT_LIMIT }, context): ThreadList {
-    const { tables } = context;
+  *run(
+    { agent, work_item, open, before = Number.MAX_SAFE_INTEGER, limit = DEFAULT_LIMIT },
+    context,
+  ): Steps<ThreadList> {
+    const { tables, log } = context;
     const member = agent === undefined ? undefined : requireAgent(tables, agent).id;
-    const found: ThreadSummary[] = [];
-    const scan = { position: before };
-    for (const last of open ? latestOfOpen(before, context) : recentMessages(scan, context)) {
-      const seqs = threads.seqsOfThread(tables, threadSeqOf(last));
-      if (seqs.at(-1) !== last.seq || !mayRead(last, context)) continue;
-      if (member && !membersOf(threadSeqOf(last), context).includes(member)) continue;
-      const first = messageAt(threadSeqOf(last), context);
-      const items = [first, last].map(({ data }) => data.work_item?.toLowerCase());
-      if (work_item !== undefined && !items.includes(work_item.trim().toLowerCase())) continue;
-      if (found.push(summarize(first, last, seqs.length, context)) === limit)
-        return { threads: found, next_before: last.seq };
+    const head = log.head().seq;
+    const upto = Math.min(before - 1, head);
+    const after = open ? 0 : Math.max(0, upto - SCANNED_EVENTS);
+    const latestOf = (threadSeq: number): number => threads.latestOfThread(tables, threadSeq, 1, head)[0] as number;
+    const isWanted = (last: Message): boolean => {
+      const threadSeq = threadSeqOf(last);
+      if (latestOf(threadSeq) !== last.seq || !mayRead(last, context)) return false;
+      if (member && !membersOf(threadSeq, context).includes(member)) return false;
+      if (work_item === undefined) return true;
+      const items = [messageAt(threadSeq, context), last].map(({ data }) => data.work_item?.toLowerCase());
+      return items.includes(work_item.trim().toLowerCase());
+    };
+
+    let found: Message[];
+    if (open) {
+      const latest = yield* mapInSteps(threads.threadsWithOpenWork(tables), latestOf);
+      found = yield* newestAmong(
+        latest.filter((seq) => seq <= upto),
+        isWanted,
+        limit,
+        context,
+      );
+    } else {
+      const test = (event: LoggedEvent): boolean => event.type === "message.sent" && isWanted(event);
+      found = (yield* collect(
+        log,
+        { after, upto, isNewestFirst: true },
+        typeStarting("message.sent"),
+        test,
+        limit,
+      )) as Message[];
     }
-    return { threads: found, ...(!open && scan.position > 1 && { next_before: scan.position }) };
+    const next = found[limit - 1]?.seq ?? (after > 0 ? after + 1 : undefined);
+    const summaries = yield* mapInSteps(
+      found.map((last) => [messageAt(threadSeqOf(last), context), last] as const),
+      ([first, last]) => summarize(first, last, context),
+      ([first]) => weightOfText(first.seq, context) + weightOfLists(first),
+    );
+    return { threads: summaries, ...(next && { next_before: next }) };
   },
 });
 
-function* recentMessages(scan: { position: number }, { log }: QueryContext): Generator<Message> {
-  for (let scanned = 0; scanned < SCANNED_EVENTS && scan.position > 1; scanned += BATCH_EVENTS) {
-    for (const event of log.before(scan.position, BATCH_EVENTS)) {
-      scan.position = event.seq;
-      if (event.type === "message.sent") yield event;
-    }
+function* newestAmong(
+  seqs: number[],
+  isWanted: (message: Message) => boolean,
+  limit: number,
+  context: QueryContext,
+): Steps<Message[]> {
+  const [pace, found] = [new Pace(), [] as Message[]];
+  for (const seq of seqs.sort((left, right) => right - left)) {
+    const message = messageAt(seq, context);
+    if (isWanted(message) && found.push(message) === limit) break;
+    if (pace.isStepFull()) yield;
   }
+  return found;
 }
 
-function latestOfOpen(before: number, context: QueryContext): Message[] {
-  const latest = threads
-    .allOpenWork(context.tables)
-    .map(
-      ({ message_seq }) =>
-        threads.seqsOfThread(context.tables, threadSeqOf(messageAt(message_seq, context))).at(-1) as number,
-    );
-  return [...new Set(latest)]
-    .filter((seq) => seq < before)
-    .sort((left, right) => right - left)
-    .map((seq) => messageAt(seq, context));
-}
-
-function summarize(first: Message, last: Message, messages: number, context: QueryContext): ThreadSummary {
+function summarize(first: Message, last: Message, context: QueryContext): ThreadSummary {
   const { id, subject, from, type } = summaryOf(first, context);
   const { status, stale = false } = progressOf(first, context);
   const work_item = first.data.work_item ?? last.data.work_item ?? null;
@@ -98,7 +123,7 @@ function summarize(first: Message, last: Message, messages: number, context: Que
     status,
     stale,
     work_item,
-    messages,
+    messages: threads.lengthOfThread(context.tables, first.seq),
     last_from,
     last_at: last.time,
   };

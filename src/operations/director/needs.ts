@@ -8,11 +8,14 @@ import * as threads from "../../projections/threads.js";
 import * as wakes from "../../projections/wakes.js";
 import { isSealed } from "../../sealed/address.js";
 import type { QueryContext } from "../context.js";
-import { messageAt } from "../mail/message.js";
+import { groupBy } from "../group-by.js";
+import { type Message, messageAt } from "../mail/message.js";
 import { summaryOf } from "../mail/message-view.js";
 import { pendingView } from "../mail/pending-view.js";
+import { isStale } from "../mail/receipt-view.js";
 import { sealedNeeds } from "../sealed/needs.js";
 import { isOrphaned } from "../sessions/death.js";
+import { filterInSteps, mapInSteps, STEP_ITEMS, type Steps, weightOfText } from "../steps.js";
 import { type SessionView, sessionView } from "../wake/session-view.js";
 import type { Need } from "./need.js";
 import { atPrompt, nameTrouble, wakeTrouble } from "./session-needs.js";
@@ -20,10 +23,10 @@ import { atPrompt, nameTrouble, wakeTrouble } from "./session-needs.js";
 const LISTED_MAIL = 5;
 const START_MILLISECONDS = 30_000;
 
-export function needsOf(context: QueryContext): Need[] {
+export function* needsOf(context: QueryContext): Steps<Need[]> {
   const { tables } = context;
   const work = threads.allOpenWork(tables);
-  const live = sessions.allOpen(tables).map((session) => sessionView(session, context));
+  const live = yield* mapInSteps(sessions.allOpen(tables), (session) => sessionView(session, context));
   const paused: Need = {
     kind: "paused",
     agent: null,
@@ -32,19 +35,23 @@ export function needsOf(context: QueryContext): Need[] {
     command: "postbook wake resume",
   };
   return [
-    ...work.filter(({ recipient }) => recipient === DIRECTOR).map((item) => question(item, context)),
+    ...(yield* mapInSteps(
+      work.filter(({ recipient }) => recipient === DIRECTOR),
+      (item) => question(item, context),
+      ({ message_seq }) => weightOfText(message_seq, context),
+    )),
     ...live.flatMap((session) => (session.activity === "asking" ? atPrompt(session, context) : [])),
     ...launches.live(tables).flatMap((launch) => stuckAtStart(launch, context)),
-    ...stuckWork(
+    ...(yield* stuckWork(
       work.filter(({ recipient }) => recipient !== DIRECTOR && !isSealed(recipient)),
       live,
       context,
-    ),
+    )),
     ...live.flatMap((session) => wakeTrouble(session, work, context)),
     ...nameTrouble(context),
     ...(wakes.isPaused(tables) ? [paused] : []),
     ...sealedNeeds(context),
-    ...unreadMail(context),
+    ...(yield* unreadMail(context)),
   ];
 }
 
@@ -81,49 +88,64 @@ function stuckAtStart(
 }
 
 /** One need for each agent, about its oldest piece of work that nobody is getting on with. */
-function stuckWork(work: threads.Work[], live: SessionView[], context: QueryContext): Need[] {
-  const { tables } = context;
-  const stuck = work.filter((item) => isOrphaned(item, context) || pendingView(item, context).stale);
-  return [...new Set(stuck.map(({ recipient }) => recipient))].map((recipient): Need => {
-    const [oldest, ...others] = stuck.filter((item) => item.recipient === recipient) as [
-      threads.Work,
-      ...threads.Work[],
-    ];
-    const { id, to: agent, from, type, subject, sent_at } = pendingView(oldest, context);
-    const what = `${from}'s ${type}${others.length > 0 ? ` and ${others.length} more` : ""}`;
-    const session = live.find((each) => each.agent === agent);
-    const reassign = `postbook reassign ${agent} ${heirOf(recipient, oldest.sender, context) ?? "OTHER"}`;
-    if (isOrphaned(oldest, context)) {
-      const since = sessions.latestOf(tables, recipient)?.ended_at ?? sent_at;
-      return { kind: "orphaned", agent, text: `has stopped, with ${what} open`, subject, id, since, command: reassign };
-    }
-    const command = !session
-      ? reassign
-      : session.waker
-        ? `postbook wake now ${agent}`
-        : `postbook read ${threads.shortId(id)}`;
-    return { kind: "stale", agent, text: `has not answered ${what}`, subject, id, since: sent_at, command };
-  });
+function* stuckWork(work: threads.Work[], live: SessionView[], context: QueryContext): Steps<Need[]> {
+  const { tables, now } = context;
+  const stuck = yield* filterInSteps(
+    work,
+    (item) => isStale(item.status, item.sent_at, now) || isOrphaned(item, context),
+  );
+  const running = sessions.allOpen(tables).flatMap((session) => roster.byId(tables, session.agent) ?? []);
+  return yield* mapInSteps(
+    groupBy(stuck, ({ recipient }) => recipient),
+    ([recipient, items]): Need => {
+      const [oldest, ...others] = items as [threads.Work, ...threads.Work[]];
+      const { id, to: agent, from, type, subject, sent_at } = pendingView(oldest, context);
+      const what = `${from}'s ${type}${others.length > 0 ? ` and ${others.length} more` : ""}`;
+      const session = live.find((each) => each.agent === agent);
+      const reassign = `postbook reassign ${agent} ${heirOf(recipient, oldest.sender, running, context) ?? "OTHER"}`;
+      if (isOrphaned(oldest, context)) {
+        const since = sessions.latestOf(tables, recipient)?.ended_at ?? sent_at;
+        return {
+          kind: "orphaned",
+          agent,
+          text: `has stopped, with ${what} open`,
+          subject,
+          id,
+          since,
+          command: reassign,
+        };
+      }
+      const command = !session
+        ? reassign
+        : session.waker
+          ? `postbook wake now ${agent}`
+          : `postbook read ${threads.shortId(id)}`;
+      return { kind: "stale", agent, text: `has not answered ${what}`, subject, id, since: sent_at, command };
+    },
+  );
 }
 
 /** A running agent of the same repository, other than the one who asked. */
-function heirOf(agent: string, asker: string, { tables }: QueryContext): string | undefined {
+function heirOf(agent: string, asker: string, running: roster.Agent[], { tables }: QueryContext): string | undefined {
   const repository = roster.byId(tables, agent)?.repository;
-  return sessions
-    .allOpen(tables)
-    .flatMap((session) => roster.byId(tables, session.agent) ?? [])
-    .find((other) => other.repository === repository && other.id !== asker && other.id !== agent)?.name;
+  return running.find((other) => other.repository === repository && other.id !== asker && other.id !== agent)?.name;
 }
 
 /** Postbook's own notices are only counted, since what still matters of them is among the other needs. */
-function unreadMail(context: QueryContext): Need[] {
+function* unreadMail(context: QueryContext): Steps<Need[]> {
   const { tables } = context;
-  const unread = inbox
-    .list(tables, DIRECTOR, "unread", -1)
-    .filter(({ message_seq }) => threads.workFor(tables, message_seq, DIRECTOR)?.status !== "pending")
-    .map(({ message_seq }) => messageAt(message_seq, context));
-  const listed = unread.filter(({ data }) => !data.notice).slice(0, LISTED_MAIL);
-  const rest = unread.length - listed.length;
+  const unread = inbox.unreadCountWithoutPending(tables, DIRECTOR);
+  const listed: Message[] = [];
+  for (let after: inbox.InboxPosition | undefined; ; yield) {
+    const page = inbox.listWithoutPending(tables, DIRECTOR, "unread", STEP_ITEMS, { after });
+    for (const { message_seq } of page) {
+      const message = messageAt(message_seq, context);
+      if (!message.data.notice && listed.push(message) === LISTED_MAIL) break;
+    }
+    after = page[STEP_ITEMS - 1];
+    if (!after || listed.length === LISTED_MAIL) break;
+  }
+  const rest = unread - listed.length;
   return [
     ...listed.map((message): Need => {
       const { id, from, subject, sent_at } = summaryOf(message, context);

@@ -1,6 +1,9 @@
 import * as roster from "../../projections/roster.js";
 import { isForgotten } from "../agents/agent-view.js";
+import { EVERYTHING } from "../log/prefilter.js";
+import { collect } from "../log/scan.js";
 import { query } from "../operation.js";
+import { filterInSteps, type Steps } from "../steps.js";
 import { type Digest, digestsOf } from "./digest.js";
 import type { Need } from "./need.js";
 import { needsOf } from "./needs.js";
@@ -30,18 +33,20 @@ export const overview = query({
   settles: true,
   isPassive: true,
 
-  run({ after = 0 }, context): Overview {
+  *run({ after = 0 }, context): Steps<Overview> {
     const { tables, log } = context;
     const position = log.head().seq;
     const start = Math.max(after > position ? 0 : after, position - MOST_EVENTS);
     const agents = roster.all(tables);
-    const needs = needsOf(context);
+    const needs = yield* needsOf(context);
+    const events = yield* collect(log, { after: start, upto: position }, EVERYTHING, () => true);
+    const forgotten = yield* filterInSteps(agents, (agent) => !agent.is_retired && isForgotten(agent, context));
     return {
       empty: agents.length === 0 && needs.length === 0,
       needs,
       since: log.at(start)?.time ?? null,
-      repositories: digestsOf(log.after(start, MOST_EVENTS), context),
-      long_offline: agents.filter((agent) => !agent.is_retired && isForgotten(agent, context)).length,
+      repositories: yield* digestsOf(events, agents, context),
+      long_offline: forgotten.length,
       position,
     };
   },

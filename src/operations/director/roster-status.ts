@@ -7,10 +7,12 @@ import * as threads from "../../projections/threads.js";
 import * as wakes from "../../projections/wakes.js";
 import { type AgentView, agentView, isForgotten } from "../agents/agent-view.js";
 import { waitsFor } from "../deadlock.js";
+import { groupBy } from "../group-by.js";
 import { FLAG } from "../input/fields.js";
 import { audienceLabel } from "../mail/addresses.js";
 import { isStale } from "../mail/receipt-view.js";
 import { query } from "../operation.js";
+import { filterInSteps, mapInSteps, type Steps } from "../steps.js";
 import { type SessionView, sessionView } from "../wake/session-view.js";
 
 export interface AgentStanding extends AgentView {
@@ -40,24 +42,26 @@ export const rosterStatus = query({
   settles: true,
   isPassive: true,
 
-  run({ all }, context): RosterStatus {
+  *run({ all }, context): Steps<RosterStatus> {
     const { tables, now } = context;
-    const [work, awaitedBy] = [threads.allOpenWork(tables), waitsFor(context)];
-    const agents = roster
-      .all(tables)
-      .filter((agent) => all || teams.slotOf(tables, agent.id) || !isForgotten(agent, context))
-      .map(({ id }): AgentStanding => {
-        const owed = work.filter(({ recipient }) => recipient === id);
-        const session = sessions.openOf(tables, id).at(-1);
-        return {
-          ...agentView(id, context),
-          unread: inbox.unreadCount(tables, id),
-          owed: owed.length,
-          stale: owed.filter(({ status, sent_at }) => isStale(status, sent_at, now)).length,
-          waiting_for: [...new Set(awaitedBy(id))].map((other) => roster.nameOf(tables, other)),
-          session: session ? sessionView(session, context) : null,
-        };
-      });
+    const work = groupBy(threads.allOpenWork(tables), ({ recipient }) => recipient);
+    const awaitedBy = waitsFor(context);
+    const listed = yield* filterInSteps(
+      roster.all(tables),
+      (agent) => all || teams.slotOf(tables, agent.id) || !isForgotten(agent, context),
+    );
+    const agents = yield* mapInSteps(listed, ({ id }): AgentStanding => {
+      const owed = work.get(id) ?? [];
+      const session = sessions.openOf(tables, id).at(-1);
+      return {
+        ...agentView(id, context),
+        unread: inbox.unreadCount(tables, id),
+        owed: owed.length,
+        stale: owed.filter(({ status, sent_at }) => isStale(status, sent_at, now)).length,
+        waiting_for: [...new Set(awaitedBy(id))].map((other) => roster.nameOf(tables, other)),
+        session: session ? sessionView(session, context) : null,
+      };
+    });
     return {
       agents,
       paused: wakes.isPaused(tables),

@@ -1,12 +1,13 @@
 import { decodeTime } from "ulid";
 import type { MessageType } from "../../events/catalog.js";
-import type { LoggedEvent } from "../../events/event.js";
+import { type LoggedEvent, ofType } from "../../events/event.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import type { QueryContext } from "../context.js";
 import { PAGE_SIZE } from "../input/fields.js";
 import { summaryOf } from "../mail/message-view.js";
 import { query } from "../operation.js";
+import { mapInSteps, type Steps, weightOfLists, weightOfText } from "../steps.js";
 
 const DEFAULT_EVENTS = 300;
 
@@ -35,24 +36,29 @@ export const timeline = query({
   fields: { before: { type: "integer", minimum: 2 }, limit: PAGE_SIZE },
   isPassive: true,
 
-  run({ before = Number.MAX_SAFE_INTEGER, limit = DEFAULT_EVENTS }, context): Timeline {
+  *run({ before = Number.MAX_SAFE_INTEGER, limit = DEFAULT_EVENTS }, context): Steps<Timeline> {
     const { tables, log } = context;
     const name = (agent: string): string => roster.nameOf(tables, agent);
     const events = log.before(before, limit).reverse();
+    const head = log.head().seq;
+    const spans = spansOf(events, context).map((span) => ({ ...span, agent: name(span.agent) }));
     return {
       events: events.map(({ seq, time, type, actor }) => ({ seq, time, type, actor: name(actor) })),
-      messages: events.flatMap((event) => {
-        if (event.type !== "message.sent") return [];
-        const { id, seq, from, type, subject } = summaryOf(event, context);
-        return { id, seq, from, to: event.data.recipients.map(name), type, subject };
-      }),
-      reservations: spansOf(events, context).map((span) => ({ ...span, agent: name(span.agent) })),
-      head: log.head().seq,
+      messages: yield* mapInSteps(
+        ofType(events, "message.sent"),
+        (event) => {
+          const { id, seq, from, type, subject } = summaryOf(event, context);
+          return { id, seq, from, to: event.data.recipients.map(name), type, subject };
+        },
+        (event) => weightOfText(event.seq, context) + weightOfLists(event),
+      ),
+      reservations: spans,
+      head,
     };
   },
 });
 
-function spansOf(events: LoggedEvent[], { tables, log }: QueryContext): Span[] {
+function spansOf(events: LoggedEvent[], { tables }: QueryContext): Span[] {
   const open = new Map<string, Span>();
   const spans: Span[] = [];
   const begin = (id: string, agent: string, path: string, from_seq: number | null): Span => {
@@ -73,9 +79,11 @@ function spansOf(events: LoggedEvent[], { tables, log }: QueryContext): Span[] {
     begin(data.id, data.agent, data.path, seq);
   }
   // A reservation that no event here touches is known only if it is still held. Its id says when it began.
-  const lastTime = Date.parse(events.at(-1)?.time ?? log.at(1)?.time ?? "");
-  for (const { id, agent, path } of reservations.all(tables)) {
-    if (decodeTime(id) <= lastTime && !spans.some((span) => span.id === id)) begin(id, agent, path, null);
+  const lastTime = Math.max(...events.map(({ time }) => Date.parse(time)));
+  const lastSeq = events.at(-1)?.seq ?? 0;
+  const touched = new Set(spans.map(({ id }) => id));
+  for (const { id, agent, path, active_seq } of reservations.all(tables)) {
+    if (!touched.has(id) && (active_seq <= lastSeq || decodeTime(id) <= lastTime)) begin(id, agent, path, null);
   }
   return spans;
 }

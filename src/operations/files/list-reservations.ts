@@ -1,16 +1,35 @@
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import { repositoryHere } from "../agents/placement.js";
-import { FLAG } from "../input/fields.js";
+import { fitResult, jsonLength, Room } from "../fit.js";
+import { FLAG, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
-import { firstCommonPath, queuedRequests, queueWithObstacles } from "./conflicts.js";
+import { pageOf, pageOfLists, parseCursor } from "../paging.js";
+import { filterInSteps, mapInSteps, STEP_ITEMS, type Steps } from "../steps.js";
+import { firstCommonPath, queueWithObstacles } from "./conflicts.js";
 import { PATHS, patternsOf } from "./patterns.js";
 import { type QueueEntryView, queueEntryView, type ReservationView, reservationView } from "./reservation-view.js";
+
+/** The next reservation's repository, id and path. The closing colon keeps the spaces at the path's end. */
+const HELD = /^held:(\w+):(\w+):(.*):$/s;
+/** The next place in the queue, and how much of its lists has been given. */
+const QUEUED = /^queued:(\d{1,15}):([\d.]{0,20})$/;
+/** Of a place in the queue that needs a page to itself, its lists may take this share. */
+const LISTS_SHARE = 0.7;
+
+interface Place {
+  seq: number;
+  view: QueueEntryView;
+}
 
 export interface ReservationList {
   reservations: ReservationView[];
   /** First come first. */
-  queue: QueueEntryView[];
+  queue: (QueueEntryView & { paths_omitted?: number; waiting_for_omitted?: number })[];
+  reservations_omitted?: number;
+  queue_omitted?: number;
+  /** The queue follows the reservations. A place that leaves out paths comes again, with the next of them. */
+  next_cursor?: string;
   unread: number;
 }
 
@@ -20,13 +39,13 @@ export const listReservations = query({
   access: "anyone",
   openTo: ["session", "reader"],
   tool: { group: "files", order: 3, effect: "reads", unlisted: ["all"] },
-  fields: { paths: PATHS, all: FLAG },
+  fields: { paths: PATHS, all: FLAG, cursor: TEXT },
   usesPlace: () => "any",
   surveys: ({ paths }) => ({ paths }),
   settles: true,
   isPassive: true,
 
-  run({ paths = [], all }, context): ReservationList {
+  *run({ paths = [], all, cursor }, context): Steps<ReservationList> {
     const { tables, actor, now } = context;
     const here = repositoryHere(context);
     // Whoever asks from outside any known repository means all of them.
@@ -36,19 +55,69 @@ export const listReservations = query({
     const isWanted = (repository: string, patterns: reservations.ReservedPattern[]): boolean =>
       (isEverywhere || repository === here) &&
       (asked.length === 0 || firstCommonPath(asked, patterns, context) !== undefined);
-    const wanted = queuedRequests(context).filter(({ data }) => isWanted(data.repository, data.patterns));
-    const wantedSeqs = new Set(wanted.map(({ seq }) => seq));
+    const [, queuedSeq, counts] = QUEUED.exec(cursor?.trim() ?? "") ?? [];
+    const [repository = "", id = "", path = ""] = (queuedSeq ? undefined : parseCursor(cursor, HELD)) ?? [];
+
+    const held = yield* filterInSteps(
+      queuedSeq ? [] : reservations.all(tables, { repository, path, id }),
+      (reservation) => Date.parse(reservation.expires_at) > now && isWanted(reservation.repository, [reservation]),
+      () => 1 + asked.length,
+    );
+    const views = yield* mapInSteps(held, (reservation) => reservationView(reservation, context));
+    const places = yield* mapInSteps(
+      queueWithObstacles(context),
+      ([entry, obstacles]): Place | [] =>
+        entry.seq >= Number(queuedSeq ?? 0) && isWanted(entry.data.repository, entry.data.patterns)
+          ? { seq: entry.seq, view: queueEntryView(entry, obstacles, context) }
+          : [],
+      () => STEP_ITEMS,
+    );
+    const queue = places.flat();
+
+    const characters = context.resultCharacters;
+    const { page, next_cursor } = pageOf(views, characters, (index) =>
+      cursorOf(held[index] as reservations.Reservation),
+    );
+    const unread = inbox.unreadCount(tables, actor.id);
+    if (next_cursor) {
+      const omitted = {
+        reservations_omitted: views.length - page.length,
+        ...(queue.length > 0 && { queue_omitted: queue.length }),
+      };
+      return { reservations: page, queue: [], ...omitted, next_cursor, unread };
+    }
+    const from = queue[0]?.seq === Number(queuedSeq) ? counts : undefined;
     return {
-      reservations: reservations
-        .all(tables)
-        .filter(
-          (reservation) => Date.parse(reservation.expires_at) > now && isWanted(reservation.repository, [reservation]),
-        )
-        .map((reservation) => reservationView(reservation, context)),
-      queue: [...queueWithObstacles(context)]
-        .filter(([{ seq }]) => wantedSeqs.has(seq))
-        .map(([entry, obstacles]) => queueEntryView(entry, obstacles, context)),
-      unread: inbox.unreadCount(tables, actor.id),
+      reservations: page,
+      ...pageOfQueue(queue, from, characters - jsonLength(page), page.length === 0),
+      unread,
     };
   },
 });
+
+function cursorOf({ repository, id, path }: reservations.Reservation): string {
+  return `held:${repository}:${id}:${path}:`;
+}
+
+function pageOfQueue(
+  places: Place[],
+  counts: string | undefined,
+  characters: number,
+  isAlone: boolean,
+): Pick<ReservationList, "queue" | "queue_omitted" | "next_cursor"> {
+  const following = (count: number): Partial<ReservationList> | undefined => {
+    const next = places[count];
+    return next && { queue_omitted: places.length - count, next_cursor: `queued:${next.seq}:` };
+  };
+  const queue = counts ? [] : new Room(characters).takeLeading(places.map(({ view }) => view));
+  const [first] = places;
+  if (!first || queue.length > 0 || !isAlone) return { queue, ...following(queue.length) };
+
+  const { paths, waiting_for, ...rest } = first.view;
+  const lists = pageOfLists({ paths, waiting_for }, characters * LISTS_SHARE, counts);
+  return {
+    queue: [{ ...fitResult(rest, characters * (1 - LISTS_SHARE)), ...lists.page }],
+    ...following(1),
+    ...(lists.counts && { next_cursor: `queued:${first.seq}:${lists.counts}` }),
+  };
+}

@@ -1,5 +1,8 @@
+import { MESSAGE_TYPES } from "../../events/catalog.js";
 import type { LoggedEvent } from "../../events/event.js";
+import { isoTime } from "../../machine/clock.js";
 import * as roster from "../../projections/roster.js";
+import * as threads from "../../projections/threads.js";
 import { requireAgent } from "../agents/names.js";
 import { requireRepository } from "../agents/placement.js";
 import type { Context } from "../context.js";
@@ -8,6 +11,7 @@ import { parseMoment } from "../input/time.js";
 import { messageAt, requireMessage, threadSeqOf } from "../mail/message.js";
 import type { InputOf } from "../operation.js";
 import { concerns, matchesType, maySee, messageSeqsOf, requireType } from "./event-view.js";
+import * as prefilter from "./prefilter.js";
 import { requireProjection } from "./replay.js";
 
 export const FILTERS = {
@@ -71,4 +75,33 @@ export function testsFor(filters: Filters, context: Context): Test[] {
     return value === undefined ? [] : test(value, context);
   });
   return context.actor.kind === "director" ? given : [...given, (event) => maySee(event, context)];
+}
+
+/** Lets through at least the events that pass `testsFor`. */
+export function prefilterFor(filters: Filters, context: Context): prefilter.Prefilter {
+  const { tables, actor, now } = context;
+  const { type, agent, thread, since, until } = filters;
+  const parts: prefilter.Prefilter[] = [];
+  if (type !== undefined) parts.push(ofType(requireType(type)));
+  if (since !== undefined) parts.push(prefilter.stamped(">=", isoTime(parseMoment("since", since, now))));
+  if (until !== undefined) parts.push(prefilter.stamped("<=", isoTime(parseMoment("until", until, now))));
+  if (agent !== undefined) {
+    const { id } = requireAgent(tables, agent);
+    parts.push(prefilter.anyOf(prefilter.concerning(id), prefilter.withId(id)));
+  }
+  if (thread !== undefined) {
+    const first = messageAt(threadSeqOf(requireMessage(thread, context)), context);
+    parts.push(
+      prefilter.anyOf(prefilter.withId(first.id), prefilter.referringTo(threads.seqsOfThread(tables, first.seq))),
+    );
+  }
+  if (actor.kind !== "director") parts.push(prefilter.visibleTo(actor.id, threads.threadsJoinedBy(tables, actor.id)));
+  return prefilter.allOf(...parts);
+}
+
+function ofType(wanted: string): prefilter.Prefilter {
+  // A malformed event is stored under any type, and read back as one of the log's own.
+  if (wanted.startsWith("log")) return prefilter.EVERYTHING;
+  const own = prefilter.typeStarting(wanted);
+  return MESSAGE_TYPES.some((type) => type === wanted) ? prefilter.anyOf(own, prefilter.mentioning(wanted)) : own;
 }

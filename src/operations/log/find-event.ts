@@ -1,5 +1,6 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { LoggedEvent } from "../../events/event.js";
+import * as lookups from "../../projections/lookups.js";
 import * as roster from "../../projections/roster.js";
 import { tidyName } from "../agents/names.js";
 import type { Context } from "../context.js";
@@ -19,10 +20,7 @@ export function requireEvent(raw: string, context: Context): LoggedEvent {
   const { tables, log } = context;
   const id = tidyId(raw);
   const seq = /^\s*#?\d+\s*$/.test(raw) ? Number(raw.replace("#", "")) : roster.byName(tables, tidyName(raw))?.seq;
-  const event =
-    findMessages(raw, context)[0] ??
-    log.at(seq ?? 0) ??
-    (id && (log.withIdEnding(id)[0] ?? log.mentioning(id, 0).find((each) => reservationIn(each, id))));
+  const event = findMessages(raw, context)[0] ?? log.at(seq ?? 0) ?? (id && lookups.withIdEnding(tables, log, id)[0]);
   if (event && maySee(event, context)) return event;
   throw new PostbookError(
     "not_found",

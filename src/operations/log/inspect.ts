@@ -1,20 +1,22 @@
 import type { LoggedEvent } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
-import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as threads from "../../projections/threads.js";
 import { type AgentView, agentView } from "../agents/agent-view.js";
 import type { QueryContext } from "../context.js";
 import { type ReservationView, reservationView } from "../files/reservation-view.js";
 import { FLAG, TEXT } from "../input/fields.js";
-import { type Message, messageAt, recipientsOf, threadSeqOf } from "../mail/message.js";
+import { messageAt, threadSeqOf } from "../mail/message.js";
 import { type MessageView, viewOf } from "../mail/message-view.js";
 import { type Progress, progressOf } from "../mail/receipt-view.js";
 import { query } from "../operation.js";
-import { type EventView, eventView, maySee, messageSeqsOf } from "./event-view.js";
+import { filterInSteps, type Steps, weightOfLists } from "../steps.js";
+import { type EventView, eventView, maySee } from "./event-view.js";
+import { eventViews } from "./event-views.js";
 import { requireEvent, reservationIn } from "./find-event.js";
-
-const MOST_WAKE_EVENTS = 100;
+import { historyOfMessages } from "./message-history.js";
+import { anyOf, concerning, mentioning } from "./prefilter.js";
+import { collect } from "./scan.js";
 
 export interface Inspection {
   event: EventView;
@@ -37,87 +39,60 @@ export const inspect = query({
   required: ["id"],
   isPassive: true,
 
-  run({ id, thread }, context): Inspection {
+  *run({ id, thread }, context): Steps<Inspection> {
     const { tables, log } = context;
     const found = requireEvent(id, context);
     const event = thread && found.type === "message.sent" ? messageAt(threadSeqOf(found), context) : found;
-    const told = (history: LoggedEvent[]): Pick<Inspection, "event" | "history"> => ({
-      event: eventView(event, context),
-      history: [...new Map(history.map((other) => [other.seq, other])).values()]
-        .filter((other) => other.seq !== event.seq && maySee(other, context))
-        .sort((left, right) => left.seq - right.seq)
-        .map((other) => eventView(other, context)),
-    });
 
     if (event.type === "message.sent") {
       // A thread's id is that of its first message.
       const seqs = event.data.thread_seq ? [event.seq] : threads.seqsOfThread(tables, event.seq);
-      const history = historyOf(
-        seqs.map((seq) => messageAt(seq, context)),
-        context,
-      );
-      return { ...told(history), message: { ...viewOf(event, context), ...progressOf(event, context) } };
+      const message = { ...viewOf(event, context), ...progressOf(event, context) };
+      return { ...(yield* story(event, yield* historyOfMessages(seqs, context), context)), message };
     }
     if (event.type === "agent.registered") {
-      const history = log.concerning(event.id, LIMITS.pageItems);
+      const agent = agentView(event.id, context);
+      const stretch = { after: 0, upto: log.head().seq, isNewestFirst: true };
+      const history = yield* collect(log, stretch, concerning(event.id), () => true, LIMITS.pageItems);
       return {
-        ...told(history),
-        agent: agentView(event.id, context),
+        ...(yield* story(event, history, context)),
+        agent,
         ...(history.length === LIMITS.pageItems && { history_truncated: true }),
       };
     }
-    const reservation = reservationIn(event, id);
-    if (reservation && event.type === "reservation.granted") {
-      const live = reservations.byId(tables, reservation.id);
+    const granted = reservationIn(event, id);
+    if (granted && event.type === "reservation.granted") {
+      const live = reservations.byId(tables, granted.id);
+      const reservation = live ? reservationView(live, context) : null;
       const queued = log.at(event.data.queued_seq ?? 0);
-      return {
-        ...told([...(queued ? [queued] : []), ...laterThan(event, reservation.id, context)]),
-        reservation: live ? reservationView(live, context) : null,
-      };
+      const later = yield* laterThan(event, granted.id, context);
+      return { ...(yield* story(event, [...(queued ? [queued] : []), ...later], context)), reservation };
     }
-    return told(laterThan(event, event.id, context));
+    return yield* story(event, yield* laterThan(event, event.id, context), context);
   },
 });
 
+function* story(
+  event: LoggedEvent,
+  others: LoggedEvent[],
+  context: QueryContext,
+): Steps<Pick<Inspection, "event" | "history">> {
+  const ordered = others
+    .toSorted((left, right) => left.seq - right.seq)
+    .filter(({ seq }, index, all) => seq !== event.seq && seq !== all[index - 1]?.seq);
+  const visible = yield* filterInSteps(
+    ordered,
+    (other) => maySee(other, context),
+    (other) => 1 + weightOfLists(other),
+  );
+  return { event: eventView(event, context), history: yield* eventViews(visible, context) };
+}
+
 /** Events refer to others by id, or by position. */
-function laterThan({ seq }: LoggedEvent, id: string, { log }: QueryContext): LoggedEvent[] {
+function laterThan({ seq }: LoggedEvent, id: string, { log }: QueryContext): Steps<LoggedEvent[]> {
   const refers = ({ type, data }: LoggedEvent): boolean =>
-    ("queued_seq" in data && data.queued_seq === seq) || (type === "content.redacted" && data.seqs.includes(seq));
-  return [
-    ...log.mentioning(id, seq).filter(({ type }) => type !== "message.sent"),
-    ...log.mentioning(String(seq), seq).filter(refers),
-  ];
-}
-
-function historyOf(messages: Message[], context: QueryContext): LoggedEvent[] {
-  const { log } = context;
-  return messages.flatMap((message) => {
-    const { seq } = message;
-    const isAbout = (event: LoggedEvent): boolean =>
-      event.type === "message.sent"
-        ? event.data.reply_to_seq === seq || event.data.answers_seq === seq
-        : messageSeqsOf(event).includes(seq);
-    const moves = (message.data.reservations ?? []).flatMap(
-      ({ id }) => log.mentioning(id, seq).find(({ type }) => type === "reservation.moved") ?? [],
-    );
-    return [
-      message,
-      ...log.mentioning(String(seq), seq).filter(isAbout),
-      ...moves,
-      ...recipientsOf(message, context).flatMap((agent) => wakesFor(message, agent, context)),
-    ];
-  });
-}
-
-/** The attempts to tell one recipient, until one was confirmed or given up, or the message was read. */
-function wakesFor({ seq }: Message, agent: string, { tables, log }: QueryContext): LoggedEvent[] {
-  const readAt = inbox.receipt(tables, agent, seq)?.read_at;
-  const wakes: LoggedEvent[] = [];
-  for (const event of log.ofKindBy("wake", agent, seq, MOST_WAKE_EVENTS)) {
-    if (readAt && event.time > readAt) break;
-    if ("upto_seq" in event.data && event.data.upto_seq < seq) continue;
-    wakes.push(event);
-    if (event.type === "wake.confirmed" || (event.type === "wake.failed" && event.data.is_final)) break;
-  }
-  return wakes;
+    (type !== "message.sent" && JSON.stringify(data).includes(id)) ||
+    ("queued_seq" in data && data.queued_seq === seq) ||
+    (type === "content.redacted" && data.seqs.includes(seq));
+  return collect(log, { after: seq, upto: log.head().seq }, anyOf(mentioning(id), mentioning(String(seq))), refers);
 }

@@ -1,13 +1,14 @@
 import type { LoggedEvent } from "../../events/event.js";
-import type { LogReader } from "../../events/log.js";
 import { placeForRepo } from "../agents/placement.js";
 import { PAGE_SIZE } from "../input/fields.js";
 import { query } from "../operation.js";
-import { type EventView, eventView } from "./event-view.js";
-import { FILTERS, testsFor } from "./filter.js";
+import type { Steps } from "../steps.js";
+import type { EventView } from "./event-view.js";
+import { eventViews } from "./event-views.js";
+import { FILTERS, prefilterFor, testsFor } from "./filter.js";
+import { collect } from "./scan.js";
 
 const DEFAULT_LIMIT = 50;
-const BATCH_EVENTS = 500;
 
 export interface LogPage {
   /** Oldest first. */
@@ -27,29 +28,22 @@ export const log = query({
   fields: { ...FILTERS, after: { type: "integer", minimum: 0 }, limit: PAGE_SIZE },
   usesPlace: placeForRepo,
 
-  run({ after, limit = DEFAULT_LIMIT, ...filters }, context): LogPage {
+  *run({ after, limit = DEFAULT_LIMIT, ...filters }, context): Steps<LogPage> {
     const tests = testsFor(filters, context);
-    const found: LoggedEvent[] = [];
-    for (const event of walk(context.log, after)) {
-      if (tests.every((test) => test(event)) && found.push(event) > limit) break;
-    }
+    const head = context.log.head().seq;
+    const found = yield* collect(
+      context.log,
+      { after: after ?? 0, upto: head, isNewestFirst: after === undefined },
+      prefilterFor(filters, context),
+      (event) => tests.every((test) => test(event)),
+      limit + 1,
+    );
     const more = found.length > limit;
     const page = found.slice(0, limit).sort((left, right) => left.seq - right.seq);
     return {
-      events: page.map((event) => eventView(event, context)),
-      position: more && after !== undefined ? (page.at(-1) as LoggedEvent).seq : context.log.head().seq,
+      events: yield* eventViews(page, context),
+      position: more && after !== undefined ? (page.at(-1) as LoggedEvent).seq : head,
       more,
     };
   },
 });
-
-/** Forwards from a position, or without one backwards from the head. */
-function* walk(events: LogReader, after: number | undefined): Generator<LoggedEvent> {
-  let position = after ?? Number.MAX_SAFE_INTEGER;
-  for (;;) {
-    const batch = after === undefined ? events.before(position, BATCH_EVENTS) : events.after(position, BATCH_EVENTS);
-    if (batch.length === 0) return;
-    yield* batch;
-    position = (batch.at(-1) as LoggedEvent).seq;
-  }
-}

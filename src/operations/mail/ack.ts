@@ -1,6 +1,7 @@
 import { PostbookError } from "../../errors.js";
 import type { WorkStatus } from "../../events/catalog.js";
 import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
+import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import * as threads from "../../projections/threads.js";
 import type { Context, DecisionContext } from "../context.js";
@@ -37,14 +38,28 @@ export const ack = command({
   tool: { group: "mail", order: 10, effect: "sets", unlisted: ["all"] },
   fields: { ids: TEXTS, all: { ...FLAG, description: "All but open work" } },
 
-  decide({ ids = [], all = false }, context): Draft[] {
+  decide({ ids = [], all = false }, context, earlier = []): Draft[] {
     if (all === ids.length > 0)
       throw new PostbookError("invalid_input", "Give either ids or all.", "`inbox` shows the ids.");
-    if (all) return acknowledge(allButOpenWork(context), context);
+    if (all) return acknowledge(allButOpenWork(earlier[0]?.seq, context), context);
     const messages = [
       ...new Map(ids.map((id) => received(id, context)).map((message) => [message.seq, message])).values(),
     ];
     return [...acknowledge(messages, context), ...messages.flatMap((message) => takeOn(message, context))];
+  },
+
+  parts: {
+    isFull: (events, { all }) =>
+      !!all && ofType(events, "message.acknowledged")[0]?.data.message_seqs.length === LIMITS.messagesInCommit,
+    join(results: Acknowledgement[]): Acknowledgement {
+      const unseen = results.flatMap((result) => result.unseen ?? []);
+      return {
+        acked: results.flatMap(({ acked }) => acked),
+        work: results.flatMap(({ work }) => work),
+        ...(unseen.length > 0 && { unseen }),
+        unread: results.at(-1)?.unread ?? 0,
+      };
+    },
   },
 
   result(events, { all }, context): Acknowledgement {
@@ -80,11 +95,10 @@ function workMoved({ data }: LoggedEvent<"work.advanced">, events: LoggedEvent[]
   };
 }
 
-function allButOpenWork(context: Context): Message[] {
-  const { tables, actor } = context;
+/** Mail that has come since the first part is left alone. */
+function allButOpenWork(firstPartSeq: number | undefined, context: Context): Message[] {
   return inbox
-    .list(tables, actor.id, "unacked", -1)
-    .filter(({ message_seq }) => threads.workFor(tables, message_seq, actor.id)?.status !== "pending")
+    .listWithoutPending(context.tables, context.actor.id, "unacked", LIMITS.messagesInCommit, { before: firstPartSeq })
     .map(({ message_seq }) => messageAt(message_seq, context));
 }
 

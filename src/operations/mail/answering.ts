@@ -41,28 +41,14 @@ function closingStatus({ type }: threads.Work, outcome: Outcome | undefined): Wo
   return type === "request" ? "answered" : "done";
 }
 
-/** The parent's own work, or else that of the thread's latest message with some that is wanted. */
-function workInThread(parent: Message, { tables }: Context, isWanted: (work: threads.Work) => boolean): threads.Work[] {
-  const candidates = threads.isWork(parent.data)
-    ? [parent.seq]
-    : threads.seqsOfThread(tables, threadSeqOf(parent)).reverse();
-  for (const seq of candidates) {
-    const work = threads.workOf(tables, seq).filter(isWanted);
-    if (work.length > 0) return work;
-  }
-  return [];
-}
-
+/** The parent's own work, or else the latest in its thread. */
 function workToAnswer({ parent, recipients }: Response, context: Context): threads.Work | undefined {
-  // Models often acknowledge a request first and answer it afterwards.
-  const awaitsAnswer = (work: threads.Work): boolean =>
-    threads.isOpen(work) || (work.status === "acknowledged" && !work.answer_id);
-  const [work] = workInThread(
-    parent,
-    context,
-    (candidate) => candidate.recipient === context.actor.id && awaitsAnswer(candidate),
-  );
-  if (!work || recipients.includes(work.sender)) return work;
+  const { tables, actor } = context;
+  const work = threads.isWork(parent.data)
+    ? threads.workFor(tables, parent.seq, actor.id)
+    : threads.latestUnanswered(tables, threadSeqOf(parent), actor.id);
+  if (!work || !threads.awaitsAnswer(work)) return undefined;
+  if (recipients.includes(work.sender)) return work;
   const sender = roster.nameOf(context.tables, work.sender);
   throw new PostbookError(
     "invalid_input",
@@ -79,9 +65,10 @@ function workToCancel({ parent, recipients }: Response, context: Context): threa
       "To turn it down, reply with the outcome decline.",
     );
   }
-  return workInThread(
-    parent,
-    context,
-    (work) => work.sender === context.actor.id && recipients.includes(work.recipient) && threads.isOpen(work),
-  );
+  const { tables, actor } = context;
+  const latestWith = (recipient: string): number =>
+    threads.latestOpen(tables, threadSeqOf(parent), actor.id, recipient)?.message_seq ?? 0;
+  return threads
+    .workOf(tables, threads.isWork(parent.data) ? parent.seq : Math.max(0, ...recipients.map(latestWith)))
+    .filter((work) => work.sender === actor.id && recipients.includes(work.recipient) && threads.isOpen(work));
 }

@@ -3,6 +3,7 @@ import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import { presenceOf } from "../agents/agent-view.js";
 import { query } from "../operation.js";
+import { mapInSteps, type Steps } from "../steps.js";
 import { messageAt } from "./message.js";
 
 export interface Backlog {
@@ -20,9 +21,10 @@ export const backlog = query({
   fields: {},
   isPassive: true,
 
-  run(_input, context): { mailboxes: Backlog[] } {
+  *run(_input, context): Steps<{ mailboxes: Backlog[] }> {
     const { tables } = context;
-    const mailboxes = [...roster.all(tables), roster.byId(tables, DIRECTOR) as roster.Agent].flatMap((agent) => {
+    const owners = [...roster.all(tables), roster.byId(tables, DIRECTOR) as roster.Agent];
+    const mailboxes = yield* mapInSteps(owners, (agent): Backlog | [] => {
       const oldest = inbox.oldestUnreadSeq(tables, agent.id);
       if (oldest === undefined) return [];
       const { online } = presenceOf(agent, context);
@@ -33,6 +35,6 @@ export const backlog = query({
         oldest_at: messageAt(oldest, context).time,
       };
     });
-    return { mailboxes: mailboxes.sort((left, right) => (left.oldest_at < right.oldest_at ? -1 : 1)) };
+    return { mailboxes: mailboxes.flat().sort((left, right) => (left.oldest_at < right.oldest_at ? -1 : 1)) };
   },
 });

@@ -1,4 +1,4 @@
-import { PostbookError, quoted } from "../../errors.js";
+import { PostbookError } from "../../errors.js";
 import * as receipts from "../../projections/inbox.js";
 import * as threads from "../../projections/threads.js";
 import { requireAgent } from "../agents/names.js";
@@ -6,6 +6,8 @@ import type { QueryContext } from "../context.js";
 import { jsonLength, Room, startOf } from "../fit.js";
 import { FLAG, PAGE_SIZE, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
+import { parseCursor } from "../paging.js";
+import { type ListsLeftOut, withRoomForBody } from "./fitted-view.js";
 import { messageAt } from "./message.js";
 import { type MessageView, viewOf } from "./message-view.js";
 import { type PendingView, pendingView } from "./pending-view.js";
@@ -15,8 +17,10 @@ const DEFAULT_LIMIT = 20;
 const PREVIEW_CHARACTERS = 400;
 /** Open work may take this share of a limited result. A message that could never fit the rest is previewed. */
 const PENDING_SHARE = 0.25;
+const MAIL_CURSOR = /^(-?\d+):(\d+)$/;
+const WORK_CURSOR = /^work:(\d+):(.+)$/;
 
-export interface InboxMessage extends MessageView {
+export interface InboxMessage extends MessageView, ListsLeftOut {
   /** Where the mailbox's owner stood with it before this call. */
   status: ReceiptStatus;
 }
@@ -25,6 +29,8 @@ export interface Inbox {
   messages: InboxMessage[];
   pending: PendingView[];
   pending_omitted?: number;
+  /** As `cursor`, it gives the open work that follows, and no mail. */
+  pending_cursor?: string;
   /** What is left unread after this call. */
   unread: number;
   next_cursor?: string;
@@ -49,28 +55,31 @@ export const inbox = query({
   run({ all, unacked, limit = DEFAULT_LIMIT, cursor, of }, context): Inbox {
     const { tables, resultCharacters } = context;
     const owner = ownerOf(of, context);
+    const unread = receipts.unreadCount(tables, owner);
+    const workLimit = Math.max(limit, DEFAULT_LIMIT);
+    const [, workSeq, recipient] = WORK_CURSOR.exec(cursor?.trim() ?? "") ?? [];
+    if (recipient) {
+      const from = { message_seq: Number(workSeq), recipient };
+      return { messages: [], ...openWork(owner, workLimit, resultCharacters, context, from), unread };
+    }
+
     const view = all ? "all" : unacked ? "unacked" : "unread";
-    const page = receipts.list(tables, owner, view, limit + 1, parseCursor(cursor));
-
-    const work = threads
-      .openWork(tables, owner, Math.max(limit, DEFAULT_LIMIT))
-      .map((item) => pendingView(item, context));
-    const pending = new Room(resultCharacters * PENDING_SHARE).takeLeading(work);
-    const omitted = work.length === 0 ? 0 : threads.openWorkCount(tables, owner) - pending.length;
-
-    const room = new Room(resultCharacters - jsonLength(pending));
+    const [rank, seq] = parseCursor(cursor, MAIL_CURSOR) ?? [];
+    const after = seq ? { rank: Number(rank), message_seq: Number(seq) } : undefined;
+    const page = receipts.list(tables, owner, view, limit + 1, after);
+    const work = openWork(owner, workLimit, resultCharacters * PENDING_SHARE, context);
+    const room = new Room(resultCharacters - jsonLength(work));
     const messages: InboxMessage[] = [];
     for (const { message_seq } of page.slice(0, limit)) {
       const message = entry(message_seq, owner, context);
-      if (!room.take(message)) break;
+      if (!room.take(message) && messages.length > 0) break;
       messages.push(message);
     }
     const last = page[messages.length - 1];
     return {
       messages,
-      pending,
-      ...(omitted > 0 && { pending_omitted: omitted }),
-      unread: receipts.unreadCount(tables, owner),
+      ...work,
+      unread,
       ...(last && page.length > messages.length && { next_cursor: `${last.rank}:${last.message_seq}` }),
     };
   },
@@ -82,23 +91,39 @@ export const inbox = query({
 function entry(seq: number, owner: string, context: QueryContext): InboxMessage {
   const message = messageAt(seq, context);
   const whole = { ...viewOf(message, context), status: receiptOf(message, owner, context).status };
-  if (new Room(context.resultCharacters * (1 - PENDING_SHARE)).take(whole)) return whole;
-  return { ...whole, body: startOf(whole.body, PREVIEW_CHARACTERS), truncated: true };
+  const fits = (view: InboxMessage): boolean => new Room(context.resultCharacters * (1 - PENDING_SHARE)).take(view);
+  if (fits(whole)) return whole;
+  const shorter = withRoomForBody(whole, context.resultCharacters);
+  return fits(shorter) ? shorter : { ...shorter, body: startOf(whole.body, PREVIEW_CHARACTERS), truncated: true };
+}
+
+function openWork(
+  owner: string,
+  limit: number,
+  characters: number,
+  context: QueryContext,
+  from?: threads.WorkPosition,
+): Pick<Inbox, "pending" | "pending_omitted" | "pending_cursor"> {
+  const work = threads.openWork(context.tables, owner, limit + 1, from);
+  const cursorOf = ({ message_seq, recipient }: threads.Work): string => `work:${message_seq}:${recipient}`;
+  const room = new Room(characters - Math.max(0, ...work.map((item) => jsonLength(cursorOf(item)))));
+  const pending: PendingView[] = [];
+  for (const item of work.slice(0, limit)) {
+    const view = pendingView(item, context);
+    if (!room.take(view) && pending.length > 0) break;
+    pending.push(view);
+  }
+  const next = work[pending.length];
+  if (!next) return { pending };
+  return {
+    pending,
+    pending_omitted: threads.openWorkCount(context.tables, owner, next),
+    pending_cursor: cursorOf(next),
+  };
 }
 
 function ownerOf(name: string | undefined, { tables, actor }: QueryContext): string {
   const owner = name === undefined ? actor.id : requireAgent(tables, name).id;
   if (owner === actor.id || actor.kind === "director") return owner;
   throw new PostbookError("forbidden", "Only the director looks into another agent's inbox.", "Leave out `of`.");
-}
-
-function parseCursor(cursor: string | undefined): receipts.InboxPosition | undefined {
-  if (!cursor?.trim()) return undefined;
-  const [, rank, seq] = /^(-?\d+):(\d+)$/.exec(cursor.trim()) ?? [];
-  if (seq) return { rank: Number(rank), message_seq: Number(seq) };
-  throw new PostbookError(
-    "invalid_input",
-    `${quoted(cursor)} is not a cursor.`,
-    "Pass the next_cursor of the page before.",
-  );
 }

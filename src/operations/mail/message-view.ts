@@ -34,6 +34,16 @@ export interface MessageView extends MessageHeader {
   truncated?: true;
 }
 
+/** A first message may be long, and each of its replies needs its subject. They are kept for one call. */
+const threadSubjects = new WeakMap<Context, Map<number, string | undefined>>();
+
+function subjectOfThread(threadSeq: number, context: Context): string | undefined {
+  const subjects = threadSubjects.get(context) ?? new Map<number, string | undefined>();
+  threadSubjects.set(context, subjects);
+  if (!subjects.has(threadSeq)) subjects.set(threadSeq, subjectOf(context.log.content(threadSeq)));
+  return subjects.get(threadSeq);
+}
+
 export function headerOf(
   message: Message,
   context: Context,
@@ -42,7 +52,7 @@ export function headerOf(
   const { id, seq, actor, time, data } = message;
   const first = data.thread_seq ? messageAt(data.thread_seq, context) : message;
   // A reply's subject is looked up, never copied, so that erasing the first message erases it too.
-  const subject = subjectOf(content) ?? (first === message ? undefined : subjectOf(context.log.content(first.seq)));
+  const subject = subjectOf(content) ?? (first === message ? undefined : subjectOfThread(first.seq, context));
   return {
     id,
     seq,

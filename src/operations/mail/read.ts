@@ -2,17 +2,18 @@ import { PostbookError } from "../../errors.js";
 import * as inbox from "../../projections/inbox.js";
 import * as threads from "../../projections/threads.js";
 import type { QueryContext } from "../context.js";
-import { Room } from "../fit.js";
+import { Room, startOf } from "../fit.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
+import { LIST_COUNTS, parseCursor } from "../paging.js";
+import { Pace, type Steps, weightOfLists, weightOfText } from "../steps.js";
+import { bodyOf } from "./body.js";
+import { type ListsLeftOut, withRoomForBody } from "./fitted-view.js";
 import { type Message, messageAt, requireMessage, threadSeqOf } from "./message.js";
 import { type MessageView, viewOf } from "./message-view.js";
 import { type Progress, progressOf } from "./receipt-view.js";
 
-/** A large broadcast's receipts may take this share of a limited result. */
-const RECEIPTS_SHARE = 0.3;
-
-export interface ReadMessage extends MessageView, Progress {
+export interface ReadMessage extends MessageView, Progress, ListsLeftOut {
   receipts_omitted?: number;
 }
 
@@ -25,17 +26,22 @@ export interface Reading {
 
 export const read = query({
   name: "read",
-  description: "One message or its whole thread, with who has read and acknowledged it. Continue from next_offset.",
+  description:
+    "One message or its whole thread, with who has read and acknowledged it. Continue from next_offset or read_cursor.",
   access: "named",
   openTo: ["session", "actor", "account", "reader"],
   tool: { group: "mail", order: 9, effect: "reads", unlisted: ["peek"] },
-  fields: { id: TEXT, thread: FLAG, offset: { type: "integer", minimum: 0 }, peek: FLAG },
+  fields: { id: TEXT, thread: FLAG, offset: { type: "integer", minimum: 0 }, cursor: TEXT, peek: FLAG },
   required: ["id"],
 
-  run({ id, thread, offset = 0 }, context): Reading {
+  *run({ id, thread, offset = 0, cursor }, context): Steps<Reading> {
     const message = requireMessage(id, context);
+    const unread = (): number => inbox.unreadCount(context.tables, context.actor.id);
+    const [counts] = parseCursor(cursor, LIST_COUNTS, "read_cursor of that message") ?? [];
+    if (counts) return { messages: [{ ...entryOf(message, context, counts), body: "" }], unread: unread() };
+
     const seqs = thread ? threads.seqsOfThread(context.tables, threadSeqOf(message)) : [message.seq];
-    const page = pageOf(seqs, offset, context);
+    const page = yield* pageOf(seqs, offset, context);
     if (page.messages.length === 0) {
       throw new PostbookError(
         "invalid_input",
@@ -43,43 +49,47 @@ export const read = query({
         "Pass the next_offset of the page before, or none.",
       );
     }
-    return { ...page, unread: inbox.unreadCount(context.tables, context.actor.id) };
+    return { ...page, unread: unread() };
   },
 
   // A long body counts as read once its last page has been returned.
-  delivers: ({ messages }, { peek }) =>
-    peek ? [] : messages.filter(({ truncated }) => !truncated).map(({ seq }) => seq),
+  delivers: ({ messages }, { peek, cursor }) =>
+    peek || cursor?.trim() ? [] : messages.filter(({ truncated }) => !truncated).map(({ seq }) => seq),
 });
 
-function pageOf(seqs: number[], offset: number, context: QueryContext): Omit<Reading, "unread"> {
-  const room = new Room(context.resultCharacters);
+function entryOf(message: Message, context: QueryContext, cursor?: string): ReadMessage {
+  return withRoomForBody(
+    { ...viewOf(message, context), ...progressOf(message, context) },
+    context.resultCharacters,
+    cursor,
+  );
+}
+
+function* pageOf(seqs: number[], offset: number, context: QueryContext): Steps<Omit<Reading, "unread">> {
+  const [room, pace] = [new Room(context.resultCharacters), new Pace()];
   const messages: ReadMessage[] = [];
   let end = 0;
   for (const seq of seqs) {
-    const message = messageAt(seq, context);
-    const { body: wholeBody, ...view } = viewOf(message, context);
+    if (pace.isStepFull(weightOfText(seq, context))) yield;
+    const wholeBody = bodyOf(context.log.content(seq));
     const start = Math.max(end, offset);
     const body = wholeBody.slice(start - end);
-    end += wholeBody.length;
+    // An empty body takes one place too, or no offset would lead to it.
+    end += Math.max(1, wholeBody.length);
     if (end <= offset) continue;
 
-    const entry = { ...view, ...fittedProgress(message, context) };
-    if (room.take({ ...entry, body })) {
-      messages.push({ ...entry, body });
+    const message = messageAt(seq, context);
+    const entry = { ...entryOf(message, context), body };
+    if (room.take(entry)) {
+      messages.push(entry);
+      if (pace.isStepFull(weightOfLists(message))) yield;
       continue;
     }
     // Only a message that starts its page is ever cut.
     if (messages.length > 0) return { messages, next_offset: start };
-    room.take(entry);
-    const part = room.takeStart(body.slice(0, -1));
+    room.take({ ...entry, body: "" });
+    const part = room.takeStart(startOf(body, body.length - 1));
     return { messages: [{ ...entry, body: part, truncated: true }], next_offset: start + part.length };
   }
   return { messages };
-}
-
-function fittedProgress(message: Message, context: QueryContext): Progress & Pick<ReadMessage, "receipts_omitted"> {
-  const progress = progressOf(message, context);
-  const receipts = new Room(context.resultCharacters * RECEIPTS_SHARE).takeLeading(progress.receipts);
-  const omitted = progress.receipts.length - receipts.length;
-  return { ...progress, receipts, ...(omitted > 0 && { receipts_omitted: omitted }) };
 }

@@ -4,6 +4,7 @@ import type { LoggedEvent } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import * as board from "../../projections/board.js";
 import * as inbox from "../../projections/inbox.js";
+import * as lookups from "../../projections/lookups.js";
 import * as roster from "../../projections/roster.js";
 import { proseOf, tag } from "../../projections/search/entry.js";
 import * as index from "../../projections/search/index.js";
@@ -14,13 +15,21 @@ import { repositoryHere } from "../agents/placement.js";
 import { type EntryView, entryView } from "../board/entry-view.js";
 import { ownScopes } from "../board/scope.js";
 import type { Context } from "../context.js";
+import { Room } from "../fit.js";
 import { PAGE_SIZE, TEXT } from "../input/fields.js";
 import { parseMoment } from "../input/time.js";
 import { query } from "../operation.js";
+import { parseCursor } from "../paging.js";
+import { Pace, type Steps, weightOfText } from "../steps.js";
 import { audienceLabel, requireParty } from "./addresses.js";
+import { mayRead } from "./message.js";
 import { headerOf, type MessageHeader } from "./message-view.js";
 
 const DEFAULT_LIMIT = 20;
+/** The index compares every hit with every tag, so past this many it is quicker to look at the hits themselves. */
+const MOST_TAGS = 200;
+
+type Searchable = LoggedEvent<"message.sent" | "board.written">;
 
 export interface MessageHit extends MessageHeader {
   kind: "message";
@@ -35,8 +44,11 @@ export interface BoardHit extends Omit<EntryView, "value"> {
 
 export interface Found {
   results: (MessageHit | BoardHit)[];
-  /** Older matches exist beyond the limit. */
+  /** Those within the limit that did not fit. */
+  results_omitted?: number;
+  /** Older matches exist, and `next_cursor` leads to them. */
   more?: true;
+  next_cursor?: string;
   unread: number;
 }
 
@@ -53,42 +65,51 @@ export const search = query({
     work_item: TEXT,
     since: { ...TEXT, description: "Time, or 2h, 7d" },
     limit: PAGE_SIZE,
+    cursor: TEXT,
   },
   required: ["query"],
   usesPlace: () => "any",
 
-  run({ query: words, from, type, work_item, since, limit = DEFAULT_LIMIT }, context): Found {
+  *run({ query: words, from, type, work_item, since, limit = DEFAULT_LIMIT, cursor }, context): Steps<Found> {
     const { tables, log, actor, now } = context;
     if (words.trim() === "") throw new PostbookError("invalid_input", "query is empty.", "Give the words to look for.");
     const earliest = since === undefined ? 0 : parseMoment("since", since, now);
     const phrases = phrasesOf(words);
+    const [before = Number.MAX_SAFE_INTEGER] = parseCursor(cursor, /^(\d{1,15})$/) ?? [];
+    const visible = visibleTo(context);
     const tags = [
-      ...(actor.kind === "director" ? [] : [visibleTo(context)]),
+      ...visible.tags,
       ...(from === undefined ? [] : [[tag.sender(requireParty(from, context))]]),
       ...(type === undefined ? [] : [[tag.type(type)]]),
       ...(work_item === undefined ? [] : [[tag.workItem(work_item.trim())]]),
     ];
-    const hits: Found["results"] = [];
-    for (const seq of phrases.length === 0 ? [] : index.find(tables, log, { phrases, tags, pageSize: limit + 1 })) {
-      const event = log.at(seq) as LoggedEvent<"message.sent" | "board.written">;
-      if (Date.parse(event.time) < earliest) break;
-      const hit = hitOf(event, phrases, context);
-      if (hit && hits.push(hit) > limit) break;
+    const filter = { phrases, tags, before: Number(before), pageSize: limit + 1 };
+    const tooOld = lookups.positionBefore(tables, earliest);
+    const [pace, hits, seqs] = [new Pace(), [] as Found["results"], [] as number[]];
+    for (const seq of phrases.length === 0 ? [] : index.find(tables, log, filter)) {
+      if (seq <= tooOld) break;
+      const event = log.at(seq) as Searchable;
+      // A clock may have been wrong, so an event that is too old says nothing of those before it.
+      const hit = Date.parse(event.time) >= earliest && visible.test(event) && hitOf(event, phrases, context);
+      if (hit) {
+        hits.push(hit);
+        if (seqs.push(seq) > limit) break;
+      }
+      if (pace.isStepFull(hit ? weightOfText(seq, context) : 1)) yield;
     }
+    const results = new Room(context.resultCharacters).takePage(hits.slice(0, limit));
+    const omitted = Math.min(hits.length, limit) - results.length;
     return {
-      results: hits.slice(0, limit),
-      ...(hits.length > limit && { more: true }),
+      results,
+      ...(omitted > 0 && { results_omitted: omitted }),
+      ...(hits.length > results.length && { more: true, next_cursor: String(seqs[results.length - 1]) }),
       unread: inbox.unreadCount(tables, actor.id),
     };
   },
 });
 
 /** Undefined for a board value that has since been replaced or deleted. */
-function hitOf(
-  event: LoggedEvent<"message.sent" | "board.written">,
-  phrases: string[],
-  context: Context,
-): MessageHit | BoardHit | undefined {
+function hitOf(event: Searchable, phrases: string[], context: Context): MessageHit | BoardHit | undefined {
   if (event.type === "message.sent") {
     const content = context.log.content(event.seq);
     return {
@@ -97,6 +118,7 @@ function hitOf(
       snippet: snippetOf(proseOf(content ?? {}), phrases),
     };
   }
+  if (event.type !== "board.written") return undefined;
   const current = board.current(context.tables, event.data.scope, event.data.key);
   if (current?.seq !== event.seq) return undefined;
   const { value, ...entry } = entryView(current, context);
@@ -104,12 +126,17 @@ function hitOf(
   return { kind: "board", ...entry, scope, snippet: snippetOf(value ?? "", phrases) };
 }
 
-/** A thread's earlier messages were indexed before a joiner was in it, so they are found by the thread. */
-function visibleTo(context: Context): string[] {
+/** What the caller may find, as tags for the index or else as a test of each hit. */
+function visibleTo(context: Context): { tags: string[][]; test(event: Searchable): boolean } {
   const { tables, actor } = context;
-  return [
-    tag.member(actor.id),
-    ...threads.threadsJoinedBy(tables, actor.id).map(tag.thread),
-    ...ownScopes(repositoryHere(context) ?? roster.byId(tables, actor.id)?.repository, context).map(tag.scope),
-  ];
+  if (actor.kind === "director") return { tags: [], test: () => true };
+  const scopes = ownScopes(repositoryHere(context) ?? roster.byId(tables, actor.id)?.repository, context);
+  // A thread's earlier messages were indexed before a joiner was in it, so they are found by the thread.
+  const joined = threads.threadsJoinedBy(tables, actor.id);
+  if (joined.length <= MOST_TAGS)
+    return { tags: [[tag.member(actor.id), ...joined.map(tag.thread), ...scopes.map(tag.scope)]], test: () => true };
+  return {
+    tags: [],
+    test: (event) => (event.type === "message.sent" ? mayRead(event, context) : scopes.includes(event.data.scope)),
+  };
 }

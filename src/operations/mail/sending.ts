@@ -46,7 +46,7 @@ export const SENDING = {
     const message = events[0] as Message;
     refuseUndelivered(message, context);
     const threadSeq = threadSeqOf(message);
-    const earlier = threadSeq === message.seq ? [] : threads.seqsOfThread(tables, threadSeq).slice(-CROSSING_MESSAGES);
+    const earlier = threadSeq === message.seq ? [] : threads.latestOfThread(tables, threadSeq, CROSSING_MESSAGES);
     const crossed = unreadAmong(earlier, context).length;
     const work = workFollowed(events, context);
     return {

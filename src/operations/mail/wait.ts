@@ -9,8 +9,10 @@ import { KEYS } from "../board/board-watch.js";
 import { placeForScope } from "../board/scope.js";
 import type { QueryContext } from "../context.js";
 import { debtorsOf, refuseDeadlock } from "../deadlock.js";
+import { jsonLength } from "../fit.js";
 import { TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
+import { LIST_COUNTS, pageOfLists, parseCursor } from "../paging.js";
 import { isOrphaned } from "../sessions/death.js";
 import type { Obstacle } from "../wake/obstacle-words.js";
 import { obstacleAmong } from "../wake/obstacles.js";
@@ -29,6 +31,10 @@ export interface Waited {
   /** While it is open, `obstacle` says what keeps a recipient from getting on with it. */
   request?: { id: string; status: ReceiptStatus; obstacle?: Obstacle };
   keys?: AwaitedKey[];
+  messages_omitted?: number;
+  keys_omitted?: number;
+  /** The same call with this as `cursor` gives the answers and keys that did not fit. */
+  next_cursor?: string;
   unread: number;
 }
 
@@ -44,17 +50,25 @@ export const wait = action({
     request: { ...TEXT, description: "Its id" },
     keys: { ...KEYS, description: "Also ends if KEY.error appears" },
     scope: TEXT,
+    cursor: TEXT,
   },
   worksWhileLocked: true,
   usesPlace: (input) => (input.keys?.length ? placeForScope(input) : undefined),
 
-  run: ({ timeout_s = DEFAULT_SECONDS, request, keys = [], scope }, { waitUntil }): Promise<Waited> =>
+  run: ({ timeout_s = DEFAULT_SECONDS, request, keys = [], scope, cursor }, { waitUntil }): Promise<Waited> =>
     waitUntil({
       seconds: timeout_s,
-      look: (context) => look(request?.trim(), keys, scope, context),
+      look: (context) => pageOf(look(request?.trim(), keys, scope, context), cursor, context),
       awaits: (context) => (request?.trim() ? awaitedWork(request, context) : undefined),
     }),
 });
+
+function pageOf(waited: Waited, cursor: string | undefined, { resultCharacters }: QueryContext): Waited {
+  const { messages, keys, ...rest } = waited;
+  const [from] = parseCursor(cursor, LIST_COUNTS) ?? [];
+  const { page, counts } = pageOfLists({ messages, keys }, resultCharacters - jsonLength(rest), from);
+  return { ...waited, ...page, ...(counts && { next_cursor: counts }) };
+}
 
 function awaitedWork(request: string, context: QueryContext): number {
   const { seq } = requireMessage(request, context);

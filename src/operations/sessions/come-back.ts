@@ -1,5 +1,6 @@
 import { DIRECTOR } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
+import * as lookups from "../../projections/lookups.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
@@ -10,8 +11,8 @@ import { type Choice, describeHolder, otherHolders } from "./binding.js";
 import { blankAgent } from "./seat.js";
 
 /** Whether it only inherited its name, and has done nothing under it. Without hooks, only the log shows work. */
-function isBlank({ guess, agent, seq }: sessions.Session, { log }: Context): boolean {
-  return !!guess && ["message", "reservation", "board"].every((kind) => log.ofKindBy(kind, agent, seq, 1).length === 0);
+function isBlank({ guess, agent, seq }: sessions.Session, { tables, log }: Context): boolean {
+  return !!guess && !lookups.hasWorkedSince(tables, log, agent, seq);
 }
 
 /** The agent of a conversation that has been here before. It outranks any guess. */

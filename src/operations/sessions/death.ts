@@ -32,7 +32,7 @@ function tellDependants(agent: string, context: Context): Draft[] {
       "crash",
       [whom],
       `${name} has stopped with open work`,
-      `The session of ${name} has died. Still open: ${someOf(work.map((item) => describeWork(item, context)))}. ${advice}`,
+      `The session of ${name} has died. Still open: ${someOf(work, undefined, (item) => describeWork(item, context))}. ${advice}`,
     );
   const senders = [...new Set(owed.map(({ sender }) => sender))].filter(
     (sender) => sender !== DIRECTOR && sender !== agent && !isSealed(sender),

@@ -19,13 +19,9 @@ export function seatOf({ harness, process }: Sitter, { place }: DecisionContext)
 
 function vacantAgents(seat: string | undefined, { tables }: DecisionContext): roster.Agent[] {
   return roster
-    .all(tables)
+    .ofSeat(tables, seat)
     .filter(
-      ({ id, ...agent }) =>
-        agent.seat === seat &&
-        !agent.is_retired &&
-        !teams.slotOf(tables, id) &&
-        sessions.openOf(tables, id).length === 0,
+      ({ id, is_retired }) => !is_retired && !teams.slotOf(tables, id) && sessions.openOf(tables, id).length === 0,
     );
 }
 
@@ -39,12 +35,12 @@ export function inherit(session: Sitter, context: DecisionContext): Choice | und
     vacant.find(({ is_automatic }) => !is_automatic) ??
     vacant[0];
   if (!agent) return undefined;
-  const hasLivedHere = (other: roster.Agent): boolean =>
-    other.seat === seat ||
-    (other.worktree === place?.worktree && sessions.latestOf(tables, other.id)?.harness === session.harness);
-  const hasOthers = roster
-    .all(tables)
-    .some((other) => other.id !== agent.id && !other.is_retired && hasLivedHere(other));
+  const isOther = ({ id, is_retired }: roster.Agent): boolean => id !== agent.id && !is_retired;
+  const hasOthers =
+    roster.ofSeat(tables, seat).some(isOther) ||
+    roster
+      .inWorktree(tables, place?.worktree)
+      .some((other) => isOther(other) && sessions.latestOf(tables, other.id)?.harness === session.harness);
   return { id: agent.id, drafts: [], arrival: { guess: hasOthers ? "several" : "only" } };
 }
 

@@ -10,7 +10,9 @@ import { PostbookError, quoted } from "../../errors.js";
 import { ENGINES, type EngineName } from "../../events/catalog.js";
 import { suggest } from "../agents/names.js";
 import type { Context } from "../context.js";
+import { TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
+import { pageOf, parseCursor } from "../paging.js";
 
 export const ORCHESTRATOR = "orchestrator";
 
@@ -90,13 +92,19 @@ export const listRoles = query({
   access: "anyone",
   openTo: ["session", "reader"],
   tool: { group: "swarm", order: 1, effect: "reads" },
-  fields: {},
+  fields: { cursor: TEXT },
   usesPlace: () => "any",
   surveys: () => ({ roles: true }),
-  run: (_input, context): { roles: Omit<Role, "prompt">[] } => ({
-    roles: roleNames(context).map((name) => {
-      const { prompt: _, ...role } = requireRole(name, context);
-      return role;
-    }),
-  }),
+
+  run({ cursor }, context): { roles: Omit<Role, "prompt">[]; roles_omitted?: number; next_cursor?: string } {
+    const from = Number(parseCursor(cursor, /^(\d{1,9})$/)?.[0] ?? 0);
+    const roles = roleNames(context)
+      .slice(from)
+      .map((name) => {
+        const { prompt: _, ...role } = requireRole(name, context);
+        return role;
+      });
+    const { page, next_cursor } = pageOf(roles, context.resultCharacters, (index) => String(from + index));
+    return { roles: page, ...(next_cursor && { roles_omitted: roles.length - page.length, next_cursor }) };
+  },
 });

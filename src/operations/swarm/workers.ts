@@ -7,6 +7,8 @@ import { requireAgent } from "../agents/names.js";
 import type { Context } from "../context.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command, query } from "../operation.js";
+import { pageOf, parseCursor } from "../paging.js";
+import { filterInSteps, mapInSteps, type Steps } from "../steps.js";
 import { type LaunchView, launchView } from "./launch-view.js";
 
 /** By agent and not by launch, so that an orchestrator which has been resumed still has its workers. */
@@ -43,15 +45,21 @@ export const listWorkers = query({
   access: "named",
   openTo: ["session", "reader"],
   tool: { group: "swarm", order: 3, effect: "reads" },
-  fields: {},
+  fields: { cursor: TEXT },
   settles: true,
-  run: (_input, context): { workers: LaunchView[] } => ({
-    workers: launches
-      .recent(context.tables, LIMITS.pageItems)
-      .filter((launch) => isUnder(launch, context.actor.id, context))
-      .reverse()
-      .map((launch) => launchView(launch, context)),
-  }),
+
+  *run({ cursor }, context): Steps<{ workers: LaunchView[]; workers_omitted?: number; next_cursor?: string }> {
+    const [from = Number.MAX_SAFE_INTEGER] = parseCursor(cursor, /^(\d{1,15})$/) ?? [];
+    const recent = launches.recent(context.tables, LIMITS.pageItems + 1, Number(from)).reverse();
+    const own = yield* filterInSteps(recent.slice(0, LIMITS.pageItems), (launch) =>
+      isUnder(launch, context.actor.id, context),
+    );
+    const views = yield* mapInSteps(own, (launch) => launchView(launch, context));
+    const { page, next_cursor } = pageOf(views, context.resultCharacters, (index) => String(own[index]?.seq));
+    if (next_cursor) return { workers: page, workers_omitted: views.length - page.length, next_cursor };
+    const older = recent[LIMITS.pageItems];
+    return { workers: page, ...(older && { next_cursor: String(older.seq) }) };
+  },
 });
 
 export const stopWorker = command({

@@ -12,6 +12,8 @@ const BATCH_EVENTS = 32;
 /** A longer text ends its batch at once, which keeps that temporary table small and in memory. */
 const LONG_TEXT_BYTES = 4096;
 
+const LONGEST_PAGE = 2000;
+
 const FTS5 = "fts5(text, tags, content = '', columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2')";
 
 export const projection: Projection<"search"> = {
@@ -66,25 +68,37 @@ export interface SearchFilter {
   phrases: string[];
   /** An entry needs one tag from each list. */
   tags: string[][];
+  /** Only events before this position. */
+  before: number;
   /** How many the caller expects to take. */
   pageSize: number;
 }
 
-/** The positions of matching events, newest first. */
-export function* find(tables: Tables, log: PastEvents, { phrases, tags, pageSize }: SearchFilter): Generator<number> {
+/**
+ * The positions of matching events, newest first. Other calls may come between one and the next, so the temporary
+ * table is read at once, and what enters the index meanwhile is left out.
+ */
+export function* find(
+  tables: Tables,
+  log: PastEvents,
+  { phrases, tags, before, pageSize }: SearchFilter,
+): Generator<number> {
   const expression = [`text: (${matchAll(phrases)})`, ...tags.map((anyOf) => `tags: (${anyOf.join(" OR ")})`)];
   tables.run(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.unindexed USING ${FTS5}`);
   tables.run("INSERT INTO unindexed (unindexed) VALUES ('delete-all')");
-  add("unindexed", log.after(indexedUpTo(tables), BATCH_EVENTS), tables, log);
-  for (const index of ["unindexed", "{search}"]) {
-    let before: number | undefined = Number.MAX_SAFE_INTEGER;
-    while (before !== undefined) {
-      const page: number[] = tables.column<number>(
-        `SELECT rowid FROM ${index} WHERE ${index} MATCH ? AND rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT +?`,
-        ...[expression.join(" AND "), before, pageSize],
-      );
-      yield* page;
-      before = page[pageSize - 1];
-    }
+  const indexed = indexedUpTo(tables);
+  add("unindexed", log.after(indexed, BATCH_EVENTS), tables, log);
+  const matches = (index: string, below: number, limit: number): number[] =>
+    tables.column<number>(
+      `SELECT rowid FROM ${index} WHERE ${index} MATCH ? AND rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT +?`,
+      ...[expression.join(" AND "), below, limit],
+    );
+  yield* matches("unindexed", before, BATCH_EVENTS);
+  let below: number | undefined = Math.min(before, indexed + 1);
+  // A caller who wants more than it expected is passing over many, and each page has a cost of its own.
+  for (let size = pageSize; below !== undefined; size = Math.min(2 * size, LONGEST_PAGE)) {
+    const page = matches("{search}", below, size);
+    yield* page;
+    below = page[size - 1];
   }
 }
