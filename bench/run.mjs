@@ -12,6 +12,7 @@ const PARTS = [
   "start-up",
   "size",
   "scale",
+  "worst-history",
   "backends",
   "server",
   "terminals",

@@ -79,3 +79,13 @@ test("inspect tells who sent, was woken, read and acknowledged, and what became 
     expect.arrayContaining(["alice message.sent", "system session.started", "bob message.read"]),
   );
 });
+
+test("a time leads to the same moment although one event is stamped a day early", async () => {
+  const clock = fakeClock();
+  const bus = await sandbox().bus({ agents: ["alice", "bob"], clock });
+  for (const seconds of [60, 60, 60, 60, -86_400, 86_460, 60]) {
+    clock.advance(seconds);
+    await bus.as("alice").send({ to: "bob", body: "Tick" });
+  }
+  expect(await bus.as("bob").unread({ at: "2026-03-01T09:02:30Z" })).toEqual({ unread: 2 });
+});

@@ -57,6 +57,8 @@ async function attemptReplay({ connection, log, choose, onProgress }: ReplayOpti
 function switchTo({ connection, suffix }: Tables, projections: readonly Projection[], retiredSuffix: string): void {
   const rename = (from: string, to: string): void =>
     void connection.database.exec(`ALTER TABLE ${from} RENAME TO ${to}`);
+  // No view or trigger names these tables, so SQLite is spared checking the whole schema after each.
+  connection.database.pragma("legacy_alter_table = ON");
   for (const table of projections.flatMap(({ tables }) => tables)) {
     if (tableKind(connection, table)) rename(table, table + retiredSuffix);
     rename(table + suffix, table);
