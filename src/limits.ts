@@ -62,4 +62,8 @@ export const LIMITS = {
   keylessRepeatSeconds: 60,
   forgottenAfterSeconds: 7 * 24 * 60 * 60,
   staleAfterSeconds: 15 * 60,
+  /** How long work may show no sign of life, where it cannot be told whether it moves. */
+  silentWorkSeconds: 60 * 60,
+  /** Of an agent's last words, a permission prompt or an error. */
+  excerptCharacters: 300,
 } as const;

@@ -8,3 +8,10 @@ export function someOf<Item>(items: Item[], most: number = LISTED, label: (item:
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
+
+/** A text on one line. Of a long one it keeps the start and the end, where a question usually stands. */
+export function excerpt(text: string, most: number): string {
+  const line = text.replace(/[\p{Cc}\s]+/gu, " ").trim();
+  const start = Math.floor(most / 3);
+  return (line.length <= most ? line : `${line.slice(0, start)} … ${line.slice(start + 3 - most)}`).toWellFormed();
+}

@@ -7,8 +7,10 @@ import { parseJsonc } from "./jsonc.js";
 export const SETTINGS = {
   "wake.enabled": { default: true as boolean, about: "Wake new sessions when they are idle and mail arrives" },
   "wake.budget": { default: 60, about: "Wakes an hour for each agent, not counting the director's mail" },
-  "notify.desktop": { default: true as boolean, about: "Show a desktop notification for mail to the director" },
-  "notify.command": { default: "", about: "Run this shell command instead, with the message's header on its input" },
+  "stall.seconds": { default: 120, about: "How long an agent that owes work may be idle before it has stalled" },
+  "stall.last_words": { default: true as boolean, about: "Keep and show what a stalled agent said last" },
+  "notify.desktop": { default: true as boolean, about: "Show a desktop notification for each new need" },
+  "notify.command": { default: "", about: "Run this shell command instead, with the need's header on its input" },
   "launch.env": { default: "", about: "More variables that launched agents get, separated by commas" },
   "swarm.workers": { default: 8, about: "Workers that may be running or waiting at once" },
   "swarm.depth": { default: 2, about: "How many levels of workers may stand under an orchestrator" },

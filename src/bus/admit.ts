@@ -6,6 +6,7 @@ import { follow, isInOwnRepository } from "../operations/sessions/follow.js";
 import { join } from "../operations/sessions/join.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
 import { awaitsConfirmation, confirm, loseTurn } from "../operations/wake/outcomes.js";
+import * as needs from "../projections/needs.js";
 import * as reservations from "../projections/reservations.js";
 import * as roster from "../projections/roster.js";
 import type * as sessions from "../projections/sessions.js";
@@ -52,7 +53,7 @@ export async function admit(runtime: Runtime, admission: Admission): Promise<Adm
     });
   if (speaksForPlace && freshness === "current" && (worktree ?? admitted.place?.worktree) === admitted.place?.worktree)
     await runtime.apply(follow, { isProject: caller.project === "named" }, admitted);
-  if (due.reservations) await runtime.settle(patience);
+  if (due.reservations || due.notices) await runtime.settle(patience);
   if (due.reservations && !isPassive) await runtime.apply(renew, undefined, admitted);
   const state = caller.activity?.state;
   if (due.confirmation && !isPassive)
@@ -65,7 +66,7 @@ interface Recognised {
   actor: Actor;
   /** With the key that its session is known by, which a sandboxed shell cannot work out. */
   caller: Caller;
-  due: { heartbeat: boolean; activity: boolean; move: boolean; reservations: boolean; confirmation: boolean };
+  due: Record<"heartbeat" | "activity" | "move" | "reservations" | "notices" | "confirmation", boolean>;
   remembered: Remembered;
   checkCaller(): void;
 }
@@ -89,6 +90,7 @@ async function recognise(runtime: Runtime, admission: Admission): Promise<Recogn
         activity: !!actor.session && !!caller.activity && presence.isNews(actor.session, caller.activity),
         move: !!session && caller.checkout !== undefined && caller.checkout !== sessionWorktree,
         reservations: reservations.needsAttention(tables, actor.id, store.now()),
+        notices: actor.kind === "director" && needs.openNotices(tables).length > 0,
         confirmation: awaitsConfirmation({ tables, actor }),
       };
       const agentWorktree = usesPlace && roster.fieldOf(tables, actor.id, "worktree");

@@ -13,6 +13,7 @@ import { DUE_STEPS, mayUnblock } from "../operations/due.js";
 import type { Internal, TaskContext } from "../operations/operation.js";
 import { settling } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
+import { notAllowed } from "../projections/upgrades.js";
 import { loadSettings, type Settings } from "../settings.js";
 import { kindOf, readChoice, watchChoice } from "../store/backends/choice.js";
 import { openStore, remoteOf } from "../store/backends/open-store.js";
@@ -23,6 +24,7 @@ import { isLocked, storeIsReplaced } from "../store-errors.js";
 import type { Caller } from "./caller.js";
 import { DIRECTOR_ACTOR, SYSTEM_ACTOR } from "./caller.js";
 import { Past } from "./past.js";
+import { readInSteps } from "./read-in-steps.js";
 
 const settle = settling(DUE_STEPS);
 
@@ -115,6 +117,7 @@ export class Runtime {
   }
 
   private readonly settings = (): Settings => loadSettings(this.home.path).settings;
+  private readonly machineKey = (): string => machineKey(this.home.path);
 
   decisionContext({ actor, caller, place, survey, tokenHash }: Admitted, now: number): DecisionContext {
     const { tables, log } = this.store;
@@ -140,7 +143,8 @@ export class Runtime {
         const choice = readChoice(this.home.path);
         return { kind: kindOf(choice), databases: Object.keys(choice.databases ?? {}) };
       },
-      machineKey: () => machineKey(this.home.path),
+      machineKey: this.machineKey,
+      mayWrite: (type) => !this.store.isReadByOthers() || !notAllowed(tables).some((newer) => newer.type === type),
       fixedName: caller?.fixedName,
       newId: () => newId(now),
     };
@@ -148,7 +152,7 @@ export class Runtime {
 
   queryContext({ actor, place, survey, resultCharacters = Number.POSITIVE_INFINITY }: Admitted): QueryContext {
     const { tables, log } = this.store;
-    const { presence, home, settings } = this;
+    const { presence, home, settings, machineKey } = this;
     return {
       tables,
       log,
@@ -159,6 +163,7 @@ export class Runtime {
       presence,
       home: home.path,
       settings,
+      machineKey,
       resultCharacters,
     };
   }
@@ -191,6 +196,7 @@ export class Runtime {
       catchUp: () => this.catchUp(),
       settle: () => this.settle(),
       query: (work) => this.query(admitted, work),
+      queryInSteps: (work) => readInSteps(this.store, () => work(this.queryContext(admitted))),
       apply: async (decision, input) => {
         const events = await this.apply(decision, input, admitted);
         if (mayUnblock(events)) await this.settle();

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { HARNESSES } from "../events/catalog.js";
+import { harmlessResult } from "../harmless.js";
 import { isPresent, requireHarness, SETUPS } from "../harnesses/catalog.js";
 import { setUpStatusLine } from "../harnesses/claude-code/status-line-setup.js";
 import { type Outcome, setUp, snippetsOf, withEarlierOptions } from "../harnesses/setup/install.js";
@@ -16,7 +17,6 @@ import { loadSettings } from "../settings.js";
 import { ask, canAsk, confirm } from "./confirm.js";
 import { EXIT, print } from "./output.js";
 import { show, withBus } from "./perform.js";
-import { harmlessResult } from "./render/harmless.js";
 import {
   renderChanges,
   renderInstalled,

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import type { Door } from "../bus/door.js";
 import { PostbookError } from "../errors.js";
 import { ENGINES } from "../events/catalog.js";
+import { harmlessResult } from "../harmless.js";
 import { tidyName } from "../operations/agents/names.js";
 import * as OPERATIONS from "../operations/catalog.js";
 import type { Operation } from "../operations/operation.js";
@@ -10,7 +11,6 @@ import type { LaunchView } from "../operations/swarm/launch-view.js";
 import { confirm } from "./confirm.js";
 import { print } from "./output.js";
 import { asDirector, type Call, show, withBus } from "./perform.js";
-import { harmlessResult } from "./render/harmless.js";
 import { renderLaunched, renderTeamPlan } from "./render/swarm.js";
 import { ensureServer } from "./server-process.js";
 
@@ -32,6 +32,15 @@ async function until(
   }
 }
 
+export async function untilStarted(
+  call: Call,
+  door: Door,
+  isOurs: (launch: LaunchView) => boolean,
+): Promise<LaunchView[]> {
+  await ensureServer(door.home.path);
+  return until(call, door, isOurs, ({ state }) => state !== "waiting");
+}
+
 /** Asks for a launch, and stays until the server has started it or said why not. */
 export function launchWith<Input>(
   operation: Operation<Input, { launch: LaunchView }>,
@@ -45,13 +54,7 @@ export function launchWith<Input>(
       !(await call(OPERATIONS.listDirections, {})).directions.some(({ name }) => name === tidyName(direction));
     if (isNew) await call(OPERATIONS.createDirection, { name: direction, cwd: resolve(cwd) });
     const { id } = (await call(operation, input)).launch;
-    await ensureServer(door.home.path);
-    const [launch] = (await until(
-      call,
-      door,
-      (each) => each.id === id,
-      ({ state }) => state !== "waiting",
-    )) as [LaunchView];
+    const [launch] = (await untilStarted(call, door, (each) => each.id === id)) as [LaunchView];
     if (launch.exit?.cause !== "failed") return show(command, { launch }, renderLaunched);
     const hint = launch.exit.reason?.endsWith("the server's path")
       ? `The server keeps the path that it was started with; \`postbook serve --stop\` renews it. The engines are ${ENGINES.join(", ")}.`
@@ -75,13 +78,14 @@ export function stop(name: string, _options: object, command: Command): Promise<
 
 export function launchTeam(
   team: string,
-  { yes, dryRun, skipPermissions }: { yes?: boolean; dryRun?: boolean; skipPermissions?: boolean },
+  { yes, dryRun, skipPermissions, resume }: Partial<Record<"yes" | "dryRun" | "skipPermissions" | "resume", boolean>>,
   command: Command,
 ): Promise<void> {
   return withBus(command, async (call, door) => {
-    const input = { team, skip_permissions: skipPermissions };
+    const input = { team, skip_permissions: skipPermissions, resume };
     const plan = await call(OPERATIONS.launchTeam, { ...input, dry_run: true });
-    if (dryRun || plan.slots.every(({ action }) => action !== "launch")) return show(command, plan, renderTeamPlan);
+    if (dryRun || plan.slots.every(({ action }) => action !== "launch" && action !== "resume"))
+      return show(command, plan, renderTeamPlan);
     if (!command.optsWithGlobals().json) print(renderTeamPlan(harmlessResult(plan)));
     await confirm("Launch them?", yes);
     await ensureServer(door.home.path);

@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import type { PostbookError } from "../errors.js";
 import { errorCode } from "../errors.js";
-import { harmless, harmlessJson } from "./render/harmless.js";
+import { harmless, harmlessJson } from "../harmless.js";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, timedOut: 3 } as const;
 

@@ -2,12 +2,12 @@ import type { Command } from "commander";
 import type { CallOptions, Door } from "../bus/door.js";
 import { openDoor } from "../bus/open-door.js";
 import { PostbookError } from "../errors.js";
+import { harmless, harmlessJson, harmlessResult } from "../harmless.js";
 import { cliCaller } from "../harnesses/callers.js";
 import { authorize } from "../operations/director/authorize.js";
 import type { Operation } from "../operations/operation.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
 import { print } from "./output.js";
-import { harmless, harmlessJson, harmlessResult } from "./render/harmless.js";
 
 export type Call = <Input, Result>(
   operation: Operation<Input, Result>,

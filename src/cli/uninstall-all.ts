@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { HARNESSES } from "../events/catalog.js";
+import { harmlessResult } from "../harmless.js";
 import { removeStatusLines } from "../harnesses/claude-code/status-line-setup.js";
 import { guardedRepositories, removeGuards } from "../harnesses/guard/install.js";
 import { dataIn, removeData, removeProgram } from "../harnesses/setup/home-files.js";
@@ -14,7 +15,6 @@ import { confirm } from "./confirm.js";
 import { agree, type SetupOptions } from "./installing.js";
 import { EXIT } from "./output.js";
 import { show, withBus } from "./perform.js";
-import { harmlessResult } from "./render/harmless.js";
 import { reported } from "./render/install.js";
 import { renderAllUninstalled, renderUninstallAllPlan } from "./render/uninstall-all.js";
 

@@ -5,13 +5,13 @@ import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import writeFileAtomic from "write-file-atomic";
 import { PostbookError } from "../errors.js";
+import { harmlessJson } from "../harmless.js";
 import { sleep } from "../machine/clock.js";
 import { newName } from "../operations/agents/names.js";
 import * as OPERATIONS from "../operations/catalog.js";
 import { followLog } from "./follow-log.js";
 import { print } from "./output.js";
 import { requirePresent, withBus } from "./perform.js";
-import { harmlessJson } from "./render/harmless.js";
 
 const LONGEST_RETRY_SECONDS = 60;
 

@@ -17,6 +17,7 @@ export type Notice = NonNullable<MessageSent["notice"]>;
 export type WorkStatus = EventData["work.advanced"]["status"];
 export type ProseChange = EventData["agent.status_set"]["task"];
 export type Arrival = Pick<EventData["session.bound"], "guess" | "denied" | "beside">;
+export type Origin = NonNullable<EventData["session.started"]["origin"]>;
 export type Guess = NonNullable<Arrival["guess"]>;
 export type Participation = EventData["session.hooked"]["participation"];
 export type SessionEnd = EventData["session.ended"]["reason"];
@@ -109,6 +110,8 @@ export const FIRST_VERSIONS = {
  */
 export const NEWER_EVENTS = {
   "log.upgraded": { version: 1, feature: null },
+  "turn.ended": { version: 1, feature: "a stalled agent's last words" },
+  "need.dismissed": { version: 1, feature: "dismissing a need" },
 } satisfies Partial<Record<StoredType, { version: number; feature: string | null }>>;
 
 /** The version that is written today. */

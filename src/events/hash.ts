@@ -19,3 +19,8 @@ export function hashEvent(previousHash: string | null, event: Omit<StoredEvent, 
 export function digestContent(salt: Uint8Array, bytes: Uint8Array): string {
   return hash("sha256", Buffer.concat([salt, bytes]));
 }
+
+/** Shows a machine that it wrote these facts itself, wherever they have been since. Nobody else can make one. */
+export function voucherFor(facts: unknown[], machineKey: string): string {
+  return sha256(JSON.stringify([...facts, machineKey])).slice(0, 32);
+}

@@ -108,8 +108,10 @@ function hookParent(): ProcessInfo | undefined {
 }
 
 /** A subagent cannot tell whether its parent is at work. */
-export function reportOf({ state, error, isSubagent }: Pick<HookEvent, "state" | "error" | "isSubagent">): Report {
-  return { state: isSubagent && state !== "asking" ? "answered" : state, error };
+export function reportOf(event: Pick<HookEvent, "state" | "error" | "asked" | "hasBackground" | "isSubagent">): Report {
+  const { state, error, asked, hasBackground, isSubagent } = event;
+  if (isSubagent) return { state: state === "asking" ? state : "answered", error, asked };
+  return { state, error, asked, ...(hasBackground !== undefined && { has_background: hasBackground || null }) };
 }
 
 export function hookCaller(harness: Harness, event: Omit<HookEvent, "reply" | "moment">): Caller {

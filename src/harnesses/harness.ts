@@ -1,7 +1,9 @@
 import type { CallerSession } from "../bus/caller.js";
 import type { HarnessName, WakePath } from "../events/catalog.js";
+import { LIMITS } from "../limits.js";
 import { type LocalProcess, processKey } from "../machine/processes.js";
 import type { Moment } from "../operations/wake/check-in.js";
+import { excerpt } from "../phrases.js";
 import type { Report, TurnError } from "../store/activity.js";
 
 /** What one of Postbook's processes can see of the harness that started it. */
@@ -24,6 +26,8 @@ export interface HookAnswer {
   context?: string | undefined;
   deny?: string | undefined;
   continue_with?: string | undefined;
+  /** A line that the model must not see. A harness that cannot keep it from the model leaves it out. */
+  for_person?: string | undefined;
 }
 
 /** A hook's payload, in Postbook's words. */
@@ -31,6 +35,15 @@ export interface HookEvent {
   moment: Moment | "end";
   state?: Report["state"];
   error?: TurnError | undefined;
+  /** With the state `asking`, what the permission is for. */
+  asked?: string | undefined;
+  /** At a turn's end: what the model said last, or how to find that on the harness's own machine. */
+  lastWords?: unknown;
+  findLastWords?: (() => unknown) | undefined;
+  /** At a turn's end, whether it leaves a task running whose end starts another turn. */
+  hasBackground?: boolean;
+  /** The prompt is a notice of Postbook's. */
+  isWoken?: boolean | undefined;
   id: string | undefined;
   cwd: string | undefined;
   /** The folder is one command's, and not the session's. */
@@ -53,7 +66,7 @@ export interface HookEvent {
 }
 
 /** The part of an event that a harness's own name for it decides. */
-export type Meaning = Pick<HookEvent, "moment" | "state" | "error" | "files" | "isVisit" | "isMute" | "findError">;
+export type Meaning = Omit<HookEvent, "id" | "cwd" | "transcript" | "isSubagent" | "known" | "reply">;
 
 /** How to recognise one coding agent product, and how its hooks speak. Its set-up is apart, since hooks never load that. */
 export interface Harness {
@@ -94,6 +107,26 @@ export function keyedById(name: string, sighting: Sighting): HarnessSession {
 
 function isText(value: unknown): value is string {
   return typeof value === "string";
+}
+
+/** A payload's text, cut short. Undefined if it is anything else, or blank. */
+export function excerptOf(text: unknown): string | undefined {
+  return (isText(text) && excerpt(text, LIMITS.excerptCharacters)) || undefined;
+}
+
+/** What a permission prompt is about: the tool, and the command, file or address that it was called with. */
+export function askedAbout(tool: unknown, input: Payload | undefined): string | undefined {
+  const detail = [input?.command, input?.file_path, input?.url, input?.questions?.[0]?.question].find(isText);
+  return excerptOf([tool, detail].filter(isText).join(": "));
+}
+
+/** Several harnesses show this field to the person, and keep it from the model. */
+export function withSystemMessage(output: object | undefined, { for_person }: HookAnswer): object | undefined {
+  return for_person ? { ...output, systemMessage: for_person } : output;
+}
+
+export function isNotice(prompt: unknown): boolean {
+  return isText(prompt) && prompt.includes("Postbook: ");
 }
 
 /** The file that a tool's argument names. A model may have left it out, or given something else. */

@@ -1,6 +1,7 @@
+import { LIMITS } from "../limits.js";
+import { excerpt } from "../phrases.js";
 import type { TurnError } from "../store/activity.js";
 
-const MOST_CHARACTERS = 300;
 const NEEDS_A_PERSON = /billing|credit|insufficient|spend.?limit/i;
 const STATUS = /(?:^|status\W{1,3}|status_code\W{1,3}|code\W{1,3}|HTTP |Error: )([45]\d\d)\b/i;
 const PASSES =
@@ -13,12 +14,6 @@ export function isPassing(text: string, status: number = Number(STATUS.exec(text
 }
 
 export function turnError(message: unknown, is_passing?: boolean): TurnError {
-  const text = String(message || "no reason was given").slice(0, MOST_CHARACTERS);
-  return {
-    text: text
-      .replace(/[\p{Cc}\s]+/gu, " ")
-      .trim()
-      .toWellFormed(),
-    is_passing: is_passing ?? isPassing(text),
-  };
+  const text = excerpt(String(message || "no reason was given"), LIMITS.excerptCharacters);
+  return { text, is_passing: is_passing ?? isPassing(text) };
 }

@@ -5,9 +5,9 @@ import { delimiter, dirname, join } from "node:path";
 const TIMEOUT_MILLISECONDS = 15_000;
 
 /** Runs another program and gives its output. A failure says what the program said, and not its arguments. */
-export function runProgram(command: string, args: string[]): Promise<string> {
+export function runProgram(command: string, args: string[], cwd?: string): Promise<string> {
   return new Promise((resolve, reject) => {
-    execFile(command, args, { timeout: TIMEOUT_MILLISECONDS }, (error, stdout, stderr) =>
+    execFile(command, args, { timeout: TIMEOUT_MILLISECONDS, cwd }, (error, stdout, stderr) =>
       error
         ? reject(new Error(`${command} failed: ${stderr.trim().split("\n").at(-1) || error.code || error.signal}`))
         : resolve(stdout),

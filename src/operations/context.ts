@@ -1,4 +1,4 @@
-import type { SenderKind } from "../events/catalog.js";
+import type { SenderKind, StoredType } from "../events/catalog.js";
 import type { LogReader } from "../events/log.js";
 import type { Place } from "../machine/place.js";
 import type { ProcessIdentity } from "../machine/processes.js";
@@ -61,28 +61,32 @@ export interface Context {
   survey?: Survey | undefined;
 }
 
-/** All that a decision may depend on. Dead sessions are settled beforehand, so an open one counts as alive. */
-export interface DecisionContext extends Context {
-  newId(): string;
+/** What decisions and queries both know of the present. */
+export interface LiveContext extends Context {
+  presence: Presence;
   settings(): Settings;
-  /** `databases` are the names of those that accounts may be kept in. */
-  backend(): { kind: BackendKind; databases: string[] };
   /** A secret of this machine's. */
   machineKey(): string;
+}
+
+/** All that a decision may depend on. Dead sessions are settled beforehand, so an open one counts as alive. */
+export interface DecisionContext extends LiveContext {
+  newId(): string;
+  /** False for a new type of event, in a shared log that has not been upgraded. */
+  mayWrite(type: StoredType): boolean;
+  /** `databases` are the names of those that accounts may be kept in. */
+  backend(): { kind: BackendKind; databases: string[] };
   /** For a caller under a launched program: its own process, and each that it descends from. */
   lineage?: Pick<ProcessIdentity, "pid" | "started">[] | undefined;
   /** For a command that mints a token. The token itself never reaches a decision. */
   tokenHash?: string | undefined;
-  presence: Presence;
   session?: SessionDescription | undefined;
   /** The name that `POSTBOOK_AGENT` fixes for this caller. */
   fixedName?: string | undefined;
 }
 
-export interface QueryContext extends Context {
-  presence: Presence;
+export interface QueryContext extends LiveContext {
   home: string;
-  settings(): Settings;
   /** How long the result's JSON may be; infinite except over MCP. */
   resultCharacters: number;
 }

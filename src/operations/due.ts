@@ -1,4 +1,6 @@
+import { withdrawNotices } from "./director/withdraw.js";
 import { grantNext, lapse } from "./files/lapse.js";
+import { tellOfStalls } from "./owed/stall.js";
 import { deliverNext } from "./sealed/deliver.js";
 import type { DueStep } from "./settle.js";
 import { endLostLaunches } from "./swarm/results.js";
@@ -9,8 +11,10 @@ export const DUE_STEPS: DueStep[] = [
   { decide: grantNext, follows: /^reservation\./ },
   { decide: endLostLaunches, follows: /^launch\.stop_requested/ },
   { decide: deliverNext, follows: /^sealed\./ },
+  { decide: tellOfStalls },
+  { decide: withdrawNotices },
 ];
 
 export function mayUnblock(events: { type: string }[]): boolean {
-  return events.some(({ type }) => DUE_STEPS.some(({ follows }) => follows.test(type)));
+  return events.some(({ type }) => DUE_STEPS.some(({ follows }) => follows?.test(type)));
 }

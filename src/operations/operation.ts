@@ -114,6 +114,7 @@ export interface TaskContext {
   /** Brings this machine up to date with a shared log. */
   catchUp(): Promise<void>;
   query<Result>(work: (context: QueryContext) => Result): Promise<Result>;
+  queryInSteps<Result>(work: (context: QueryContext) => Steps<Result>): Promise<Result>;
   /** Commits a decision as the caller, and then whatever that makes due. */
   apply<Input>(decision: Internal<Input>, input: Input): Promise<LoggedEvent[]>;
   /** Logs whatever has come due. */

@@ -6,8 +6,8 @@ import { endDeadSessions } from "./sessions/death.js";
 
 /** Something that comes due with no caller to ask for it. */
 export interface DueStep {
-  /** The types of event that may make it due. */
-  follows: RegExp;
+  /** The types of event that may make it due at once. */
+  follows?: RegExp;
   decide(context: DecisionContext): Draft[];
 }
 

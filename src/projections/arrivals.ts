@@ -46,6 +46,10 @@ export function hasArrived(tables: Tables, { digest }: Pick<EventData["sealed.re
   return tables.value("SELECT 1 FROM {arrivals} WHERE digest = ?", digest) === 1;
 }
 
+export function newestSeq(tables: Tables): number {
+  return tables.value<number>("SELECT max(seq) FROM {arrivals}") ?? 0;
+}
+
 /** The message that an arrival has become. */
 export function messageSeqOf(tables: Tables, seq: number): number | undefined {
   return tables.value<number>("SELECT message_seq FROM {arrivals} WHERE seq = ?", seq) ?? undefined;

@@ -19,7 +19,7 @@ export interface Watch {
 
 export const projection: Projection<"board"> = {
   name: "board",
-  version: 1,
+  version: 2,
   tables: ["board_versions", "board_entries", "board_watches"],
   schema: `
     CREATE TABLE {board_versions} (
@@ -31,7 +31,8 @@ export const projection: Projection<"board"> = {
     ) STRICT, WITHOUT ROWID;
     CREATE TABLE {board_watches} (
       scope TEXT, agent TEXT, pattern TEXT, PRIMARY KEY (scope, agent, pattern)
-    ) STRICT, WITHOUT ROWID;`,
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX {board_watches_by_agent} ON {board_watches} (agent);`,
   apply: {
     "board.written"(event, tables) {
       addVersion(event, tables);
@@ -88,6 +89,10 @@ export function list(tables: Tables, scope: string, prefix: string, limit: numbe
 
 export function watches(tables: Tables, scope: string): Watch[] {
   return tables.all<Watch>("SELECT * FROM {board_watches} WHERE scope = ?", scope);
+}
+
+export function watchesOf(tables: Tables, agent: string): Watch[] {
+  return tables.all<Watch>("SELECT * FROM {board_watches} WHERE agent = ?", agent);
 }
 
 export function scopes(tables: Tables): string[] {

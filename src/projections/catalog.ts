@@ -6,7 +6,9 @@ import { projection as directions } from "./directions.js";
 import { projection as inbox } from "./inbox.js";
 import { projection as launches } from "./launches.js";
 import { projection as lookups } from "./lookups.js";
+import { projection as needs } from "./needs.js";
 import { projection as outbox } from "./outbox.js";
+import { projection as owed } from "./owed.js";
 import { projection as passedOver } from "./passed-over.js";
 import { projection as repositories } from "./repositories.js";
 import { projection as reservations } from "./reservations.js";
@@ -32,6 +34,8 @@ export const PROJECTIONS = [
   reservations,
   board,
   wakes,
+  owed,
+  needs,
   launches,
   directions,
   contacts,

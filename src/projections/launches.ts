@@ -64,6 +64,10 @@ export function latestOf(tables: Tables, agent: string): Launch | undefined {
   return select(tables, "WHERE agent = ? ORDER BY seq DESC LIMIT 1", agent)[0];
 }
 
+export function lastBefore(tables: Tables, agent: string, seq: number): Launch | undefined {
+  return select(tables, "WHERE agent = ? AND seq < ? ORDER BY seq DESC LIMIT 1", agent, seq)[0];
+}
+
 export function liveOf(tables: Tables, agent: string): Launch | undefined {
   const launch = latestOf(tables, agent);
   return launch?.exit ? undefined : launch;

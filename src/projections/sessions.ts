@@ -1,4 +1,4 @@
-import type { Arrival, Guess, Participation, SessionEnd } from "../events/catalog.js";
+import type { Arrival, Guess, Origin, Participation, SessionEnd } from "../events/catalog.js";
 import type { ProcessIdentity } from "../machine/processes.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
@@ -34,7 +34,7 @@ export interface Session {
 
 export const projection: Projection<"sessions"> = {
   name: "sessions",
-  version: 3,
+  version: 4,
   tables: ["sessions", "conversations"],
   schema: `
     CREATE TABLE {sessions} (
@@ -50,7 +50,9 @@ export const projection: Projection<"sessions"> = {
     CREATE INDEX {sessions_ended} ON {sessions} (agent, ended_seq) WHERE ended_seq IS NOT NULL;
     CREATE INDEX {sessions_by_process} ON {sessions} (process, harness, terminal);
     -- A session may go on to another conversation and agent, so each conversation keeps its own.
-    CREATE TABLE {conversations} (conversation TEXT PRIMARY KEY, session TEXT NOT NULL, agent TEXT NOT NULL) STRICT, WITHOUT ROWID;
+    CREATE TABLE {conversations} (
+      conversation TEXT PRIMARY KEY, session TEXT NOT NULL, agent TEXT NOT NULL, folder TEXT, voucher TEXT
+    ) STRICT, WITHOUT ROWID;
     CREATE INDEX {conversations_by_agent} ON {conversations} (agent);`,
   apply: {
     "session.started"({ seq, id, time, data }, tables) {
@@ -60,13 +62,13 @@ export const projection: Projection<"sessions"> = {
         ...[data.terminal ?? null, data.follows_clear ? 1 : 0],
       );
       arrive(tables, id, data, null);
-      enter(tables, id, data.conversation);
+      enter(tables, id, data);
     },
     "session.hooked"({ data }, tables) {
       tables.run("UPDATE {sessions} SET is_hooked = 1, participation = :participation WHERE id = :session", data);
       if (data.is_prompted) tables.run("UPDATE {sessions} SET guess = NULL WHERE id = :session", data);
       if (data.is_briefed !== undefined) setBriefed(tables, data.session, data.is_briefed);
-      enter(tables, data.session, data.conversation);
+      enter(tables, data.session, data);
     },
     "wake.participation_set"({ data }, tables) {
       tables.run("UPDATE {sessions} SET participation = :participation WHERE id = :session", data);
@@ -88,12 +90,16 @@ export const projection: Projection<"sessions"> = {
   },
 };
 
-function enter(tables: Tables, session: string, conversation: string | undefined): void {
+function enter(
+  tables: Tables,
+  session: string,
+  { conversation, origin }: { conversation?: string; origin?: Origin },
+): void {
   if (conversation === undefined) return;
   tables.run("UPDATE {sessions} SET conversation = ? WHERE id = ?", conversation, session);
   tables.run(
-    "INSERT OR REPLACE INTO {conversations} SELECT conversation, id, agent FROM {sessions} WHERE id = ?",
-    session,
+    "INSERT OR REPLACE INTO {conversations} SELECT conversation, id, agent, ?, ? FROM {sessions} WHERE id = ?",
+    ...[origin?.folder ?? null, origin?.voucher ?? null, session],
   );
 }
 
@@ -141,6 +147,17 @@ export function ofConversation(tables: Tables, conversation: string | undefined)
 /** The agent that this conversation last acted as. */
 export function agentOfConversation(tables: Tables, conversation: string | undefined): string | undefined {
   return tables.value<string>("SELECT agent FROM {conversations} WHERE conversation = ?", conversation ?? null);
+}
+
+export function originOf(tables: Tables, conversation: string | null): Origin | undefined {
+  const sql = "SELECT folder, voucher FROM {conversations} WHERE conversation = ? AND folder IS NOT NULL";
+  return tables.get<Origin>(sql, conversation);
+}
+
+/** An agent's last session that had a conversation, and had its name by more than a guess. */
+export function latestConversing(tables: Tables, agent: string): Session | undefined {
+  const clauses = "WHERE agent = ? AND conversation IS NOT NULL AND guess IS NULL ORDER BY seq DESC LIMIT 1";
+  return select(tables, clauses, agent)[0];
 }
 
 export function hasConversation(tables: Tables, agent: string): boolean {

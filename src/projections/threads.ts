@@ -182,6 +182,31 @@ export function partnersOf(tables: Tables, agent: string): string[] {
   return tables.column<string>(sql, { ...FIRST, agent });
 }
 
+/** The open work that an agent owes, oldest first. */
+export function owedBy(tables: Tables, agent: string): (Work & { is_read: number })[] {
+  const sql = `SELECT w.*, read_at IS NOT NULL AS is_read FROM {work} w CROSS JOIN {receipts} USING (message_seq)
+    WHERE recipient = :agent AND ${OPEN} AND agent = :agent ORDER BY +w.message_seq`;
+  return tables.all(sql, { agent });
+}
+
+/** Everyone of this log who owes open work. */
+export function allDebtors(tables: Tables): string[] {
+  return tables.column<string>(
+    `SELECT DISTINCT recipient FROM {work} WHERE recipient > '' AND ${OPEN} AND NOT instr(recipient, '@')`,
+  );
+}
+
+/** Those to whom an agent owes open work. */
+export function askersOf(tables: Tables, agent: string): string[] {
+  return tables.column<string>(`SELECT DISTINCT +sender FROM {work} WHERE recipient = ? AND ${OPEN}`, agent);
+}
+
+/** Those who owe an agent open work, each with the position of the newest. */
+export function debtorsOf(tables: Tables, agent: string): { recipient: string; message_seq: number }[] {
+  const sql = `SELECT recipient, max(message_seq) AS message_seq FROM {work} WHERE sender = ? AND ${OPEN} GROUP BY +recipient`;
+  return tables.all(sql, agent);
+}
+
 /** How much open work a recipient has read. */
 export function readAndOpenCount(tables: Tables, agent: string): number {
   const sql = `SELECT count(*) FROM {work} CROSS JOIN {receipts} USING (message_seq)

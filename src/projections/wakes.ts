@@ -137,6 +137,10 @@ export function spentInLastHour(tables: Tables, agent: string, now: number): num
   return tables.value<number>(sql, { agent, now }) ?? 0;
 }
 
+export function pausedSince(tables: Tables): string | undefined {
+  return tables.value<string>("SELECT since FROM {wake_pause}");
+}
+
 export function isPaused(tables: Tables): boolean {
-  return tables.value("SELECT 1 FROM {wake_pause}") === 1;
+  return pausedSince(tables) !== undefined;
 }

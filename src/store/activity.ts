@@ -21,11 +21,17 @@ export interface Activity {
   since?: number;
   /** While the state is `failed`. */
   error?: TurnError;
+  /** While the state is `asking`, what the prompt is about. It may hold anything, so it stays out of the log. */
+  asked?: string | undefined;
+  /** Its last turn left a task running, whose end starts the next. */
+  has_background?: true | null;
   /** The harness's own record of the conversation, in which a waker may find what no hook has reported. */
   transcript?: string;
   /** Where its main agent's hooks last said that it works. */
   worktree?: string;
   pane?: { socket: string; id: string };
+  /** Other machines write to a shared log's presence too, and none of them can make this. */
+  pane_voucher?: string;
   /** Whether its harness's empty input box can be told from the screen. */
   is_typable?: boolean;
   waker?: { path: WakePath; process: ProcessIdentity };
@@ -48,8 +54,7 @@ export interface Presence {
 }
 
 /** What a caller says about its session. */
-export interface Report
-  extends Pick<Activity, "pane" | "is_typable" | "server" | "plugin" | "transcript" | "worktree" | "obstacle"> {
+export interface Report extends Omit<Activity, "state" | "since" | "error" | "waker" | "pane_voucher"> {
   /** For those who know only that something is over, `answered` ends a permission prompt and `rested` a turn. */
   state?: ActivityState | "answered" | "rested" | undefined;
   error?: TurnError | undefined;

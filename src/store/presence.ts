@@ -1,7 +1,8 @@
 import { errorCode } from "../errors.js";
+import { voucherFor } from "../events/hash.js";
 import { LIMITS } from "../limits.js";
 import { recordFault } from "../machine/faults.js";
-import type { Home } from "../machine/home.js";
+import { type Home, machineKey } from "../machine/home.js";
 import type { Liveness, ProcessIdentity } from "../machine/processes.js";
 import { type livenessOf, thisProcess } from "../machine/processes.js";
 import { newId } from "../machine/random.js";
@@ -22,6 +23,7 @@ interface Doing {
   since: number;
   heard?: number;
   error?: TurnError;
+  asked?: string;
 }
 
 interface Wait {
@@ -35,7 +37,7 @@ function fact(subject: string, name: string, value: unknown, milliseconds: numbe
 }
 
 /** Undefined if the report changes nothing. */
-function nextDoing(before: Doing | undefined, { state: told, error }: Report, time: number): Doing | undefined {
+function nextDoing(before: Doing | undefined, { state: told, error, asked }: Report, time: number): Doing | undefined {
   const state =
     told === "answered"
       ? before?.state === "asking" && "busy"
@@ -44,7 +46,8 @@ function nextDoing(before: Doing | undefined, { state: told, error }: Report, ti
         : told;
   if (!state) return undefined;
   if (state === "failed") return { state, since: time, ...(error && { error }) };
-  if (state !== before?.state) return { state, since: time };
+  if (state !== before?.state || (asked && asked !== before.asked))
+    return { state, since: time, ...(asked && { asked }) };
   const isOverdue = state === "busy" && Math.abs(time - (before.heard ?? before.since)) >= HEARD_MILLISECONDS;
   return isOverdue ? { ...before, heard: time } : undefined;
 }
@@ -93,20 +96,22 @@ export class LivePresence implements Presence {
       this.store.presence.about(session).filter(([, value]) => value !== null),
     ) as Activity & { doing?: Doing };
     if (!doing) return { activity: rest, doing };
-    const { state, since, error, heard = since } = doing;
+    const { state, since, error, asked, heard = since } = doing;
     // The hook that ended its turn may have been lost.
     const isSilent = state === "busy" && Math.abs(this.store.now() - heard) > LIMITS.silentTurnSeconds * 1000;
-    return { activity: { ...rest, since, ...(!isSilent && { state }), ...(error && { error }) }, doing };
+    return { activity: { ...rest, since, ...(!isSilent && { state }), ...(error && { error }), asked }, doing };
   }
 
-  private newsIn(session: string, { waker, state, error, at, ...reported }: Report): PresenceEntry[] {
+  private newsIn(session: string, { waker, state, error, asked, at, ...reported }: Report): PresenceEntry[] {
     const { activity: known, doing: before } = this.read(session);
     const now = this.store.now();
     const time = at === undefined ? now : now - Math.max(0, Date.now() - at);
     if (before && time < before.since && before.since <= now) return [];
-    const doing = nextDoing(state === "busy" && !known.state ? undefined : before, { state, error }, time);
+    const doing = nextDoing(state === "busy" && !known.state ? undefined : before, { state, error, asked }, time);
+    const isNewPane = reported.pane && JSON.stringify(reported.pane) !== JSON.stringify(known.pane);
     return Object.entries({
       ...reported,
+      ...(isNewPane && { pane_voucher: voucherFor([session, reported.pane], machineKey(this.home.path)) }),
       ...(doing && { doing }),
       ...(waker && { waker: { ...waker, process: { machine: this.home.machine, ...waker.process } } }),
     })

@@ -9,7 +9,7 @@ import { childEnvironment } from "../harnesses/launch/environment.js";
 import { writeLauncher } from "../harnesses/setup/launcher.js";
 import { isOnPath } from "../machine/programs.js";
 import { ORCHESTRATOR } from "../operations/swarm/roles.js";
-import { LAUNCH_PROMPT } from "../operations/wake/words.js";
+import { LAUNCH_PROMPT, RESUME_PROMPT } from "../operations/wake/words.js";
 import type { Launch } from "../projections/launches.js";
 import { defaultToolGroups, loadSettings } from "../settings.js";
 import { START_SIZE } from "./terminal.js";
@@ -43,7 +43,7 @@ async function loadTerminalDriver(): Promise<typeof import("@lydell/node-pty")> 
 
 /** Throws with the reason if it cannot be started. */
 export async function spawnLaunch(launch: Launch, name: string, words: string[], home: string): Promise<Spawned> {
-  const { id, cwd, role, has_task, skips_permissions } = launch;
+  const { id, cwd, role, has_task, skips_permissions, conversation } = launch;
   const engine = launch.engine ? ENGINE_CATALOG[launch.engine] : undefined;
   const [program = "", ...rest] = engine ? [engine.command, ...words] : words;
   if (!existsSync(cwd)) throw new Error(`the folder ${cwd} is gone`);
@@ -62,12 +62,17 @@ export async function spawnLaunch(launch: Launch, name: string, words: string[],
   };
   mkdirSync(spec.folder, { recursive: true, mode: 0o700 });
   const { args = [], env: own = {} } = engine?.prepare(spec) ?? {};
+  const resuming = (conversation && engine?.resume?.(conversation, RESUME_PROMPT)) || [];
   const common = childEnvironment(engine?.variables ?? [], loadSettings(home).settings);
   const PATH = [common.PATH, dirname(launcher)].join(delimiter);
   const env = { ...common, PATH, ...own, POSTBOOK_HOME: home, POSTBOOK_AGENT: name, POSTBOOK_LAUNCH: id };
   const { spawn } = await loadTerminalDriver();
   return {
-    pty: spawn("/bin/sh", ["-c", GATE, "postbook-launch", program, ...args, ...rest], { ...START_SIZE, cwd, env }),
+    pty: spawn("/bin/sh", ["-c", GATE, "postbook-launch", program, ...resuming, ...args, ...rest], {
+      ...START_SIZE,
+      cwd,
+      env,
+    }),
     engine,
     spec,
   };

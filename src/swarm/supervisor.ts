@@ -1,6 +1,7 @@
 import type { Door } from "../bus/door.js";
 import { monotonicNow, sleep } from "../machine/clock.js";
 import { recordFault } from "../machine/faults.js";
+import { keepWatch } from "../operations/director/keep-watch.js";
 import { settleNow } from "../operations/settle.js";
 import { liveLaunches, survivors } from "../operations/swarm/supervising.js";
 import { recordReady, resumeOrchestrators } from "../operations/swarm/supervision.js";
@@ -72,6 +73,7 @@ export class Supervisor {
         child.stop("finished", "it has written its result");
     }
     await this.takeCensus();
+    await this.door.call(keepWatch, {});
     return position;
   }
 

@@ -2,9 +2,10 @@ import type { Caller } from "../bus/caller.js";
 import type { Door } from "../bus/door.js";
 import { errorCode } from "../errors.js";
 import { KNOWN_HARNESSES } from "../harnesses/catalog.js";
-import type { HookEvent } from "../harnesses/harness.js";
+import { excerptOf, type HookEvent } from "../harnesses/harness.js";
 import { LIMITS } from "../limits.js";
 import { startOf } from "../operations/fit.js";
+import { noteLastWords } from "../operations/owed/last-words.js";
 import { leave } from "../operations/sessions/leave.js";
 import { type CheckedIn, checkIn, type Moment } from "../operations/wake/check-in.js";
 import { reportWake } from "../operations/wake/report-wake.js";
@@ -20,13 +21,13 @@ export async function checkInAs(
   caller: Caller,
   moment: Moment,
   door: Door,
-  { isLate = false } = {},
+  { isLate = false, isWoken = false } = {},
 ): Promise<CheckedIn> {
   const { path } = door.home;
   const { settings } = loadSettings(path);
   const { session } = caller;
   const wakes = settings["wake.enabled"] && !!session && !session.isHeadless;
-  const input = { moment, wakes, budget: settings["wake.budget"], is_late: isLate };
+  const input = { moment, wakes, budget: settings["wake.budget"], is_late: isLate, is_woken: isWoken };
   const checkedIn = await door.call(checkIn, input, caller);
   const { waker, participation } = checkedIn;
   if (!session || session.isHeadless || waker !== null || moment === "aside") return checkedIn;
@@ -72,7 +73,7 @@ export async function answerHook(
   const moment = momentOf(event);
   if (moment === "end") return void (await door.call(leave, {}, caller));
 
-  const checkingIn = checkInAs(caller, moment, door, { isLate: event.isMute });
+  const checkingIn = checkInAs(caller, moment, door, { isLate: event.isMute, isWoken: event.isWoken });
   // A reservation must hold also while nothing can be written.
   if (event.files?.length && (await isHeldUp(checkingIn))) {
     const { deny } = await judgeEdit(event.files, onlooker(caller), door);
@@ -82,10 +83,13 @@ export async function answerHook(
       return void (await checkingIn.catch((error) => errorCode(error).startsWith("store_") && Promise.reject(error)));
     }
   }
-  const { context, wake, others_hold_files } = await checkingIn;
+  const { context, for_person, wake, wants_last_words, others_hold_files } = await checkingIn;
   const { deny, warning } = others_hold_files ? await judgeEdit(event.files ?? [], caller, door) : {};
   const text = [context, warning].filter(Boolean).join("\n");
-  say(event.reply({ context: fitHook(text), deny: fitHook(deny), continue_with: wake?.notice }));
+  say(event.reply({ context: fitHook(text), deny: fitHook(deny), continue_with: wake?.notice, for_person }));
+
+  const words = wants_last_words && excerptOf(event.lastWords ?? event.findLastWords?.());
+  if (words) await door.call(noteLastWords, { words }, { ...caller, activity: {} });
 
   // Only what has been said counts as delivered.
   if (wake)

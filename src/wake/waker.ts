@@ -7,9 +7,9 @@ import { LIMITS } from "../limits.js";
 import { monotonicNow, sleep } from "../machine/clock.js";
 import { recordFault } from "../machine/faults.js";
 import { livenessOf, thisProcess } from "../machine/processes.js";
+import { keepWatch } from "../operations/director/keep-watch.js";
 import { startOf } from "../operations/fit.js";
 import { leave } from "../operations/sessions/leave.js";
-import { settleNow } from "../operations/settle.js";
 import { nextWake } from "../operations/wake/next-wake.js";
 import { ownSession } from "../operations/wake/own-session.js";
 import { reportWake } from "../operations/wake/report-wake.js";
@@ -83,10 +83,10 @@ export class Waker {
     const isSweep = monotonicNow() - this.sweptAt >= TICK_MILLISECONDS.idle;
     if (isSweep) {
       this.sweptAt = monotonicNow();
-      await door.call(settleNow, undefined);
+      await door.call(keepWatch, {});
     }
     const lookedAt = Date.now();
-    const { session, waker_pid, transcript, position, now } = await door.call(ownSession, {}, caller);
+    const { session, waker_pid, transcript, is_due_reminder, position, now } = await door.call(ownSession, {}, caller);
     this.session = session;
     this.position = position;
     if (!session) return host === "server" ? undefined : "end";
@@ -102,7 +102,8 @@ export class Waker {
 
     const observed = observe(session, transcript, now);
     if (observed) await this.report({ ...observed, at: lookedAt });
-    if (this.hasBurstEnded(session) && (await this.wake(session)) === "gone") return "end";
+    const owedSeq = session.owed_seq ?? (is_due_reminder ? 0 : null);
+    if (this.hasBurstEnded(owedSeq) && (await this.wake(session)) === "gone") return "end";
     return courier.isFinished?.(session) ? "end" : undefined;
   }
 
@@ -122,11 +123,11 @@ export class Waker {
     await this.options.door.call(ownSession, {}, { ...this.options.caller, activity });
   }
 
-  private hasBurstEnded({ owed_seq }: SessionView): boolean {
+  private hasBurstEnded(owedSeq: number | null): boolean {
     const now = monotonicNow();
-    if (owed_seq === null) this.burst = undefined;
-    else if (owed_seq !== this.burst?.owedSeq)
-      this.burst = { owedSeq: owed_seq, startedAt: this.burst?.startedAt ?? now, grewAt: now };
+    if (owedSeq === null) this.burst = undefined;
+    else if (owedSeq !== this.burst?.owedSeq)
+      this.burst = { owedSeq, startedAt: this.burst?.startedAt ?? now, grewAt: now };
     return (
       !!this.burst &&
       (now - this.burst.grewAt >= QUIET_MILLISECONDS || now - this.burst.startedAt >= LONGEST_BURST_MILLISECONDS)

@@ -28,7 +28,8 @@ async function handle({ request, door }: Exchange): Promise<object> {
     return event.reply(event.moment === "start" || event.moment === "boundary" ? { context: REMINDER } : {}) ?? {};
 
   // Its files are not on this machine, and its token outlasts one run of its harness.
-  const here = { ...event, files: [], moment: event.moment === "end" ? ("aside" as const) : event.moment };
+  const moment: HookEvent["moment"] = event.moment === "end" ? "aside" : event.moment;
+  const here = { ...event, files: [], findLastWords: undefined, moment };
   let output: object | undefined;
   await answerHook(here, { surface: "http", proven: principal.actor, activity: reportOf(event) }, door, (said) => {
     output = said;

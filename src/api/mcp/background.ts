@@ -7,11 +7,13 @@ import type { Courier } from "../../harnesses/waking.js";
 import { LIMITS } from "../../limits.js";
 import { recordFault } from "../../machine/faults.js";
 import { homePath } from "../../machine/paths.js";
+import { keepWatch } from "../../operations/director/keep-watch.js";
 import { ownSession } from "../../operations/wake/own-session.js";
 import { Waker } from "../../wake/waker.js";
 import type { LastingDoor } from "./lasting-door.js";
 
 const WAKER_RESTART_MILLISECONDS = 10_000;
+const WATCH_MILLISECONDS = 5000;
 const HOME_LOOK_MILLISECONDS = 2000;
 
 /** The next call tells the model of a refusal or of a lost backend. Nothing else would show any other fault. */
@@ -27,6 +29,14 @@ export async function keepBeating(lasting: LastingDoor, callers: Set<Caller>, si
     if (!door?.isShared) continue;
     for (const caller of callers)
       await door.call(ownSession, {}, caller).catch((error) => noteFault("heartbeat", error, signal));
+  }
+}
+
+/** A session with no waker may have no other process that lasts. */
+export async function keepWatching(lasting: LastingDoor, signal: AbortSignal): Promise<void> {
+  while (await sleep(WATCH_MILLISECONDS, true, { signal }).catch(() => false)) {
+    const door = await lasting.ifOpen();
+    if (door && !door.isSwitched()) await door.call(keepWatch, {}).catch((error) => noteFault("watch", error, signal));
   }
 }
 

@@ -7,12 +7,13 @@ import { KNOWN_HARNESSES, wakingOf } from "../../harnesses/catalog.js";
 import type { Harness } from "../../harnesses/harness.js";
 import { isSwitchedOff } from "../../harnesses/opt-out.js";
 import { homePath } from "../../machine/paths.js";
+import { keepWatch } from "../../operations/director/keep-watch.js";
 import { unread } from "../../operations/mail/unread.js";
 import { leave } from "../../operations/sessions/leave.js";
 import { ownSession } from "../../operations/wake/own-session.js";
 import { VERSION } from "../../version.js";
 import { runPostman } from "../postman.js";
-import { keepBeating, keepWaking, noteFault } from "./background.js";
+import { keepBeating, keepWaking, keepWatching, noteFault } from "./background.js";
 import { LastingDoor } from "./lasting-door.js";
 import { type Project, projectOf, startingProject } from "./project.js";
 
@@ -59,6 +60,7 @@ export class StdioSession {
     const caller = this.described();
     const courier = !caller.session?.isHeadless && wakingOf(caller.session?.harness).inServer?.();
     if (courier) void keepWaking(door, caller, courier, signal);
+    else void keepWatching(door, signal);
     void runPostman(homePath(), () => door.open(), signal);
     void keepBeating(door, callers, signal);
     if (!this.harness()?.isIdentifiedPerCall) await this.announce(caller);
@@ -86,6 +88,8 @@ export class StdioSession {
     try {
       await door.drain();
       for (const caller of this.callers) await door.call(leave, { unless_hooked: true }, caller);
+      // This may have been the last process that could tell of the work which its session leaves.
+      await door.call(keepWatch, { isLast: true });
     } finally {
       await door.close();
     }

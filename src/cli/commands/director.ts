@@ -2,10 +2,13 @@ import type { Command } from "commander";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { duration } from "../arguments.js";
 import { configure } from "../config.js";
+import { go } from "../go.js";
 import { subcommand } from "../help.js";
 import { showOverview } from "../overview.js";
 import { perform } from "../perform.js";
 import { renderReassigned, renderRetired } from "../render/director.js";
+import { joined } from "../render/words.js";
+import { resume } from "../resuming.js";
 
 export function addDirectorCommands(program: Command): void {
   subcommand(
@@ -15,7 +18,33 @@ export function addDirectorCommands(program: Command): void {
     "postbook overview --watch",
   )
     .option("--watch", "keep it live")
+    .option("--since <time>", "summarise from then, such as 2h or 14:02")
     .action(showOverview);
+
+  subcommand(program, "go <agent>", "Go to an agent's terminal, or say where it is", "postbook go api").action(go);
+
+  subcommand(
+    program,
+    "dismiss <needs...>",
+    "Hide needs, by key or by agent, until their cause changes",
+    "postbook dismiss 3f9a12c4",
+    "postbook dismiss api",
+  ).action((needs, _options, command) =>
+    perform(command, OPERATIONS.dismiss, { needs }, ({ dismissed }) =>
+      dismissed.map(({ agent, text }) => joined(" ", "Dismissed:", agent, `${text}.`)).join("\n"),
+    ),
+  );
+
+  subcommand(
+    program,
+    "resume [agents...]",
+    "Bring back the conversations that had open work or a slot",
+    "postbook resume",
+    "postbook resume api --yes",
+  )
+    .option("-y, --yes", "do not ask")
+    .option("--dry-run", "only list them")
+    .action(resume);
 
   subcommand(
     program,

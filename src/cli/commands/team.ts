@@ -81,6 +81,7 @@ export function addTeamCommands(program: Command): void {
   subcommand(team, "launch <team>", "Launch its slots, after showing the plan", "postbook team launch checkout")
     .option("-y, --yes", "do not ask")
     .option("--dry-run", "only show the plan")
+    .option("--resume", "bring back each slot's last conversation, where it has one")
     .option("--skip-permissions", "switch the harnesses' permission prompts off")
     .action(launchTeam);
 

@@ -1,7 +1,8 @@
-import type { AgentView } from "../../operations/agents/agent-view.js";
-import type { Digest } from "../../operations/director/digest.js";
+import { harmless } from "../../harmless.js";
+import type { AgentAtWork, Digest } from "../../operations/director/digest.js";
 import type { Need } from "../../operations/director/need.js";
 import type { Overview } from "../../operations/director/overview.js";
+import { spanOf } from "../../operations/input/time.js";
 import { someOf } from "../../phrases.js";
 import { shortId } from "../../projections/threads.js";
 import { agentState } from "./agents.js";
@@ -11,6 +12,8 @@ import { ago, count, joined, oneLine, wrapped } from "./words.js";
 
 const LISTED_AGENTS = 8;
 const COMMAND_COLUMNS = 31;
+/** No other command shows these words, and they are short. */
+const QUOTED_WHOLE = /^(stalled|asking|failed)$/;
 
 export type Screen = Overview & { installed: boolean; looked_at: string | null };
 
@@ -24,18 +27,36 @@ function welcome(isInstalled: boolean): string {
 From then on, ${accent("postbook")} shows what needs you. ${accent("postbook --help")} has the rest.`;
 }
 
-function needLines({ kind, agent, text, subject, since, command }: Need): string {
+function needLines({ kind, key, agent, text, subject, waiting, resumable, since, command }: Need): string {
   const mark = kind === "question" ? accent("?") : kind === "mail" ? dim("✉") : warning("!");
+  const line = joined(" · ", joined(" ", agent && bold(agent), text), since && dim(ago(since)), dim(key));
   return joined(
     "\n",
-    `  ${mark} ${wrapped(joined(" ", agent && bold(agent), text), 4)}${since ? dim(` · ${ago(since)}`) : ""}`,
-    subject && clipped(`    “${oneLine(subject)}”`),
+    `  ${mark} ${wrapped(line, 4)}`,
+    subject &&
+      (QUOTED_WHOLE.test(kind) ? `    ${wrapped(`“${oneLine(subject)}”`, 4)}` : clipped(`    “${oneLine(subject)}”`)),
+    waiting && dim(`    It holds up ${someOf(waiting)}.`),
+    resumable && `    ${dim("→")} ${accent(`postbook resume ${agent}`)}`,
     `    ${dim("→")} ${accent(command)}`,
   );
 }
 
-function agentRow(agent: AgentView): string[] {
-  return [`    ${agent.name}`, agentState(agent), dim(agent.task ?? (agent.branch ? `on ${agent.branch}` : ""))];
+function agentLines(agents: AgentAtWork[]): string[] {
+  const rows = agents.map((agent) => {
+    const { name, activity_since, waiting_for, task, branch } = agent;
+    const span = activity_since && dim(`for ${spanOf(Date.now() - Date.parse(activity_since))}`);
+    const doing = joined(" · ", waiting_for.length > 0 && `waits for ${someOf(waiting_for, 3)}`, task);
+    return [`    ${name}`, joined(" ", agentState(agent), span), dim(doing || (branch ? `on ${branch}` : ""))];
+  });
+  return aligned(rows).flatMap((row, index) => {
+    const { work, work_omitted } = agents[index] as AgentAtWork;
+    const owed = work.map(
+      ({ id, type, from, subject }) => `      ${dim(`${shortId(id)} ${from}'s ${type}:`)} ${oneLine(subject)}`,
+    );
+    return [row, ...owed, ...(work_omitted > 0 ? [dim(`      and ${work_omitted} more`)] : [])].map((line) =>
+      clipped(line),
+    );
+  });
 }
 
 function digestLines({
@@ -56,7 +77,7 @@ function digestLines({
   return joined(
     "\n",
     `  ${bold(repo ?? "elsewhere")}${messages > 0 ? dim(` · ${count(messages, "message")}`) : ""}`,
-    ...aligned(listed.map(agentRow)).map((row) => clipped(row)),
+    ...agentLines(listed),
     agents.length > listed.length && line(" ", `and ${agents.length - listed.length} more`, "postbook agents"),
     ...outcomes.map(({ id, agent, status, subject }) =>
       line(
@@ -73,14 +94,23 @@ function digestLines({
   );
 }
 
-export function renderOverview({ empty, installed, needs, looked_at, repositories, long_offline }: Screen): string {
+export function renderOverview(screen: Screen, since?: string): string {
+  const { empty, installed, needs, looked_at, repositories, long_offline } = screen;
   if (empty) return welcome(installed);
+  const period = since ? `since ${harmless(since)}` : "since you last looked";
+  const heading = since
+    ? bold(`Since ${harmless(since)}`)
+    : looked_at
+      ? bold("Since you last looked") + dim(` · ${ago(looked_at)}`)
+      : bold("So far");
   return joined(
     "\n\n",
-    needs.length > 0 ? joined("\n", bold("Needs you"), ...needs.map(needLines)) : `${good("✓")} Nothing needs you.`,
+    needs.length > 0
+      ? joined("\n", bold("Needs you") + dim(" · postbook dismiss KEY hides one"), ...needs.map(needLines))
+      : `${good("✓")} Nothing needs you.`,
     repositories.length > 0
-      ? `${bold(looked_at ? "Since you last looked" : "So far")}${looked_at ? dim(` · ${ago(looked_at)}`) : ""}\n${repositories.map(digestLines).join("\n\n")}`
-      : dim("No agent is running, and nothing has happened since you last looked."),
+      ? `${heading}\n${repositories.map(digestLines).join("\n\n")}`
+      : dim(`No agent is running, and nothing has happened ${period}.`),
     long_offline > 0 &&
       `${dim(`${count(long_offline, "agent")} offline for a week →`)} ${accent("postbook retire --offline-for 7d --dry-run")}`,
   );

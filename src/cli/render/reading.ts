@@ -12,8 +12,9 @@ import { bold, dim, warning } from "./style.js";
 import { aligned } from "./table.js";
 import { ago, count, id, joined, oneLine } from "./words.js";
 
-function pendingRow({ id: workId, type, from, to, status, stale, subject }: PendingView): string[] {
-  return [id(workId), type, `${from} → ${to}`, stale ? warning("stale") : status, subject];
+function pendingRow({ id: workId, type, from, to, status, stale, sender_waiting, subject }: PendingView): string[] {
+  const state = joined(", ", stale ? warning("stale") : status, sender_waiting && warning(`${from} is waiting`));
+  return [id(workId), type, `${from} → ${to}`, state, subject];
 }
 
 function headerLines(header: MessageHeader): string {

@@ -21,7 +21,7 @@ export function renderSent({ id: sentId, duplicate, recipients, work, unread_in_
           `${name} ${OBSTACLES[obstacle]}.${obstacle === "working" ? "" : " The mail is stored, and `postbook` says if it needs you."}`,
         ),
     ),
-    work && `${id(work.id)} is ${work.status}.`,
+    work && joined(" ", `${id(work.id)} is ${work.status}.`, work.hint),
     unread_in_thread && warning(`You have ${count(unread_in_thread, "unread message")} in this thread.`),
   );
 }

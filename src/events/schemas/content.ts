@@ -38,6 +38,7 @@ export const CONTENT = named(
         charter: TEXT,
         reason: TEXT,
         value: TEXT,
+        last_words: TEXT,
         command: about("A launch's command, or its engine's extra arguments", listOf(TEXT)),
         wire: WIRE,
         fingerprint: about(

@@ -17,6 +17,7 @@ import {
   setOf,
   suchAs,
   TEXT,
+  TRUE,
 } from "./shape.js";
 
 const NOTICES = [
@@ -32,6 +33,8 @@ const NOTICES = [
   "retired",
   "task",
   "undelivered",
+  "stalled",
+  "unanswered",
 ] as const;
 
 const CHECKOUT = named("Checkout", fields({ worktree: TEXT, branch: orNull(TEXT), head: orNull(TEXT) }));
@@ -68,16 +71,30 @@ export const MAIL_EVENTS = {
       checkout: CHECKOUT,
       reservations: about("What accepting this handoff moves to its recipient", listOf(fields({ id: ID, path: TEXT }))),
       notice: about("Why Postbook itself wrote", suchAs(NOTICES)),
+      need: about(
+        "In a notice to the director, the need that it reports",
+        fields({ kind: suchAs(["orphaned", "conflict", "failed", "wake_failed", "budget"]), agent: AGENT }),
+      ),
+      stalled: about(
+        "In a notice to an asker: who has stalled, with which work, and the event whose last words it quotes",
+        fields({ agent: AGENT, seqs: listOf(positionOf("event")) }, { words_seq: positionOf("event") }),
+      ),
       sealed: SEALING,
     },
   ),
   "message.read": fields(
     { message_seqs: listOf(MESSAGE) },
-    { reader: about("Who read it with `as`: that session's own agent, or its harness if it has none", TEXT) },
+    {
+      reader: about("Who read it with `as`: that session's own agent, or its harness if it has none", TEXT),
+      open_seqs: about("Those that stay needs of the director's until they are acknowledged", listOf(MESSAGE)),
+    },
   ),
   "message.acknowledged": fields(
     { message_seqs: listOf(MESSAGE) },
-    { unseen_seqs: about("Those among them that had never been read", listOf(MESSAGE)) },
+    {
+      unseen_seqs: about("Those among them that had never been read", listOf(MESSAGE)),
+      is_withdrawn: about("Postbook did this for the recipient: they are notices whose cause has gone", TRUE),
+    },
   ),
   "message.reassigned": fields({
     from: AGENT,
@@ -94,4 +111,5 @@ export const MAIL_EVENTS = {
     },
     { answer_id: ID },
   ),
+  "need.dismissed": fields({ key: TEXT, kind: TEXT }),
 };

@@ -7,8 +7,10 @@ import {
   fields,
   INTEGER,
   listOf,
+  MESSAGE,
   NOTHING,
   named,
+  positionOf,
   SESSION,
   suchAs,
   TEXT,
@@ -38,12 +40,23 @@ const ARRIVAL = {
   beside: about("The sessions that have worked under the same name, and go on doing so", listOf(SESSION)),
 };
 
+const ORIGIN = named(
+  "Origin",
+  about(
+    "Where a conversation can be resumed. The voucher shows its own machine, and no other, that it ran there.",
+    fields({ folder: TEXT, voucher: TEXT }),
+  ),
+);
+
+const AWAITED = about("The agent is told that the senders of this work are blocked on it", listOf(MESSAGE));
+
 export const SESSION_EVENTS = {
   "session.started": fields(
     { agent: AGENT, harness: TEXT, key: TEXT },
     {
       process: PROCESS,
       conversation: TEXT,
+      origin: ORIGIN,
       terminal: about("In a process that several terminals share, its own", TEXT),
       follows_clear: about("It began where a conversation was cleared, and which one that was could not be told", TRUE),
       ...ARRIVAL,
@@ -55,6 +68,7 @@ export const SESSION_EVENTS = {
       { session: SESSION, agent: AGENT, participation: PARTICIPATION },
       {
         conversation: TEXT,
+        origin: ORIGIN,
         is_prompted: about("This is the first prompt under a guessed name", TRUE),
         is_briefed: about("A briefing was missed, or has been made up for", FLAG),
       },
@@ -69,17 +83,27 @@ export const SESSION_EVENTS = {
     agent: AGENT,
     reason: suchAs(["closed", "died", "unclaimed", "displaced", "succeeded"]),
   }),
+  "turn.ended": about(
+    "A turn has ended while its agent owes work. The content has its last words.",
+    fields({ session: SESSION, agent: AGENT }),
+  ),
   "wake.mentioned": about(
     "A hook has told the agent of its unread mail up to this position, without starting a turn.",
-    fields({ agent: AGENT, upto_seq: COUNT }),
+    fields({ agent: AGENT, upto_seq: COUNT }, { awaited_seqs: AWAITED }),
   ),
-  "wake.leased": fields({
-    agent: AGENT,
-    upto_seq: COUNT,
-    path: suchAs(WAKE_PATHS),
-    attempt: COUNT,
-    is_free: about("The budget does not count it: it is a retry, or for the director", FLAG),
-  }),
+  "wake.leased": fields(
+    {
+      agent: AGENT,
+      upto_seq: COUNT,
+      path: suchAs(WAKE_PATHS),
+      attempt: COUNT,
+      is_free: about("The budget does not count it: it is a retry, a reminder, or for the director", FLAG),
+    },
+    {
+      awaited_seqs: AWAITED,
+      reminded_seqs: about("It is a reminder of what these events have asked for", listOf(positionOf("event"))),
+    },
+  ),
   "wake.delivered": fields({
     agent: AGENT,
     upto_seq: COUNT,

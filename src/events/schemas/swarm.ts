@@ -33,6 +33,7 @@ export const SWARM_EVENTS = {
     },
     {
       role: TEXT,
+      conversation: about("The one that its engine is to resume", TEXT),
       parent: about("The launch that dispatched it", idOf("launch")),
       run_seq: about("Where its run began. A key from before that is another run's.", COUNT),
       result_key: TEXT,

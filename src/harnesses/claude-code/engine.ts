@@ -8,6 +8,7 @@ import { setup } from "./setup.js";
 export const engine: Engine = {
   command: "claude",
   variables: ["CLAUDE_CONFIG_DIR"],
+  resume: (conversation) => ["--resume", conversation],
 
   prepare(spec) {
     const own = (name: string): string => writeOwn(spec, name, installedText(setup, spec, name));

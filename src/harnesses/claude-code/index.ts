@@ -1,19 +1,30 @@
 import { localProcess, pidSpaceKey, processInfo } from "../../machine/processes.js";
 import type { TurnError } from "../../store/activity.js";
-import { type Harness, type HookAnswer, keyedByProcess, type Meaning, namedFile, type Payload } from "../harness.js";
+import {
+  askedAbout,
+  type Harness,
+  type HookAnswer,
+  isNotice,
+  keyedByProcess,
+  type Meaning,
+  namedFile,
+  type Payload,
+  withSystemMessage,
+} from "../harness.js";
 import { turnError } from "../turn-error.js";
 
 const { env } = process;
 
 /** Codex has taken over this dialect, and fails a hook for one key too many. */
-export function replyInClaudeDialect(
-  hookEventName: string,
-  { context, deny, continue_with }: HookAnswer,
-): object | undefined {
-  if (continue_with) return { decision: "block", reason: continue_with };
+export function replyInClaudeDialect(hookEventName: string, answer: HookAnswer): object | undefined {
+  const { context, deny, continue_with } = answer;
+  if (continue_with) return withSystemMessage({ decision: "block", reason: continue_with }, answer);
   if (deny)
     return { hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: deny } };
-  return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : undefined;
+  return withSystemMessage(
+    context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : undefined,
+    answer,
+  );
 }
 
 /** `unknown` covers a lost connection as well as a request that is refused. */
@@ -28,6 +39,7 @@ function meaningOf(payload: Payload): Meaning | undefined {
     case "SessionStart":
       return { moment: "start", state: source === "compact" ? undefined : "idle" };
     case "UserPromptSubmit":
+      return { moment: "boundary", state: "busy", isWoken: isNotice(payload.prompt) };
     case "PostToolUse":
     case "PostToolBatch":
       return { moment: "boundary", state: "busy" };
@@ -37,12 +49,17 @@ function meaningOf(payload: Payload): Meaning | undefined {
       return { moment: "aside", state: "busy", files: namedFile(file) };
     }
     case "PermissionRequest":
-      return { moment: "aside", state: "asking" };
+      return { moment: "aside", state: "asking", asked: askedAbout(tool_name, tool_input) };
     case "Notification":
       if (notification_type === "idle_prompt") return { moment: "aside", state: "rested" };
       return notification_type === "permission_prompt" ? { moment: "aside", state: "asking" } : undefined;
     case "Stop":
-      return { moment: "turn_end", state: "idle" };
+      return {
+        moment: "turn_end",
+        state: "idle",
+        lastWords: payload.last_assistant_message,
+        hasBackground: payload.background_tasks?.length > 0 || payload.session_crons?.length > 0,
+      };
     case "StopFailure":
       return {
         moment: "aside",

@@ -18,6 +18,7 @@ function overrides(table: string, values: object): string[] {
 export const engine: Engine = {
   command: "codex",
   variables: ["CODEX_HOME"],
+  resume: (conversation, prompt) => ["resume", conversation, prompt],
 
   prepare(spec) {
     const server = {

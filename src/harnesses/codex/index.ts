@@ -1,6 +1,6 @@
 import { hasArgument, processWords } from "../../machine/processes.js";
 import { replyInClaudeDialect } from "../claude-code/index.js";
-import { type Harness, keyedById, type Meaning, type Payload, patchedFiles } from "../harness.js";
+import { askedAbout, type Harness, isNotice, keyedById, type Meaning, type Payload, patchedFiles } from "../harness.js";
 
 function meaningOf(payload: Payload): Meaning | undefined {
   switch (payload.hook_event_name) {
@@ -8,7 +8,7 @@ function meaningOf(payload: Payload): Meaning | undefined {
     case "SessionStart":
       return { moment: "start", state: "busy" };
     case "UserPromptSubmit":
-      return { moment: "boundary", state: "busy" };
+      return { moment: "boundary", state: "busy", isWoken: isNotice(payload.prompt) };
     case "PostToolUse":
       return { moment: "boundary", state: "busy", isVisit: true };
     case "PreToolUse":
@@ -19,9 +19,14 @@ function meaningOf(payload: Payload): Meaning | undefined {
         files: payload.tool_name === "apply_patch" ? patchedFiles(payload.tool_input?.command) : [],
       };
     case "PermissionRequest":
-      return { moment: "aside", state: "asking", isVisit: true };
+      return {
+        moment: "aside",
+        state: "asking",
+        asked: askedAbout(payload.tool_name, payload.tool_input),
+        isVisit: true,
+      };
     case "Stop":
-      return { moment: "turn_end", state: "idle" };
+      return { moment: "turn_end", state: "idle", lastWords: payload.last_assistant_message };
     case "Interrupt":
       return { moment: "aside", state: "interrupted" };
     case "SessionEnd":

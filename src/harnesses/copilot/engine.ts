@@ -14,6 +14,7 @@ export const engine: Engine = {
   variables: ["COPILOT_HOME"],
   // Its own way needs --experimental, which turns on other features too.
   isWokenByKeys: true,
+  resume: (conversation, prompt) => [`--resume=${conversation}`, "--interactive", prompt],
 
   prepare(spec) {
     const servers = writeOwn(spec, "mcp-config.json", installedText(setup, spec, "mcp-config.json"));

@@ -1,6 +1,7 @@
 import { hasArgument } from "../../machine/processes.js";
 import { APPROVED_TOOLS } from "../approved-tools.js";
 import {
+  excerptOf,
   type Harness,
   type HookAnswer,
   keyedById,
@@ -10,12 +11,17 @@ import {
   patchedFiles,
 } from "../harness.js";
 import { readPluginHook } from "../plugin-dialect.js";
+import { lastEntry } from "../transcript.js";
 import { turnError } from "../turn-error.js";
 import { CLEAR_MILLISECONDS } from "./clear.js";
 
 function editedFiles({ toolName, toolArgs }: Payload): string[] {
   if (toolName === "apply_patch") return patchedFiles(toolArgs?.input ?? toolArgs);
   return toolName === "create" || toolName === "edit" ? namedFile(toolArgs?.path) : [];
+}
+
+function lastAnswer(transcript: string | undefined): unknown {
+  return lastEntry(transcript, ({ type }) => type === "assistant.message")?.data?.content;
 }
 
 function meaningOf(event: string | undefined, payload: Payload): Meaning | undefined {
@@ -29,9 +35,11 @@ function meaningOf(event: string | undefined, payload: Payload): Meaning | undef
     case "preToolUse":
       return { moment: "aside", state: "busy", files: editedFiles(payload) };
     case "notification":
-      return payload.notification_type === "permission_prompt" ? { moment: "aside", state: "asking" } : undefined;
+      return payload.notification_type === "permission_prompt"
+        ? { moment: "aside", state: "asking", asked: excerptOf(payload.message) }
+        : undefined;
     case "agentStop":
-      return { moment: "turn_end", state: "idle" };
+      return { moment: "turn_end", state: "idle", findLastWords: () => lastAnswer(payload.transcriptPath) };
     // It fires at each failed request, and nothing follows the last.
     case "errorOccurred":
       return payload.errorContext === "model_call"

@@ -10,6 +10,7 @@ export const engine: Engine = {
   command: "gemini",
   variables: [],
   isWokenByKeys: true,
+  resume: (conversation, prompt) => ["--resume", conversation, `--prompt-interactive=${prompt}`],
 
   prepare(spec) {
     const users = setup.folder();

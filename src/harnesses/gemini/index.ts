@@ -1,6 +1,16 @@
 import { hasArgument } from "../../machine/processes.js";
 import type { TurnError } from "../../store/activity.js";
-import { type Harness, type HookAnswer, keyedByProcess, type Meaning, namedFile, type Payload } from "../harness.js";
+import {
+  askedAbout,
+  type Harness,
+  type HookAnswer,
+  isNotice,
+  keyedByProcess,
+  type Meaning,
+  namedFile,
+  type Payload,
+  withSystemMessage,
+} from "../harness.js";
 import { lastEntry } from "../transcript.js";
 import { turnError } from "../turn-error.js";
 
@@ -11,17 +21,24 @@ function meaningOf(payload: Payload): Meaning | undefined {
       // After /clear it drops what the hook says.
       return { moment: "start", state: "idle", isMute: payload.source === "clear" };
     case "BeforeAgent":
-      return { moment: "boundary", state: "busy" };
+      return { moment: "boundary", state: "busy", isWoken: isNotice(payload.prompt) };
     case "BeforeTool":
       return { moment: "aside", state: "busy", files };
     // No context can be added before a tool, so a warning about its file has to follow it.
     case "AfterTool":
       return { moment: "boundary", state: "busy", files };
     case "Notification":
-      return payload.notification_type === "ToolPermission" ? { moment: "aside", state: "asking" } : undefined;
+      return payload.notification_type === "ToolPermission"
+        ? { moment: "aside", state: "asking", asked: askedAbout(payload.message, payload.details) }
+        : undefined;
     // It fires after a failed turn too, and only the transcript says so.
     case "AfterAgent":
-      return { moment: "turn_end", state: "idle", findError: () => lastError(payload.transcript_path) };
+      return {
+        moment: "turn_end",
+        state: "idle",
+        lastWords: payload.prompt_response,
+        findError: () => lastError(payload.transcript_path),
+      };
     case "PreCompress":
       return payload.trigger === "manual" ? { moment: "start", isMute: true } : undefined;
     case "SessionEnd":
@@ -57,7 +74,7 @@ export const gemini: Harness = {
         cwd: payload.cwd,
         transcript: payload.transcript_path,
         known: { isResumed: payload.source === "resume" },
-        reply: (answer) => reply(payload.hook_event_name, answer),
+        reply: (answer) => withSystemMessage(reply(payload.hook_event_name, answer), answer),
       }
     );
   },

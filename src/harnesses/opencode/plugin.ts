@@ -16,6 +16,7 @@ interface Conversation {
   isBriefed: boolean;
   /** How its turn has ended, if it goes no further and that was not well. */
   ending?: Pick<PluginPayload, "state" | "error"> | undefined;
+  lastWords?: string | undefined;
   startTimer?: NodeJS.Timeout;
   stopWaker?: () => void;
 }
@@ -40,6 +41,10 @@ function endingOf({ name, data }: Payload = {}): Conversation["ending"] {
   return { state: "failed", error: { message: data?.message ?? name, is_passing: data?.isRetryable } };
 }
 
+function askedIn({ permission, patterns = [] }: Payload): string {
+  return [permission, patterns.filter((pattern: string) => pattern !== "*").join(", ")].filter(Boolean).join(": ");
+}
+
 /** OpenCode drops a plugin that exports anything but functions. */
 export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
   if (isSuperseded("opencode")) return {};
@@ -52,6 +57,9 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
   const hook = (id: string, told: Omit<PluginPayload, keyof PluginSession>): Promise<HookAnswer> => {
     const answer = reported.then(() => askHook("opencode", { ...where(id), subagent: parents.has(id), ...told }));
     reported = answer;
+    answer
+      .then(({ for_person: message }) => message && client.tui.showToast({ body: { message, variant: "info" } }))
+      .catch(() => {});
     return answer;
   };
   /** The model has answered again, so neither an error nor a refused permission was the turn's end. */
@@ -73,10 +81,16 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
     const id = properties?.sessionID;
     const conversation = conversations.get(id);
     if (type === "session.created" && properties.info.parentID) parents.set(id, properties.info.parentID);
-    if (type === "permission.replied" && properties.reply === "reject" && conversation)
+    if (
+      (type === "question.rejected" || (type === "permission.replied" && properties.reply === "reject")) &&
+      conversation
+    )
       conversation.ending = { state: "interrupted" };
-    if (type === "permission.asked") await hook(id, { moment: "aside", state: "asking" });
-    if (type === "permission.replied") await hook(id, { moment: "aside", state: "answered" });
+    if (type === "permission.asked") await hook(id, { moment: "aside", state: "asking", asked: askedIn(properties) });
+    if (type === "question.asked")
+      await hook(id, { moment: "aside", state: "asking", asked: properties.questions?.[0]?.question });
+    if (/^(permission\.replied|question\.(replied|rejected))$/.test(type))
+      await hook(id, { moment: "aside", state: "answered" });
     if (type === "session.compacted" && conversation) conversation.isBriefed = false;
     if (conversation && type === "session.status" && properties.status?.type !== "idle") {
       clearTimeout(conversation.startTimer);
@@ -91,12 +105,12 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
   }
 
   async function endTurn(id: string, conversation: Conversation): Promise<void> {
-    const { ending } = conversation;
+    const { ending, lastWords } = conversation;
     clearTimeout(conversation.startTimer);
-    Object.assign(conversation, { isBusy: false, ending: undefined });
+    Object.assign(conversation, { isBusy: false, ending: undefined, lastWords: undefined });
     const { continue_with } = await hook(
       id,
-      ending ? { moment: "aside", ...ending } : { moment: "turn_end", state: "idle" },
+      ending ? { moment: "aside", ...ending } : { moment: "turn_end", state: "idle", last_words: lastWords },
     );
     if (continue_with) await prompt(id, continue_with);
   }
@@ -131,6 +145,7 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
         moment: conversation.isBriefed ? "boundary" : "start",
         state: "busy",
         succeeds,
+        woken: parts.some(({ text }: Payload) => text?.startsWith("Postbook: ")),
       });
       conversation.isBriefed = true;
       if (!headless && !wasBusy) expectTurn(id, conversation);
@@ -165,8 +180,9 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
     },
 
     // `opencode run` exits before it answers a prompt that is sent once it is idle.
-    "experimental.text.complete": async ({ sessionID: id }) => {
+    "experimental.text.complete": async ({ sessionID: id }, { text }) => {
       goOn(id);
+      Object.assign(conversations.get(id) ?? {}, { lastWords: text });
       const { continue_with } = headless ? await hook(id, { moment: "turn_end" }) : {};
       if (continue_with) await prompt(id, continue_with, true).catch(() => {});
     },

@@ -6,6 +6,7 @@ import { setup } from "./setup.js";
 export const engine: Engine = {
   command: "pi",
   variables: ["PI_CODING_AGENT_DIR"],
+  resume: (conversation) => ["--session", conversation],
 
   prepare(spec) {
     const extension = writeOwn(spec, "postbook.js", installedText(setup, spec, "postbook.js"));

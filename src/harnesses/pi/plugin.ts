@@ -25,8 +25,17 @@ export default function postbook(pi: Payload): void {
   let stops: (() => void)[] = [];
   const warnings = new Map<string, string>();
   const note = (content: string): object => ({ customType: "postbook", content, display: true });
+  let woken = false;
   const startTurn = (notice: string): void =>
     pi.sendMessage(note(notice), { triggerTurn: true, deliverAs: "followUp" });
+  const wake = (notice: string): void => {
+    woken = true;
+    startTurn(notice);
+  };
+  const shown = (context: Payload, answer: HookAnswer): HookAnswer => {
+    if (answer.for_person && context.hasUI) context.ui.notify(answer.for_person, "info");
+    return answer;
+  };
   const where = ({ sessionManager, cwd, hasUI }: Payload): PluginSession => ({
     session_id: sessionManager.getSessionId(),
     cwd,
@@ -34,7 +43,7 @@ export default function postbook(pi: Payload): void {
     headless: !hasUI,
   });
   const hook = (context: Payload, told: Omit<PluginPayload, keyof PluginSession>): Promise<HookAnswer> =>
-    askHook("pi", { ...where(context), ...told });
+    askHook("pi", { ...where(context), ...told }).then((answer) => shown(context, answer));
   const on = (name: string, handler: (event: Payload, context: Payload) => Promise<unknown>): void =>
     pi.on(name, handler);
 
@@ -53,7 +62,7 @@ export default function postbook(pi: Payload): void {
       await offerTools(pi, server).catch(() => {});
     }
     // A turn that was woken any sooner would lack the tools.
-    if (context.hasUI) stops.push(startWaker("pi", where(context), startTurn));
+    if (context.hasUI) stops.push(startWaker("pi", where(context), wake));
   });
   on("session_compact", (_event, context) => brief(context));
   on("session_shutdown", async ({ reason }, context) => {
@@ -67,7 +76,10 @@ export default function postbook(pi: Payload): void {
     return answer.context ? { message: note(answer.context) } : undefined;
   });
   // Older versions fire nothing else for a turn that the extension has started.
-  on("agent_start", async (_event, context) => void (await hook(context, { moment: "aside", state: "busy" })));
+  on("agent_start", async (_event, context) => {
+    await hook(context, { moment: "aside", state: "busy", woken });
+    woken = false;
+  });
 
   on("tool_call", async ({ toolName, toolCallId, input }, context) => {
     const answer =
@@ -85,16 +97,18 @@ export default function postbook(pi: Payload): void {
     return text ? { content: [...content, { type: "text", text }] } : undefined;
   });
 
-  on("turn_end", async ({ message: { stopReason, errorMessage } }, context) => {
+  on("turn_end", async ({ message: { stopReason, errorMessage, content } }, context) => {
     if (stopReason === "toolUse") return;
     const state = stopReason === "aborted" ? "interrupted" : stopReason === "error" ? "failed" : "idle";
     // Older versions would end the run while an asynchronous hook was still being asked.
-    const { continue_with } = askHookNow("pi", {
+    const answer = askHookNow("pi", {
       ...where(context),
       moment: stopReason === "stop" ? "turn_end" : "aside",
       state,
+      last_words: content?.findLast?.(({ type }: Payload) => type === "text")?.text,
       ...(state === "failed" && { error: { message: errorMessage } }),
     });
+    const { continue_with } = shown(context, answer);
     if (continue_with) startTurn(continue_with);
   });
 }

@@ -4,9 +4,19 @@ import { DIRECTOR } from "../../events/catalog.js";
 import { type LoggedEvent, ofType } from "../../events/event.js";
 import { recordFault } from "../../machine/faults.js";
 import { desktopCommand } from "../../machine/notification.js";
+import { isWork } from "../../projections/threads.js";
 import { loadSettings } from "../../settings.js";
 import { type MessageHeader, summaryOf } from "../mail/message-view.js";
 import type { TaskContext } from "../operation.js";
+import type { Need } from "./need.js";
+
+/** What `notify.command` gets. A need that is about no message has no id, position or thread. */
+export type Alert = Omit<MessageHeader, "id" | "seq" | "thread"> & {
+  id: string | null;
+  seq: number | null;
+  thread: string | null;
+  need: Need["kind"];
+};
 
 /** A machine that catches up on a shared log does not announce its history. */
 const STILL_NEWS_MILLISECONDS = 5 * 60 * 1000;
@@ -24,12 +34,14 @@ export async function alertDirector(
   );
   for (const message of asking) {
     await query((context) => summaryOf(message, context))
-      .then((header) => notify(header, home))
+      .then((header) =>
+        notify({ ...header, need: message.data.need?.kind ?? (isWork(header) ? "question" : "mail") }, home),
+      )
       .catch((error) => recordFault("notification", error, home));
   }
 }
 
-function notify(header: MessageHeader, home: string): void {
+export function notify(header: Alert, home: string): void {
   const { "notify.command": own, "notify.desktop": isWanted } = loadSettings(home).settings;
   if (!own && !isWanted) return;
   const title = `Postbook: ${header.type} from ${header.from}`;

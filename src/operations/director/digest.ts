@@ -1,14 +1,29 @@
 import { type LoggedEvent, ofType } from "../../events/event.js";
+import { isoTime } from "../../machine/clock.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
 import { type AgentView, agentView, presenceOf } from "../agents/agent-view.js";
 import type { QueryContext } from "../context.js";
 import { groupBy } from "../group-by.js";
 import { messageAt } from "../mail/message.js";
 import { summaryOf } from "../mail/message-view.js";
+import { type PendingView, pendingView } from "../mail/pending-view.js";
+import type { Dependencies } from "../owed/dependencies.js";
 import { filterInSteps, mapInSteps, type Steps } from "../steps.js";
 
 const LISTED_OUTCOMES = 5;
+const LISTED_WORK = 3;
+
+/** What an agent is doing, whether or not it has said so. */
+export interface AgentAtWork extends AgentView {
+  activity_since: string | null;
+  /** The oldest of the open requests and handoffs that it owes. */
+  work: PendingView[];
+  work_omitted: number;
+  /** While it is idle: the agents, keys and tasks that it waits for. */
+  waiting_for: string[];
+}
 
 export interface Outcome {
   id: string;
@@ -21,7 +36,7 @@ export interface Outcome {
 export interface Digest {
   repo: string | null;
   /** Those who are online, or have been active in this time. */
-  agents: AgentView[];
+  agents: AgentAtWork[];
   messages: number;
   /** The latest requests and handoffs that have moved on, oldest first. */
   outcomes: Outcome[];
@@ -48,7 +63,12 @@ function withoutOrderedDeaths(events: LoggedEvent[]): LoggedEvent[] {
   });
 }
 
-export function* digestsOf(events: LoggedEvent[], everyone: roster.Agent[], context: QueryContext): Steps<Digest[]> {
+export function* digestsOf(
+  events: LoggedEvent[],
+  everyone: roster.Agent[],
+  dependencies: Dependencies,
+  context: QueryContext,
+): Steps<Digest[]> {
   const byAgent = groupBy(withoutOrderedDeaths(events), subjectOf);
   const agents = yield* filterInSteps(
     everyone,
@@ -59,12 +79,31 @@ export function* digestsOf(events: LoggedEvent[], everyone: roster.Agent[], cont
     const own = members.flatMap(({ id }) => byAgent.get(id) ?? []).sort((left, right) => left.seq - right.seq);
     digests.push({
       repo: repositories.nameOf(context.tables, repository),
-      agents: yield* mapInSteps(members, ({ id }) => agentView(id, context)),
+      agents: yield* mapInSteps(
+        members,
+        ({ id }) => atWork(id, dependencies, context),
+        () => LISTED_WORK,
+      ),
       ...tally(own, context),
     });
     yield;
   }
   return digests.sort((left, right) => ((left.repo ?? "") < (right.repo ?? "") ? -1 : 1));
+}
+
+function atWork(id: string, dependencies: Dependencies, context: QueryContext): AgentAtWork {
+  const { tables, presence } = context;
+  const view = agentView(id, context);
+  const since = view.activity && presence.activityOf(sessions.openOf(tables, id).at(-1)?.id ?? "").since;
+  const owed = dependencies.debtsOf(id).flatMap(({ work }) => work ?? []);
+  const waits = view.activity === "idle" ? dependencies.waitsOf(id) : [];
+  return {
+    ...view,
+    activity_since: since ? isoTime(since) : null,
+    work: owed.slice(0, LISTED_WORK).map((work) => pendingView(work, context)),
+    work_omitted: Math.max(0, owed.length - LISTED_WORK),
+    waiting_for: [...new Set(waits.map(({ on, what = "" }) => (on ? roster.nameOf(tables, on) : what)))],
+  };
 }
 
 function tally(events: LoggedEvent[], context: QueryContext): Omit<Digest, "repo" | "agents"> {

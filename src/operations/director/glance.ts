@@ -1,5 +1,6 @@
 import { DIRECTOR } from "../../events/catalog.js";
 import * as inbox from "../../projections/inbox.js";
+import * as needs from "../../projections/needs.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
@@ -9,7 +10,7 @@ import { outdatedVersion } from "../wake/session-view.js";
 export interface Glance {
   agent: string | null;
   unread: number;
-  /** Unread mail, and questions that are read and not yet answered. */
+  /** Unread mail, and what is read and neither answered nor acknowledged. */
   for_director: number;
   /** The agents whose sessions still run another version. */
   to_restart: string[];
@@ -31,7 +32,8 @@ export const glance = query({
     return {
       agent: isAgent ? roster.nameOf(tables, actor.id) : null,
       unread: isAgent ? inbox.unreadCount(tables, actor.id) : 0,
-      for_director: inbox.unreadCount(tables, DIRECTOR) + threads.readAndOpenCount(tables, DIRECTOR),
+      for_director:
+        inbox.unreadCount(tables, DIRECTOR) + threads.readAndOpenCount(tables, DIRECTOR) + needs.openReadCount(tables),
       to_restart: [...new Set(outdated.map(({ agent }) => roster.nameOf(tables, agent)))],
     };
   },

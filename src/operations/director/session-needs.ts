@@ -1,14 +1,17 @@
 import * as inbox from "../../projections/inbox.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
-import * as sessions from "../../projections/sessions.js";
-import * as teams from "../../projections/teams.js";
-import * as threads from "../../projections/threads.js";
+import type * as sessions from "../../projections/sessions.js";
+import * as wakes from "../../projections/wakes.js";
 import type { QueryContext } from "../context.js";
-import { describeHolder } from "../sessions/binding.js";
+import type { Dependencies } from "../owed/dependencies.js";
 import { OBSTACLES, type Obstacle } from "../wake/obstacle-words.js";
-import type { SessionView } from "../wake/session-view.js";
-import type { Need } from "./need.js";
+import { outdatedVersion, type SessionView, sessionView } from "../wake/session-view.js";
+import { type Finding, NEVER } from "./need.js";
+
+const START_MILLISECONDS = 30_000;
+/** Whoever sits at that terminal needs no notification of what is before their eyes. */
+const AT_THE_KEYS_SECONDS = 60;
 
 /** The obstacles that only a person can remove, with what that takes. */
 export const REMEDIES: Partial<Record<Obstacle, (name: string) => string>> = {
@@ -21,72 +24,67 @@ export const REMEDIES: Partial<Record<Obstacle, (name: string) => string>> = {
   no_terminal: () => "resume that conversation, or have a new one call whoami with this name",
 };
 
-function wayTo({ agent, harness, process, pane }: SessionView, task: string, { tables }: QueryContext): string {
-  if (launches.liveOf(tables, roster.idOf(tables, agent) ?? "")) return `postbook attach ${agent}`;
-  return pane ? `tmux switch-client -t ${pane.id}` : `${task} in ${harness}${process ? ` (pid ${process.pid})` : ""}`;
-}
-
-export function atPrompt(session: SessionView, context: QueryContext): Need {
-  const { agent, since } = session;
-  return { kind: "asking", agent, text: OBSTACLES.at_prompt, since, command: wayTo(session, "answer it", context) };
-}
-
-export function wakeTrouble(session: SessionView, work: threads.Work[], context: QueryContext): Need[] {
-  const { agent, outdated, harness } = session;
-  const restart: Need = {
-    kind: "restart",
-    agent,
-    text: `still runs Postbook ${outdated}`,
-    since: null,
-    command: `restart or resume its ${harness} session`,
-  };
-  const standstill = stoppedTurn(session, work, context) ?? heldWake(session);
-  return [...(standstill ? [standstill] : []), ...(outdated ? [restart] : [])];
-}
-
-function stoppedTurn(session: SessionView, work: threads.Work[], context: QueryContext): Need | undefined {
-  const { agent, activity, since, error, waker, owed_seq, retry_at } = session;
-  const id = roster.idOf(context.tables, agent) ?? "";
-  const prompt = wayTo(session, "prompt it", context);
-  if (activity === "failed") {
-    const isRetried = retry_at !== null && owed_seq !== null && waker !== null;
-    const text = `${isRetried ? "is to be tried again after" : "has stopped at"} an error: ${error}`;
-    return { kind: "failed", agent, text, since, command: waker ? `postbook wake now ${agent}` : prompt };
+/** What keeps a session from its next turn, if only a person can remove it. */
+export function standstill(
+  session: sessions.Session,
+  dependencies: Dependencies,
+  context: QueryContext,
+): Finding | undefined {
+  const view = sessionView(session, context);
+  const { agent, activity, since } = view;
+  const atTerminal = { agent, since, command: `postbook go ${agent}`, quietSeconds: AT_THE_KEYS_SECONDS };
+  if (activity === "asking") {
+    const { asked } = context.presence.activityOf(session.id);
+    return { kind: "asking", ...atTerminal, text: OBSTACLES.at_prompt, ...(asked && { subject: asked }) };
   }
-  if (activity !== "interrupted") return undefined;
-  const hasMail = !!inbox.newsSince(context.tables, id, 0)?.due;
-  if (!hasMail && !work.some(({ recipient }) => recipient === id)) return undefined;
-  const text = `was interrupted, and ${hasMail ? "mail" : "work"} waits for it`;
-  return { kind: "interrupted", agent, text, since, command: prompt };
+  if (activity === "failed") return failed(session, view, context);
+  if (activity !== "interrupted") return heldWake(session, view, context);
+  const hasMail = !!inbox.newsSince(context.tables, session.agent, 0)?.due;
+  if (!hasMail && dependencies.debtsOf(session.agent).length === 0) return undefined;
+  return { kind: "interrupted", ...atTerminal, text: `was interrupted, and ${hasMail ? "mail" : "work"} waits for it` };
 }
 
-function heldWake({ agent, failure, obstacle, owed_seq }: SessionView): Need | undefined {
-  const need = { agent, since: null };
-  if (failure)
-    return {
-      ...need,
-      kind: "wake_failed",
-      text: `could not be woken: ${failure}`,
-      command: `postbook wake now ${agent}`,
-    };
-  const command = obstacle && owed_seq !== null && REMEDIES[obstacle]?.(agent);
+function failed(session: sessions.Session, view: SessionView, { tables }: QueryContext): Finding {
+  const { agent, since, error, waker, owed_seq, retry_at } = view;
+  const isRetried = retry_at !== null && owed_seq !== null && waker !== null;
+  const cursor = wakes.cursorOf(tables, session.agent);
+  const isReported = isRetried || (cursor.state === "lost" && cursor.session === session.id);
+  return {
+    kind: "failed",
+    agent,
+    text: isRetried ? "is to be tried again after an error" : "has stopped at an error",
+    ...(error && { subject: error }),
+    since,
+    command: waker ? `postbook wake now ${agent}` : `postbook go ${agent}`,
+    // Each retry fails anew, and is still the same trouble.
+    cause: isRetried ? inbox.oldestUnreadSeq(tables, session.agent) : since,
+    quietSeconds: isReported ? NEVER : 0,
+  };
+}
+
+function heldWake(session: sessions.Session, view: SessionView, { tables }: QueryContext): Finding | undefined {
+  const { agent, failure, obstacle, owed_seq } = view;
+  const command = failure ? `postbook wake now ${agent}` : obstacle && owed_seq !== null && REMEDIES[obstacle]?.(agent);
   if (!command) return undefined;
-  if (obstacle === "budget") return { ...need, kind: "budget", text: OBSTACLES.budget, command };
-  return { ...need, kind: "wake_failed", text: `has mail, but ${OBSTACLES[obstacle]}`, command };
+  const cause = [session.id, failure ?? obstacle, inbox.oldestUnreadSeq(tables, session.agent)];
+  const need = { agent, since: null, command, cause };
+  if (failure) return { kind: "wake_failed", ...need, text: `could not be woken: ${failure}`, quietSeconds: NEVER };
+  if (obstacle === "budget") return { kind: "budget", ...need, text: OBSTACLES.budget, quietSeconds: NEVER };
+  return { kind: "wake_failed", ...need, text: `has mail, but ${OBSTACLES[obstacle as Obstacle]}` };
 }
 
-/** Sessions that lack the slot they were started for, or that have met under one name. */
-export function nameTrouble({ tables }: QueryContext): Need[] {
-  return sessions.allOpen(tables).flatMap(({ id, agent: own, denied, is_beside, started_at: since }): Need[] => {
-    const agent = roster.nameOf(tables, own);
-    const holders = sessions.openOf(tables, own);
-    if (holders.length > 1 && is_beside && holders.findLast((holder) => holder.is_beside)?.id === id) {
-      const text = `is the name of ${holders.length} sessions that have each worked under it: ${holders.map(describeHolder).join("; ")}`;
-      return [{ kind: "conflict", agent, text, since, command: "end one, or have it call whoami with a new name" }];
-    }
-    if (!denied || !teams.slotOf(tables, denied) || sessions.openOf(tables, denied).length > 0) return [];
-    const slot = roster.nameOf(tables, denied);
-    const command = `postbook team bind ${slot} ${holders.length > 1 ? threads.shortId(id) : agent}`;
-    return [{ kind: "slot", agent, text: `was started as ${slot}, a slot that only you can give`, since, command }];
-  });
+/** A harness that asks for a login or for trust in a folder does so before any hook runs. */
+export function stuckAtStart(id: string, { tables, now }: QueryContext): Finding[] {
+  const { process, is_ready, has_task, conversation, requested_at: since = "" } = launches.liveOf(tables, id) ?? {};
+  if (!process || is_ready || !(has_task || conversation) || now - Date.parse(since) < START_MILLISECONDS) return [];
+  const agent = roster.nameOf(tables, id);
+  const text = "has not begun, and may be asking something";
+  return [{ kind: "asking", agent, text, since, command: `postbook go ${agent}` }];
+}
+
+export function outdated({ id, agent: own, harness }: sessions.Session, context: QueryContext): Finding[] {
+  const version = outdatedVersion(id, context);
+  if (!version) return [];
+  const [agent, command] = [roster.nameOf(context.tables, own), `restart or resume its ${harness} session`];
+  return [{ kind: "restart", agent, text: `still runs Postbook ${version}`, since: null, command, cause: id }];
 }

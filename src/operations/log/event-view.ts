@@ -49,6 +49,8 @@ export function maySee(event: LoggedEvent, context: Context): boolean {
   if (event.type === "sealed.received") return false;
   // It may be anybody's mail.
   if (event.type === "log.passed_over") return false;
+  // Last words reach the asker in a notice, and no other agent.
+  if (event.type === "turn.ended") return false;
   if (event.actor === context.actor.id) return true;
   if (event.type.startsWith("account.")) return false;
   const seqs = event.type === "content.redacted" ? [] : messageSeqsOf(event);

@@ -3,6 +3,7 @@ import type { Draft, LoggedEvent } from "../../events/event.js";
 import { isErased, type StoredContent } from "../../events/log.js";
 import { LIMITS } from "../../limits.js";
 import * as arrivals from "../../projections/arrivals.js";
+import * as owed from "../../projections/owed.js";
 import { filesHolding } from "../../store/leftovers.js";
 import { scrub } from "../../store/scrub.js";
 import type { Context } from "../context.js";
@@ -55,7 +56,12 @@ export const redact = command({
       );
     }
     if (isErased(context.log.storedContent(event.seq) as StoredContent)) return [];
-    const seqs = [...fingerprintFor(event, context), ...sealedTwinOf(event, context), event.seq];
+    const seqs = [
+      ...fingerprintFor(event, context),
+      ...sealedTwinOf(event, context),
+      ...sameLastWords(event, context),
+      event.seq,
+    ];
     return [{ type: "content.redacted", data: { seqs }, content: { reason } }];
   },
 
@@ -77,4 +83,10 @@ function sealedTwinOf(event: LoggedEvent, { tables }: Context): number[] {
   const twin =
     event.type === "message.sent" ? event.data.sealed?.received_seq : arrivals.messageSeqOf(tables, event.seq);
   return twin ? [twin] : [];
+}
+
+/** Last words are logged at the end of their turn, and again in each notice that quotes them. */
+function sameLastWords(event: LoggedEvent, { tables }: Context): number[] {
+  const source = event.type === "message.sent" ? event.data.stalled?.words_seq : event.seq;
+  return source ? [source, ...owed.noticesQuoting(tables, source)].filter((seq) => seq !== event.seq) : [];
 }

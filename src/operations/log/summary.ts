@@ -66,6 +66,9 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "session.bound": ({ data }, context) =>
     `session ${shortId(data.session)} acts as ${name(data.agent, context)}${data.has_yielded ? `, and yields ${name(data.from, context)}` : ""}`,
   "session.ended": ({ data }, context) => `${name(data.agent, context)}: ${data.reason}`,
+  "turn.ended": ({ seq, data }, context) =>
+    `${name(data.agent, context)}: ${headline(context.log.content(seq)?.last_words ?? ERASED)}`,
+  "need.dismissed": ({ data }) => `${data.kind} ${data.key}`,
   "token.issued": ({ data }, context) => `for ${name(data.agent, context)}`,
   "token.revoked": ({ data }, context) => `of ${name(data.agent, context)}`,
   "message.sent": (message, context) => {
@@ -75,7 +78,8 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   },
   "message.read": ({ data }, context) =>
     `${messageIds(data.message_seqs, context)}${data.reader ? `, read by ${name(data.reader, context)}` : ""}`,
-  "message.acknowledged": ({ data }, context) => messageIds(data.message_seqs, context),
+  "message.acknowledged": ({ data }, context) =>
+    `${messageIds(data.message_seqs, context)}${data.is_withdrawn ? ", withdrawn by Postbook" : ""}`,
   "work.advanced": ({ data }, context) =>
     `${messageIds([data.message_seq], context)} is ${data.status} (${name(data.recipient, context)})`,
   "reservation.granted": ({ data }, context) =>
@@ -93,7 +97,7 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "board.watched": boardWatch,
   "board.unwatched": boardWatch,
   "wake.mentioned": ({ data }) => `mail up to event ${data.upto_seq}`,
-  "wake.leased": ({ data }) => `by ${data.path}, attempt ${data.attempt}`,
+  "wake.leased": ({ data }) => `by ${data.path}, ${data.reminded_seqs ? "a reminder" : `attempt ${data.attempt}`}`,
   "wake.delivered": ({ data }) => (data.is_stored ? "stored by the harness" : "handed to the harness"),
   "wake.confirmed": ({ data }) => `mail up to event ${data.upto_seq}${data.is_seen ? ", some of it left unread" : ""}`,
   "wake.failed": ({ data }) => `${data.cause}; ${data.is_final ? "given up" : "still owed"}`,

@@ -1,12 +1,18 @@
-import { type Notice, SYSTEM } from "../../events/catalog.js";
+import { type MessageSent, type Notice, SYSTEM } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 
-/** Mail from Postbook itself. It may name paths and keys, but never quotes prose, which has to stay erasable. */
-export function notice(kind: Notice, recipients: string[], subject: string, body: string): Draft {
+/** Mail from Postbook itself. It may name paths and keys. Prose has to stay erasable, so only `stalled` quotes any. */
+export function notice(
+  kind: Notice,
+  recipients: string[],
+  subject: string,
+  body: string,
+  about?: Pick<MessageSent, "need" | "stalled">,
+): Draft {
   return {
     type: "message.sent",
     by: SYSTEM,
-    data: { type: "note", sender_kind: "system", recipients, priority: 0, notice: kind },
+    data: { type: "note", sender_kind: "system", recipients, priority: 0, notice: kind, ...about },
     content: { subject, body },
   };
 }

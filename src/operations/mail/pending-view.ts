@@ -1,7 +1,7 @@
 import type { WorkStatus } from "../../events/catalog.js";
 import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
-import type { Context } from "../context.js";
+import type { Context, LiveContext } from "../context.js";
 import { bodyOf, headline, subjectOf } from "./body.js";
 import { messageAt } from "./message.js";
 import { isStale } from "./receipt-view.js";
@@ -16,10 +16,12 @@ export interface PendingView {
   stale: boolean;
   subject: string;
   sent_at: string;
+  /** Its sender is blocked in a `wait` for it. */
+  sender_waiting?: true;
 }
 
-export function pendingView(work: threads.Work, context: Context): PendingView {
-  const { tables, log, now } = context;
+export function pendingView(work: threads.Work, context: LiveContext): PendingView {
+  const { tables, log, now, presence } = context;
   const content = log.content(work.message_seq);
   return {
     id: messageAt(work.message_seq, context).id,
@@ -30,6 +32,7 @@ export function pendingView(work: threads.Work, context: Context): PendingView {
     stale: isStale(work.status, work.sent_at, now),
     subject: subjectOf(content) ?? headline(bodyOf(content)),
     sent_at: work.sent_at,
+    ...(presence.awaitedWork(work.sender).includes(work.message_seq) && { sender_waiting: true }),
   };
 }
 

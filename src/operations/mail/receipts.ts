@@ -1,13 +1,14 @@
-import type { WorkStatus } from "../../events/catalog.js";
+import { DIRECTOR, type WorkStatus } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
+import { reportsNeed } from "../../projections/needs.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
 import type { Context, DecisionContext } from "../context.js";
 import { internal } from "../operation.js";
 import { TERMINAL } from "../sessions/seat.js";
-import type { Message } from "./message.js";
+import { type Message, messageAt } from "./message.js";
 
 export function advance({ message_seq, recipient }: threads.Work, status: WorkStatus, answerId?: string): Draft {
   return { type: "work.advanced", data: { message_seq, recipient, status, ...(answerId && { answer_id: answerId }) } };
@@ -21,8 +22,16 @@ export const markRead = internal("mark_read", (seqs: number[], context): Draft[]
   const message_seqs = unreadAmong(seqs, context);
   if (message_seqs.length === 0) return [];
   const reader = otherReader(context);
-  return [{ type: "message.read", data: { message_seqs, ...(reader && { reader }) } }];
+  const open_seqs = context.actor.id === DIRECTOR ? message_seqs.filter((seq) => staysNeed(seq, context)) : [];
+  const data = { message_seqs, ...(reader && { reader }), ...(open_seqs.length > 0 && { open_seqs }) };
+  return [{ type: "message.read", data }];
 });
+
+/** Work, and the cause of a notice, are needs in their own right. */
+function staysNeed(seq: number, context: Context): boolean {
+  const { data } = messageAt(seq, context);
+  return !threads.isWork(data) && !reportsNeed(data);
+}
 
 /** With `as`, a session may read the mail of an agent that is offline. */
 function otherReader({ tables, actor, session, fixedName }: DecisionContext): string | undefined {

@@ -29,8 +29,8 @@ export interface Sent {
   duplicate: boolean;
   /** `obstacle` says why mail that is due a wake is only `waiting`. */
   recipients: { name: string; delivery: Delivery; obstacle?: Obstacle; last_seen?: string; problem?: string }[];
-  /** The request or handoff that this message follows, as it stands now. */
-  work?: { id: string; status: WorkStatus };
+  /** The request or handoff that this message follows, as it stands now. `hint` says that the sender still owes it. */
+  work?: { id: string; status: WorkStatus; hint?: string };
   /** Mail in this thread that the sender has not read: the two may have crossed. */
   unread_in_thread?: number;
   unread: number;
@@ -101,5 +101,7 @@ function workFollowed(events: LoggedEvent[], context: Context): Sent["work"] {
   if (seq === undefined) return undefined;
   const message = messageAt(seq, context);
   const status = workStatusFor(message, advanced?.recipient ?? context.actor.id, context);
-  return status && { id: message.id, status };
+  if (!status) return undefined;
+  const hint = `This ${message.data.type} stays open. When it is finished, reply with the outcome done.`;
+  return { id: message.id, status, ...(threads.isOpen({ status }) && { hint }) };
 }

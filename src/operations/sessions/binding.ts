@@ -6,6 +6,7 @@ import * as sessions from "../../projections/sessions.js";
 import type { Presence } from "../../store/activity.js";
 import { moveHere } from "../agents/placement.js";
 import type { Context, DecisionContext, SessionDescription } from "../context.js";
+import { vouchedOrigin } from "./origin.js";
 
 /** The agent that a session is to have, with the events that make it or make way for it. */
 export interface Choice {
@@ -54,7 +55,7 @@ export function bind(
         harness,
         key,
         ...(process && { process }),
-        ...(conversation && { conversation }),
+        ...(conversation && { conversation, ...vouchedOrigin(conversation, context) }),
         ...(terminal && { terminal }),
         ...(isShared && succeeds && !terminal && { follows_clear: true }),
         ...arrival,

@@ -57,5 +57,6 @@ function tellOfSharing(agent: string, working: sessions.Session[], { tables }: C
     working.every(({ is_hooked }) => is_hooked) ? [DIRECTOR] : [DIRECTOR, agent],
     `Two sessions act as ${name}`,
     `A conversation of ${name} was resumed while another session (${working.map(describeHolder).join("; ")}) was working under that name. They now share its mail and reservations. End one, or have it call whoami with a new name.`,
+    { need: { kind: "conflict", agent } },
   );
 }

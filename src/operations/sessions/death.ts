@@ -1,4 +1,4 @@
-import { DIRECTOR } from "../../events/catalog.js";
+import { DIRECTOR, type MessageSent } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { someOf } from "../../phrases.js";
 import * as roster from "../../projections/roster.js";
@@ -27,12 +27,13 @@ function tellDependants(agent: string, context: Context): Draft[] {
   const owed = threads.openWork(context.tables, agent, -1).filter(({ recipient }) => recipient === agent);
   if (owed.length === 0) return [];
   const name = roster.nameOf(context.tables, agent);
-  const tell = (whom: string, work: threads.Work[], advice: string): Draft =>
+  const tell = (whom: string, work: threads.Work[], advice: string, need?: MessageSent["need"]): Draft =>
     notice(
       "crash",
       [whom],
       `${name} has stopped with open work`,
       `The session of ${name} has died. Still open: ${someOf(work, undefined, (item) => describeWork(item, context))}. ${advice}`,
+      need && { need },
     );
   const senders = [...new Set(owed.map(({ sender }) => sender))].filter(
     (sender) => sender !== DIRECTOR && sender !== agent && !isSealed(sender),
@@ -45,6 +46,11 @@ function tellDependants(agent: string, context: Context): Draft[] {
         "The director is told. Do other work meanwhile, or cancel it and ask someone else.",
       ),
     ),
-    tell(DIRECTOR, owed, `Restart it in the same place, or run \`postbook reassign ${name} OTHER\`.`),
+    tell(
+      DIRECTOR,
+      owed,
+      `Run \`postbook resume ${name}\`, restart it in the same place, or run \`postbook reassign ${name} OTHER\`.`,
+      { kind: "orphaned", agent },
+    ),
   ];
 }

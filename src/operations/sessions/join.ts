@@ -30,6 +30,8 @@ export const join = internal("join", (_input: undefined, context): Draft[] => {
   function choose(): Choice {
     // A slot stays with the conversation that the director gave it to, whatever the environment says.
     if (former && teams.slotOf(tables, former.id)) return former;
+    // A conversation that comes back under its own name makes a session that only guessed at it give way.
+    if (former && former.id === named && !former.arrival) return former;
     if (asked !== undefined) return ensureAgent(asked, context);
     if (denied) return { ...(former ?? blankAgent(session, context)), arrival: { ...former?.arrival, denied } };
     return former ?? (session.isResumed ? undefined : inherit(session, context)) ?? blankAgent(session, context);

@@ -4,50 +4,57 @@ import { type Draft, ofType } from "../../events/event.js";
 import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
 import { requireAgent } from "../agents/names.js";
-import type { Context } from "../context.js";
+import type { LiveContext } from "../context.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
+import { resumableOf } from "../sessions/resumable.js";
 import { requireTeam } from "../teams/team.js";
 import { isRunning, placeOfSlot, requestLaunch } from "./request-launch.js";
+import { requestResume } from "./resume.js";
 
 export interface PlannedSlot {
   name: string;
   engine: EngineName | null;
   folder: string | null;
-  action: "launch" | "running" | "lacks an engine" | "lacks a folder";
+  action: "launch" | "resume" | "running" | "lacks an engine" | "lacks a folder";
 }
 
-function planFor(slot: teams.Slot, context: Context, launched: string[] = []): PlannedSlot {
+function planFor(slot: teams.Slot, resumes: boolean, context: LiveContext, launched: string[] = []): PlannedSlot {
+  const name = roster.nameOf(context.tables, slot.agent);
   const engine = ENGINES.find((known) => known === slot.harness) ?? null;
   const wasRunning = !launched.includes(slot.agent) && isRunning(slot.agent, context);
+  const last = resumes && !wasRunning ? resumableOf(slot.agent, context) : undefined;
+  if (last?.isVouched) return { name, engine: last.engine, folder: last.folder, action: "resume" };
   const action = wasRunning ? "running" : !engine ? "lacks an engine" : slot.folder ? "launch" : "lacks a folder";
-  return { name: roster.nameOf(context.tables, slot.agent), engine, folder: slot.folder, action };
+  return { name, engine, folder: slot.folder, action };
 }
 
 export const launchTeam = command({
   name: "launch_team",
-  description: "Launch each of a team's slots that is not running. dry_run gives the plan alone.",
+  description:
+    "Launch each of a team's slots that is not running, with resume in its last conversation. dry_run gives the plan alone.",
   access: "anyone",
   openTo: ["actor"],
   isLocalOnly: true,
-  fields: { team: TEXT, dry_run: FLAG, skip_permissions: FLAG },
+  fields: { team: TEXT, dry_run: FLAG, skip_permissions: FLAG, resume: FLAG },
   required: ["team"],
   settles: true,
 
-  decide({ dry_run, skip_permissions = false, ...input }, context): Draft[] {
+  decide({ dry_run, skip_permissions = false, resume = false, ...input }, context): Draft[] {
     const { tables, actor } = context;
     const team = requireTeam(input.team, tables);
-    if (actor.kind !== "director" && (skip_permissions || !teams.mayLaunch(tables, team.id, actor.id))) {
+    if (actor.kind !== "director" && (skip_permissions || resume || !teams.mayLaunch(tables, team.id, actor.id))) {
       throw new PostbookError(
         "forbidden",
-        `The director has not allowed you to launch ${team.name}${skip_permissions ? " like that" : ""}.`,
+        `The director has not allowed you to launch ${team.name}${skip_permissions || resume ? " like that" : ""}.`,
         `Ask for \`postbook team allow ${team.name} NAME\`.`,
       );
     }
     return teams.slotsOf(tables, team.id).flatMap((slot) => {
-      const { engine, action } = planFor(slot, context);
-      const isDue = action === "launch" && !dry_run;
-      return isDue
+      const { engine, action } = planFor(slot, resume, context);
+      if (dry_run) return [];
+      if (action === "resume") return requestResume(slot.agent, skip_permissions, context);
+      return action === "launch"
         ? requestLaunch(
             { agent: slot.agent, engine, place: placeOfSlot(slot, context), skips_permissions: skip_permissions },
             context,
@@ -56,13 +63,13 @@ export const launchTeam = command({
     });
   },
 
-  result(events, { team, dry_run = false }, context): { dry_run: boolean; slots: PlannedSlot[] } {
+  result(events, { team, dry_run = false, resume = false }, context): { dry_run: boolean; slots: PlannedSlot[] } {
     const launched = ofType(events, "launch.requested").map(({ data }) => data.agent);
     return {
       dry_run,
       slots: teams
         .slotsOf(context.tables, requireTeam(team, context.tables).id)
-        .map((slot) => planFor(slot, context, launched))
+        .map((slot) => planFor(slot, resume, context, launched))
         .sort((left, right) => left.name.localeCompare(right.name)),
     };
   },

@@ -39,8 +39,11 @@ export function placeOfSlot({ agent, repository, folder }: Slot, context: Contex
   return rememberedPlace({ repository, worktree: folder as string, branch }, context);
 }
 
-export function isRunning(agent: string, { tables }: Context): boolean {
-  return launches.liveOf(tables, agent) !== undefined || sessions.openOf(tables, agent).length > 0;
+/** A session that only guessed at the name gives way to the agent's own conversation. */
+export function isRunning(agent: string, { tables }: Context, { countsGuesses = true } = {}): boolean {
+  return (
+    !!launches.liveOf(tables, agent) || sessions.openOf(tables, agent).some(({ guess }) => countsGuesses || !guess)
+  );
 }
 
 /** The log is how anyone asks the server for a process. The task follows the request as mail, so it is never lost or typed. */
@@ -59,7 +62,7 @@ export function requestLaunch(
       "Choose another name.",
     );
   }
-  if (isRunning(order.agent, context)) {
+  if (isRunning(order.agent, context, { countsGuesses: !order.conversation })) {
     throw new PostbookError(
       "name_taken",
       `${agent?.name} is running already.`,

@@ -1,25 +1,19 @@
 // What a server asks of the store, to make its processes match the log.
 import { LIMITS } from "../../limits.js";
-import { machineKey } from "../../machine/home.js";
 import type { ProcessIdentity } from "../../machine/processes.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
-import type { QueryContext } from "../context.js";
 import { task } from "../operation.js";
 import { type LaunchView, launchView } from "./launch-view.js";
 import { keyStatus } from "./results.js";
-import { ownOrder } from "./voucher.js";
+import { isOwnLaunch } from "./voucher.js";
 
 export interface LiveLaunch {
   launch: launches.Launch;
   view: LaunchView;
   /** This machine has asked for it, and nothing that it depends on is missing. */
   mayStart: boolean;
-}
-
-function isOwn({ seq }: launches.Launch, { log, home }: QueryContext): boolean {
-  return ownOrder(seq, log, machineKey(home)) !== undefined;
 }
 
 export const liveLaunches = task("live_launches", async (_input: undefined, { settle, query }) => {
@@ -32,7 +26,7 @@ export const liveLaunches = task("live_launches", async (_input: undefined, { se
       mayStart:
         !launch.process &&
         (launch.depends_on ?? []).every((key) => keyStatus(key, launch, context) === "written") &&
-        isOwn(launch, context),
+        isOwnLaunch(launch, context),
     })),
   }));
 });
@@ -44,7 +38,7 @@ export const survivors = task("survivors", async (_input: undefined, { catchUp, 
   return query((context): ProcessIdentity[] =>
     launches
       .recent(context.tables, LIMITS.pageItems)
-      .filter((launch) => launch.exit?.cause === "lost" && isOwn(launch, context))
+      .filter((launch) => launch.exit?.cause === "lost" && isOwnLaunch(launch, context))
       .flatMap(({ process }) => (process && context.presence.livenessOf(process) === "alive" ? process : [])),
   );
 });

@@ -1,8 +1,8 @@
 import type { LaunchRequested } from "../../events/catalog.js";
 import type { Draft, LoggedEvent } from "../../events/event.js";
-import { sha256 } from "../../events/hash.js";
+import { voucherFor } from "../../events/hash.js";
 import type { LogReader } from "../../events/log.js";
-import type { DecisionContext } from "../context.js";
+import type { DecisionContext, LiveContext } from "../context.js";
 
 /** All that a launch runs. */
 export interface Order {
@@ -11,7 +11,7 @@ export interface Order {
 }
 
 function voucherOf(id: string, { data, command }: Order, machineKey: string): string {
-  return sha256(JSON.stringify([id, data, command, machineKey])).slice(0, 32);
+  return voucherFor([id, data, command], machineKey);
 }
 
 /** Other machines write to a shared log too, and none of them may start a process on this one. */
@@ -28,4 +28,8 @@ export function ownOrder(seq: number, log: LogReader, machineKey: string): Order
   const { voucher, command: _mark, ...data } = stored;
   const order = { data, command: log.content(seq)?.command };
   return voucher === voucherOf(id, order, machineKey) ? order : undefined;
+}
+
+export function isOwnLaunch({ seq }: { seq: number }, { log, machineKey }: LiveContext): boolean {
+  return ownOrder(seq, log, machineKey()) !== undefined;
 }

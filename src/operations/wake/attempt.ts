@@ -8,6 +8,8 @@ import * as wakes from "../../projections/wakes.js";
 import type { Activity, Presence } from "../../store/activity.js";
 import type { Context, DecisionContext } from "../context.js";
 import { notice } from "../mail/notice.js";
+import { newlyAwaited } from "../owed/awaited.js";
+import { leaseReminder } from "../owed/reminder.js";
 import { allows, awaitsPrompt } from "./obstacles.js";
 import { fail, retryTime, takeBack } from "./outcomes.js";
 
@@ -56,7 +58,8 @@ export function leaseWake({ path, budget, obstacle }: Attempt, context: Decision
   const { tables, actor, presence, now } = context;
   const session = sessions.byId(tables, actor.session);
   const owed = owedTo(actor.id, context);
-  if (!session || !owed) return [];
+  if (!session) return [];
+  if (!owed) return obstacle ? [] : leaseReminder(session, path, context);
   const cursor = wakes.cursorOf(tables, actor.id);
   const lost = isTurnLost(cursor, context) ? takeBack("its turn fell silent", context) : [];
   if (lost.length > 0) return lost;
@@ -84,7 +87,8 @@ export function leaseWake({ path, budget, obstacle }: Attempt, context: Decision
   const isSpent = !is_free && wakes.spentInLastHour(tables, actor.id, now) >= budget;
   const cause = hindrance(session, path, cursor, context) ?? (isSpent ? "budget" : obstacle);
   if (cause) return isKnown(cause, cursor, context) ? [] : defer(cause, budget, cursor, context);
-  return [{ type: "wake.leased", data: { agent: actor.id, upto_seq: owed.upto_seq, path, attempt, is_free } }];
+  const data = { agent: actor.id, upto_seq: owed.upto_seq, path, attempt, is_free, ...newlyAwaited(context) };
+  return [{ type: "wake.leased", data }];
 }
 
 function giveUpOn(state: keyof typeof PATIENCE_SECONDS, cursor: wakes.Cursor, context: DecisionContext): Draft[] {
@@ -126,5 +130,6 @@ function defer(cause: Deferral, budget: number, { spent_at }: wakes.Cursor, { ta
   if (cause !== "budget" || Math.abs(now - Date.parse(spent_at ?? "")) < wakes.HOUR_MILLISECONDS) return [deferred];
   const name = roster.nameOf(tables, actor.id);
   const body = `${name} has been woken ${budget} times in an hour, so further wakes wait. If two agents are going in circles, see \`postbook log --agent ${name}\`; if not, raise \`postbook config wake.budget\`.`;
-  return [deferred, notice("wake", [DIRECTOR], `${name} has spent its wake budget`, body)];
+  const need = { kind: "budget", agent: actor.id } as const;
+  return [deferred, notice("wake", [DIRECTOR], `${name} has spent its wake budget`, body, { need })];
 }

@@ -9,13 +9,16 @@ import { standingWith } from "../agents/placement.js";
 import type { DecisionContext } from "../context.js";
 import { FLAG } from "../input/fields.js";
 import { command } from "../operation.js";
+import { newlyAwaited } from "../owed/awaited.js";
+import { wantsLastWords } from "../owed/last-words.js";
 import { bind } from "../sessions/binding.js";
 import { ownAgent } from "../sessions/come-back.js";
+import { originAfter } from "../sessions/origin.js";
 import { leaseWake } from "./attempt.js";
 import { BUDGET, type Wake, wakeAmong } from "./next-wake.js";
 import { liveWaker } from "./obstacles.js";
 import { noteChance, takeBack } from "./outcomes.js";
-import { briefing, mailNotice, numbered } from "./words.js";
+import { briefing, mailForPerson, noticeFor } from "./words.js";
 
 /** `start` begins a conversation, `boundary` is a prompt or a tool's end, and `aside` is where nothing can be said. */
 const MOMENTS = ["start", "boundary", "turn_end", "aside"] as const;
@@ -24,6 +27,10 @@ export type Moment = (typeof MOMENTS)[number];
 export interface CheckedIn {
   /** Text for the model's context. */
   context?: string;
+  /** Text that only the person at the terminal is to see. */
+  for_person?: string;
+  /** The turn is over, and its last words are worth keeping. */
+  wants_last_words?: true;
   /** A reason to go on with the turn. It is leased, so report its delivery. */
   wake?: Wake;
   /** Whether an edit has to be checked at all. */
@@ -41,6 +48,7 @@ export const checkIn = command({
     wakes: { ...FLAG, description: "Whether a new session may be woken when idle" },
     budget: BUDGET,
     is_late: { ...FLAG, description: "Nothing can be said, though the moment would allow it" },
+    is_woken: { ...FLAG, description: "The prompt is a notice of Postbook's" },
   },
   required: ["moment", "budget"],
   usesPlace: ({ moment }) => (moment === "start" ? "current" : undefined),
@@ -56,7 +64,7 @@ export const checkIn = command({
     const canSpeak = !is_late && (moment === "start" || moment === "boundary");
     const owesBriefing = switched.length > 0 || session?.is_briefed === 0;
     const news: Partial<EventData["session.hooked"]> = {
-      ...(conversation && { conversation }),
+      ...(conversation && session && { conversation, ...originAfter(session, conversation, context) }),
       ...(session?.guess && isInTurn(moment, context) && { is_prompted: true }),
       ...(canSpeak && owesBriefing && { is_briefed: true }),
       ...(!canSpeak && session?.is_briefed && (moment === "start" || switched.length > 0) && { is_briefed: false }),
@@ -69,22 +77,24 @@ export const checkIn = command({
       const mayGoOn = !is_late && !owesBriefing;
       return [...hooked, ...noteChance(context), ...(mayGoOn ? leaseWake({ path: "turn_end", budget }, context) : [])];
     }
-    const mail = canSpeak && inbox.newsSince(tables, actor.id, toldSeq(context));
-    return mail ? [...hooked, { type: "wake.mentioned", data: { agent: actor.id, upto_seq: mail.upto_seq } }] : hooked;
+    return canSpeak ? [...hooked, ...mention(moment, context)] : hooked;
   },
 
-  result(events, { moment, is_late }, context): CheckedIn {
+  result(events, { moment, is_late, is_woken }, context): CheckedIn {
     const { tables, actor, presence } = context;
     const own = ofType(events, "session.bound").find(({ data }) => data.session === actor.session);
     const hooked = ofType(events, "session.hooked")[0]?.data;
     const isBriefing = (moment === "start" && !is_late) || hooked?.is_briefed;
-    const [mention] = ofType(events, "wake.mentioned");
+    const [mentioned] = ofType(events, "wake.mentioned");
     const text = isBriefing
       ? briefing({ ...context, actor: { ...actor, id: own?.data.agent ?? actor.id } }, !own && hooked?.is_prompted)
-      : mention && numbered(mailNotice(context), mention);
+      : mentioned && noticeFor(mentioned, context);
     const wake = wakeAmong(events, context);
+    const forPerson = (text || wake || is_woken) && !own && mailForPerson(context);
     return {
       ...(text && { context: text }),
+      ...(forPerson && { for_person: forPerson }),
+      ...(moment === "turn_end" && !wake && wantsLastWords(context) && { wants_last_words: true }),
       ...(wake && { wake }),
       others_hold_files: reservations.isAnyHeldExcept(tables, actor.id),
       waker: liveWaker(presence.activityOf(actor.session ?? ""), presence) ?? null,
@@ -103,6 +113,15 @@ function switchConversation(current: sessions.Session, context: DecisionContext)
   const here = context.place ? context : standingWith(actor.id, context);
   const own = ownAgent(session, here);
   return own ? [...own.drafts, ...bind(session, own.id, here, own.arrival)] : [];
+}
+
+function mention(moment: Moment, context: DecisionContext): Draft[] {
+  const { tables, actor } = context;
+  const mail = inbox.newsSince(tables, actor.id, toldSeq(context));
+  const awaited = moment === "boundary" && newlyAwaited(context);
+  if (!mail && !awaited) return [];
+  const upto_seq = mail?.upto_seq ?? wakes.notifiedSeq(tables, actor.id);
+  return [{ type: "wake.mentioned", data: { agent: actor.id, upto_seq, ...awaited } }];
 }
 
 /** A wake that is on its way has said it already. */

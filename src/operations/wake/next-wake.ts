@@ -1,10 +1,10 @@
 import { DEFERRALS, WAKE_PATHS } from "../../events/catalog.js";
 import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
 import * as wakes from "../../projections/wakes.js";
-import type { Context } from "../context.js";
+import type { LiveContext } from "../context.js";
 import { command } from "../operation.js";
 import { leaseWake } from "./attempt.js";
-import { mailNotice, numbered } from "./words.js";
+import { noticeFor } from "./words.js";
 
 export const BUDGET = { type: "integer", minimum: 0 } as const;
 
@@ -15,9 +15,9 @@ export interface Wake {
   upto_seq: number;
 }
 
-export function wakeAmong(events: LoggedEvent[], context: Context): Wake | undefined {
+export function wakeAmong(events: LoggedEvent[], context: LiveContext): Wake | undefined {
   const [leased] = ofType(events, "wake.leased");
-  return leased && { notice: numbered(mailNotice(context), leased), seq: leased.seq, upto_seq: leased.data.upto_seq };
+  return leased && { notice: noticeFor(leased, context), seq: leased.seq, upto_seq: leased.data.upto_seq };
 }
 
 export const nextWake = command({

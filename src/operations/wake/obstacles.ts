@@ -3,7 +3,7 @@ import * as inbox from "../../projections/inbox.js";
 import type * as sessions from "../../projections/sessions.js";
 import * as wakes from "../../projections/wakes.js";
 import type { Activity, Presence } from "../../store/activity.js";
-import type { QueryContext } from "../context.js";
+import type { LiveContext } from "../context.js";
 import type { Obstacle } from "./obstacle-words.js";
 
 const PARTICIPATION: Participation[] = ["off", "turn_end", "native", "tmux"];
@@ -25,13 +25,13 @@ export function awaitsPrompt({ guess, is_hooked }: sessions.Session): boolean {
 }
 
 /** Why this session's last wake failed, for as long as that mail is unread. */
-export function wakeFailure(session: sessions.Session, cursor: wakes.Cursor, { tables }: QueryContext): string | null {
+export function wakeFailure(session: sessions.Session, cursor: wakes.Cursor, { tables }: LiveContext): string | null {
   if (cursor.cause === null || cursor.session !== session.id) return null;
   return (inbox.oldestUnreadSeq(tables, session.agent) ?? Infinity) <= cursor.upto_seq ? cursor.cause : null;
 }
 
 /** What is known to keep new mail from starting a turn in this session now. The director's mail is `free` of the budget. */
-export function obstacleTo(session: sessions.Session, isFree: boolean, context: QueryContext): Obstacle | undefined {
+export function obstacleTo(session: sessions.Session, isFree: boolean, context: LiveContext): Obstacle | undefined {
   const { tables, presence } = context;
   const activity = presence.activityOf(session.id);
   const { state, waker } = activity;
@@ -52,12 +52,12 @@ export function obstacleTo(session: sessions.Session, isFree: boolean, context: 
 }
 
 /** A deferral stays in the cursor after its mail has been read. */
-function wasDeferredBefore({ agent }: sessions.Session, cursor: wakes.Cursor, { tables }: QueryContext): boolean {
+function wasDeferredBefore({ agent }: sessions.Session, cursor: wakes.Cursor, { tables }: LiveContext): boolean {
   return inbox.dueBetween(tables, agent, cursor.woken_seq, cursor.deferred_seq).length > 0;
 }
 
 /** The budget is a setting of the session's own machine, so from another only its waker's word counts. */
-function isBudgetSpent(session: sessions.Session, cursor: wakes.Cursor, context: QueryContext): boolean {
+function isBudgetSpent(session: sessions.Session, cursor: wakes.Cursor, context: LiveContext): boolean {
   const { tables, presence, now } = context;
   if (presence.isElsewhere(session.process))
     return cursor.deferred === "budget" && wasDeferredBefore(session, cursor, context);
@@ -65,7 +65,7 @@ function isBudgetSpent(session: sessions.Session, cursor: wakes.Cursor, context:
 }
 
 /** The same for an agent, which is woken if any of its sessions can be. */
-export function obstacleAmong(held: sessions.Session[], isFree: boolean, context: QueryContext): Obstacle | undefined {
+export function obstacleAmong(held: sessions.Session[], isFree: boolean, context: LiveContext): Obstacle | undefined {
   const obstacles = held.map((session) => obstacleTo(session, isFree, context));
   if (obstacles.includes(undefined)) return undefined;
   return obstacles.find((obstacle) => obstacle !== "no_waker") ?? "no_waker";

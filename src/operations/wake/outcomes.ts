@@ -69,7 +69,7 @@ export const loseTurn = internal("lose_turn", (_input: undefined, context): Draf
   const body = `It was woken, and its turn ended in an error, which \`postbook\` shows. Its mail is safe. ${next}`;
   return [
     ...lost,
-    ...report(`${name} is failing`, body, inbox.dueBetween(tables, actor.id, seen_seq, upto_seq), context),
+    ...report("failed", `${name} is failing`, body, inbox.dueBetween(tables, actor.id, seen_seq, upto_seq), context),
   ];
 });
 
@@ -92,17 +92,23 @@ export function fail(cause: string, context: Context, isLast = false): Draft[] {
   const name = roster.nameOf(tables, actor.id);
   const body = `Attempt ${attempt} was the last: ${cause}. Its mail is safe. Prompt it yourself, or run \`postbook doctor\` and then \`postbook wake now ${name}\`.`;
   const unread = inbox.dueBetween(tables, actor.id, woken_seq, upto_seq);
-  return [failed, ...report(`${name} could not be woken`, body, unread, context)];
+  return [failed, ...report("wake_failed", `${name} could not be woken`, body, unread, context)];
 }
 
 /** Tells the director, and whoever would otherwise wait for an answer to this mail. */
-function report(subject: string, body: string, unread: number[], { tables, actor }: Context): Draft[] {
+function report(
+  kind: "failed" | "wake_failed",
+  subject: string,
+  body: string,
+  unread: number[],
+  { tables, actor }: Context,
+): Draft[] {
   const work = unread.flatMap((seq) => threads.workFor(tables, seq, actor.id) ?? []).filter(threads.isOpen);
   const askers = [...new Set(work.map(({ sender }) => sender))].filter((id) => id !== DIRECTOR && !isSealed(id));
   const advice =
     "It has not read what you asked of it, and the director is told. Your mail is safe. Do other work meanwhile.";
   return [
-    notice("wake", [DIRECTOR], subject, body),
+    notice("wake", [DIRECTOR], subject, body, { need: { kind, agent: actor.id } }),
     ...(askers.length > 0 ? [notice("wake", askers, subject, advice)] : []),
   ];
 }

@@ -1,5 +1,6 @@
 import * as sessions from "../../projections/sessions.js";
 import { query } from "../operation.js";
+import { dueForReminder } from "../owed/reminder.js";
 import { type SessionView, sessionView } from "./session-view.js";
 
 export interface OwnSession {
@@ -7,6 +8,7 @@ export interface OwnSession {
   /** The process that was last noted as this session's waker. Any other should end. */
   waker_pid: number | null;
   transcript: string | null;
+  is_due_reminder: boolean;
   /** Where the log ended, and its time, at this look. */
   position: number;
   now: number;
@@ -27,6 +29,7 @@ export const ownSession = query({
       session: session ? sessionView(session, context) : null,
       waker_pid: waker?.process.pid ?? null,
       transcript: transcript ?? null,
+      is_due_reminder: !!session && !!waker && dueForReminder(session, waker.path, context).length > 0,
       position: context.log.head().seq,
       now: context.now,
     };

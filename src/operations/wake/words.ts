@@ -1,5 +1,7 @@
+import type { LoggedEvent } from "../../events/event.js";
+import { harmless } from "../../harmless.js";
 import { LIMITS } from "../../limits.js";
-import { count, someOf } from "../../phrases.js";
+import { count, excerpt, someOf } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
 import * as launches from "../../projections/launches.js";
 import * as reservations from "../../projections/reservations.js";
@@ -8,20 +10,27 @@ import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
 import * as threads from "../../projections/threads.js";
 import { identityView } from "../agents/identity-view.js";
-import type { Context, QueryContext } from "../context.js";
+import type { Context, LiveContext, QueryContext } from "../context.js";
 import { startOf } from "../fit.js";
 import { messageAt } from "../mail/message.js";
+import { summaryOf } from "../mail/message-view.js";
 import { describeWork } from "../mail/pending-view.js";
+import { awaitedText } from "../owed/awaited.js";
+import { reminderText } from "../owed/reminder.js";
 import { mayHaveCleared } from "../sessions/binding.js";
 
 const SAMPLED_MESSAGES = 50;
 const NAMED_SENDERS = 3;
+const SHOWN_MESSAGES = 3;
+const SHOWN_CHARACTERS = 100;
 
 export const LAUNCH_PROMPT =
   "Postbook has launched you for a task. Call Postbook's inbox tool to read it, and then carry it out.";
 
+export const RESUME_PROMPT = "Postbook: this conversation is resumed. Call Postbook's inbox tool, and carry on.";
+
 /** Counts and agents' names, and never their words: most harnesses show this as if the user had typed it. */
-export function mailNotice(context: Context): string {
+function mailNotice(context: Context): string {
   const { tables, actor } = context;
   const news = inbox.newsSince(tables, actor.id, 0);
   if (!news) return "Postbook: the director asked you to check in. Call Postbook's inbox tool.";
@@ -34,9 +43,24 @@ export function mailNotice(context: Context): string {
     : `Postbook: ${mail}. Read with Postbook's inbox tool, and answer with reply.`;
 }
 
-/** Claude Code drops a notice that repeats the last one, so each carries the position of its own event. */
-export function numbered(notice: string, { seq }: { seq: number }): string {
-  return `${notice} (Notice ${seq})`;
+/** What a wake or a mention says. Claude Code drops a notice that repeats the last one, so each has its event's position. */
+export function noticeFor(event: LoggedEvent<"wake.leased" | "wake.mentioned">, context: LiveContext): string {
+  const { awaited_seqs } = event.data;
+  const reminded = event.type === "wake.leased" && event.data.reminded_seqs;
+  const isOnlyAwaited = awaited_seqs && inbox.unreadCount(context.tables, context.actor.id) === 0;
+  const text = reminded ? reminderText(reminded, context) : isOnlyAwaited ? "Postbook:" : mailNotice(context);
+  return `${text}${awaited_seqs ? ` ${awaitedText(awaited_seqs, context)}` : ""} (Notice ${event.seq})`;
+}
+
+/** Who wrote and about what, for the person at the terminal. The model never sees it. */
+export function mailForPerson(context: Context): string | undefined {
+  const { tables, actor } = context;
+  const lines = inbox.list(tables, actor.id, "unread", SHOWN_MESSAGES).map(({ message_seq }) => {
+    const { type, from, subject } = summaryOf(messageAt(message_seq, context), context);
+    return `${type} from ${from}: ${harmless(excerpt(subject, SHOWN_CHARACTERS))}`;
+  });
+  const more = inbox.unreadCount(tables, actor.id) - lines.length;
+  return lines.length > 0 ? `Postbook: ${lines.join(" · ")}${more > 0 ? ` · and ${more} more` : ""}` : undefined;
 }
 
 /** How the session came by its name, where it might take it for another. */

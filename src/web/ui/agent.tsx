@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { RenderableProps, VNode } from "preact";
 import type { AgentView } from "../../operations/agents/agent-view.js";
 import { link } from "../data/route.js";
 import { Badge, StatusBadge } from "./badge.js";
@@ -24,17 +24,19 @@ export function AgentState({ agent }: { agent: AgentView }): VNode {
   if (agent.activity === "asking") return <Badge tone="bad">at a prompt</Badge>;
   if (agent.activity === "failed") return <Badge tone="bad">failed</Badge>;
   if (agent.activity === "interrupted") return <Badge tone="warn">interrupted</Badge>;
+  if (agent.activity === "busy") return <StatusBadge status="working" />;
   return <StatusBadge status={agent.online ? agent.status : "offline"} />;
 }
 
 /** An agent on one line. In the past, only the status that it published is known. */
-export function AgentLine({ agent, isPast }: { agent: AgentView; isPast?: boolean }): VNode {
+export function AgentLine({ agent, isPast, children }: RenderableProps<{ agent: AgentView; isPast?: boolean }>): VNode {
   return (
     <a class="row" href={link("team", agent.name)}>
       <Avatar name={agent.name} />
       <span class="grow">
         <strong>{agent.name}</strong>
         <span class="muted clip">{agent.task ?? agent.role ?? "No task published"}</span>
+        {children}
       </span>
       {isPast ? <StatusBadge status={agent.status} /> : <AgentState agent={agent} />}
     </a>

@@ -1,9 +1,36 @@
 import type { VNode } from "preact";
-import type { Digest } from "../../../operations/director/digest.js";
+import type { AgentAtWork, Digest } from "../../../operations/director/digest.js";
 import { link } from "../../data/route.js";
 import { AgentLine } from "../../ui/agent.js";
 import { Badge, StatusBadge } from "../../ui/badge.js";
+import { Time } from "../../ui/time.js";
 import { count } from "../../ui/words.js";
+
+function AtWork({ agent }: { agent: AgentAtWork }): VNode {
+  const { activity, activity_since, waiting_for, work, work_omitted } = agent;
+  return (
+    <>
+      <AgentLine agent={agent}>
+        {activity_since && (
+          <span class="muted clip">
+            {activity === "asking" ? "at a prompt" : activity} since <Time value={activity_since} />
+            {waiting_for.length > 0 && `, waiting for ${waiting_for.join(", ")}`}
+          </span>
+        )}
+      </AgentLine>
+      {work.map(({ id, type, from, status, subject }) => (
+        <a key={id} class="row slim" href={link("mail", id)}>
+          <StatusBadge status={status} />
+          <span class="grow clip">{subject}</span>
+          <span class="muted">
+            {from}'s {type}
+          </span>
+        </a>
+      ))}
+      {work_omitted > 0 && <p class="row slim muted">and {work_omitted} more</p>}
+    </>
+  );
+}
 
 export function DigestCard({ digest }: { digest: Digest }): VNode {
   const { repo, agents, messages, outcomes, outcomes_omitted, board_keys, crashed, guard_refusals } = digest;
@@ -20,7 +47,7 @@ export function DigestCard({ digest }: { digest: Digest }): VNode {
         <span class="muted">{totals.join(" · ")}</span>
       </header>
       {agents.map((agent) => (
-        <AgentLine key={agent.id} agent={agent} />
+        <AtWork key={agent.id} agent={agent} />
       ))}
       {outcomes.map(({ id, agent, status, subject }) => (
         <a key={`${id} ${agent}`} class="row slim" href={link("mail", id)}>

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { summaryStart } from "../../../last-look.js";
 import type { Overview } from "../../../operations/director/overview.js";
 import type { Inbox } from "../../../operations/mail/inbox.js";
 import { link } from "../../data/route.js";
@@ -12,17 +13,17 @@ import { DigestCard } from "./digest-card.js";
 import { Needs } from "./needs.js";
 import { OwnMail, useOwnMail } from "./own-mail.js";
 
-const STORED_POSITION = "postbook.position";
+const STORED_LOOK = "postbook.last-look";
 /** Read once, so that the digest grows while the page is open and starts afresh at the next visit. */
-const LAST_VISIT = Number(localStorage.getItem(STORED_POSITION)) || 0;
+const START = summaryStart(JSON.parse(localStorage.getItem(STORED_LOOK) ?? "null") ?? undefined, Date.now());
 
 export function HomePage(): VNode {
-  const overview = useQuery("overview", { after: LAST_VISIT });
+  const overview = useQuery("overview", { after: START?.position ?? 0 });
   const mail = useOwnMail();
   const { position, empty, repositories } = overview.data ?? {};
   useEffect(() => {
-    if (position) localStorage.setItem(STORED_POSITION, String(position));
-  }, [position]);
+    if (position) localStorage.setItem(STORED_LOOK, JSON.stringify({ position, at: Date.now(), before: START }));
+  }, [overview.data]);
   const online = repositories?.flatMap(({ agents }) => agents).filter((agent) => agent.online).length;
 
   return (
@@ -53,11 +54,19 @@ function Welcome(): VNode {
 }
 
 function Waiting({ inbox, overview }: { inbox: Inbox; overview?: Overview }): VNode {
-  const shown = inbox.messages.map(({ id }) => id);
-  const needs = overview?.needs.filter(({ kind, id = "" }) => kind !== "mail" && !shown.includes(id));
+  // The overview says which of the director's mail is a need. A notice, say, is not: its cause is.
+  const listed = overview?.needs.flatMap(({ kind, id }) =>
+    kind === "mail" || kind === "question" ? (id ?? "more") : [],
+  );
+  const hasMore = listed?.includes("more");
+  const messages = inbox.messages.filter(
+    ({ id, from_kind }) => listed?.includes(id) || (hasMore && from_kind !== "system"),
+  );
+  const shown = messages.map(({ id }) => id);
+  const needs = overview?.needs.filter(({ kind, id }) => (id ? !shown.includes(id) : kind !== "mail"));
   return (
     <>
-      <OwnMail inbox={inbox} />
+      <OwnMail inbox={{ ...inbox, messages }} />
       {needs && needs.length > 0 && <Needs needs={needs} />}
       {needs?.length === 0 && shown.length === 0 && (
         <div class="card">

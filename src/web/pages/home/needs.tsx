@@ -1,7 +1,10 @@
 import type { VNode } from "preact";
 import type { Need } from "../../../operations/director/need.js";
+import { call } from "../../data/client.js";
 import { link } from "../../data/route.js";
+import { useAction } from "../../data/use-action.js";
 import { Badge, type Tone } from "../../ui/badge.js";
+import { Problem } from "../../ui/loaded.js";
 import { Time } from "../../ui/time.js";
 
 const LABELS: Record<Need["kind"], [string, Tone]> = {
@@ -11,6 +14,7 @@ const LABELS: Record<Need["kind"], [string, Tone]> = {
   asking: ["prompt", "bad"],
   failed: ["failed", "bad"],
   interrupted: ["interrupted", "warn"],
+  stalled: ["stalled", "bad"],
   conflict: ["conflict", "bad"],
   slot: ["slot", "info"],
   orphaned: ["stopped", "bad"],
@@ -24,26 +28,50 @@ const LABELS: Record<Need["kind"], [string, Tone]> = {
 export function Needs({ needs }: { needs: Need[] }): VNode {
   return (
     <div class="card">
-      {needs.map(({ kind, agent, id, text, subject, since, command }) => (
-        <a
-          key={`${kind} ${agent} ${id}`}
-          class="row"
-          href={
-            kind === "question"
-              ? link("mail", id)
-              : kind === "sealed"
-                ? link("sealed")
-                : link("team", agent ?? undefined)
-          }
-        >
-          <Badge tone={LABELS[kind][1]}>{LABELS[kind][0]}</Badge>
-          <span class="grow">
-            <strong>{agent}</strong> {text}
-            <span class="muted clip">{subject ?? command}</span>
-          </span>
-          {since && <Time value={since} />}
-        </a>
+      {needs.map((need) => (
+        <NeedRow key={need.key} need={need} />
       ))}
+    </div>
+  );
+}
+
+function placeOf({ kind, agent, id }: Need): string {
+  if (kind === "question" || kind === "mail") return link("mail", id);
+  return kind === "sealed" ? link("sealed") : link("team", agent ?? undefined);
+}
+
+function NeedRow({ need }: { need: Need }): VNode {
+  const { kind, key, agent, text, subject, waiting, resumable, since, command } = need;
+  const { run, isBusy, error } = useAction();
+  const resume = async (): Promise<string> => {
+    await call("resume", { agents: [agent ?? ""] });
+    return `Resuming ${agent}`;
+  };
+  const dismiss = async (): Promise<string> => {
+    await call("dismiss", { needs: [key] });
+    return "Dismissed until its cause changes";
+  };
+  return (
+    <div class="row need">
+      <Badge tone={LABELS[kind][1]}>{LABELS[kind][0]}</Badge>
+      <div class="grow">
+        <a href={placeOf(need)}>
+          <strong>{agent}</strong> {text}
+        </a>
+        {subject && <q>{subject}</q>}
+        {waiting && <span class="muted">It holds up {waiting.join(", ")}.</span>}
+        <code class="muted">{command}</code>
+        <Problem error={error} />
+      </div>
+      {since && <Time value={since} />}
+      {resumable && (
+        <button type="button" disabled={isBusy} onClick={() => run(resume)}>
+          Resume
+        </button>
+      )}
+      <button type="button" class="quiet" disabled={isBusy} onClick={() => run(dismiss)}>
+        Dismiss
+      </button>
     </div>
   );
 }

@@ -1,0 +1,45 @@
+import { DIRECTOR } from "../../events/catalog.js";
+import * as launches from "../../projections/launches.js";
+import * as roster from "../../projections/roster.js";
+import * as sessions from "../../projections/sessions.js";
+import * as threads from "../../projections/threads.js";
+import type { QueryContext } from "../context.js";
+import type { Dependencies } from "../owed/dependencies.js";
+import { mapInSteps, type Steps } from "../steps.js";
+import type { Finding } from "./need.js";
+import { outdated, standstill, stuckAtStart } from "./session-needs.js";
+import { stuckWork } from "./work-needs.js";
+
+/** Each agent that cannot go on. What stops its session also explains its work, so it has one entry. */
+export function* agentNeeds(dependencies: Dependencies, context: QueryContext): Steps<Finding[]> {
+  const { tables } = context;
+  const open = sessions.allOpen(tables);
+  const online = [...new Set(open.map(({ agent }) => agent))];
+  const running = online.flatMap((agent) => roster.byId(tables, agent) ?? []);
+  const heldUp = new Map<string, string[]>();
+  yield* mapInSteps(running, ({ id, name }) => {
+    for (const other of dependencies.holdingUp(id)) heldUp.set(other, [...(heldUp.get(other) ?? []), name]);
+  });
+
+  const agents = new Set([
+    ...online,
+    ...launches.live(tables).map(({ agent }) => agent),
+    ...threads.allDebtors(tables),
+  ]);
+  agents.delete(DIRECTOR);
+  const found = yield* mapInSteps(
+    agents,
+    (agent): Finding[] => {
+      const waiting = heldUp.get(agent);
+      const stopped = [
+        ...sessions.openOf(tables, agent).flatMap((session) => standstill(session, dependencies, context) ?? []),
+        ...stuckAtStart(agent, context),
+      ];
+      const own =
+        stopped.length > 0 ? stopped : stuckWork(agent, { dependencies, running, isAwaited: !!waiting }, context);
+      return own.map((need) => ({ ...need, ...(waiting && { waiting }) }));
+    },
+    (agent) => 4 + dependencies.debtsOf(agent).length / 10,
+  );
+  return [...found.flat(), ...open.flatMap((session) => outdated(session, context))];
+}
