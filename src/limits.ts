@@ -28,6 +28,8 @@ export const LIMITS = {
   charterCharacters: 4000,
   retryKeyCharacters: 200,
   queryCharacters: 1000,
+  /** How often a query may name one word, and still have its phrases matched in order. */
+  queryRepeats: 8,
   pageItems: 1000,
   /** What `ack --all`, `reassign` and `retire` deal with in one commit. */
   messagesInCommit: 250,

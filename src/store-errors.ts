@@ -46,7 +46,7 @@ export function isLocked(error: unknown): error is PostbookError {
 export function storeIsReplaced(path: string): PostbookError {
   return new PostbookError(
     "backend_switched",
-    `${path} has been deleted or replaced since this process opened it. Nothing was stored.`,
+    `${path} has been deleted or replaced, or found damaged, since this process opened it. Nothing was stored.`,
     "Try again. If this comes back, restart the program or `postbook serve`, and it uses the store that is there now.",
   );
 }

@@ -2,8 +2,10 @@ import type { Command } from "commander";
 import type { CallOptions, Door } from "../bus/door.js";
 import { openDoor } from "../bus/open-door.js";
 import { PostbookError } from "../errors.js";
+import { DIRECTOR } from "../events/catalog.js";
 import { harmless, harmlessJson, harmlessResult } from "../harmless.js";
 import { cliCaller } from "../harnesses/callers.js";
+import { tidyName } from "../operations/agents/names.js";
 import { authorize } from "../operations/director/authorize.js";
 import type { Operation } from "../operations/operation.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
@@ -75,12 +77,13 @@ export function asDirector<Result>(
 }
 
 /** It asks no store, since replacing a broken one has to work. */
-export function requireOutsideHarness(): void {
+export function requireOutsideHarness(command: Command): void {
   const { session } = cliCaller();
-  if (!session || session.harness === TERMINAL) return;
+  const { as = DIRECTOR } = command.optsWithGlobals();
+  if ((!session || session.harness === TERMINAL) && tidyName(as) === DIRECTOR) return;
   throw new PostbookError(
     "forbidden",
     "An agent does not choose the backend, or replace the store.",
-    "Run this in a terminal of your own.",
+    "Run this in a terminal of your own, with no --as.",
   );
 }

@@ -3,7 +3,7 @@ import type { Door } from "../bus/door.js";
 import { type Finding, fault, note, ok } from "../findings.js";
 import { shellWord } from "../harnesses/setup/shell.js";
 import { faultsPath, faultsSince } from "../machine/faults.js";
-import { runningServer } from "../machine/server-note.js";
+import { runningServer, storeInode } from "../machine/server-note.js";
 import { examineStore, type StoreState } from "../operations/log/examine-store.js";
 import { count } from "../phrases.js";
 import { loadSettings, settingsPath } from "../settings.js";
@@ -78,6 +78,9 @@ export function checkFaults(home: string): Finding[] {
 export function checkServer(home: string): Finding[] {
   const server = runningServer(home);
   if (!server) return [];
-  if (server.version === VERSION) return [ok("Server", server.origin)];
-  return [fault("Server", `It still runs Postbook ${server.version}.`, "postbook serve --stop && postbook serve")];
+  const restart = "postbook serve --stop && postbook serve";
+  if (server.version !== VERSION) return [fault("Server", `It still runs Postbook ${server.version}.`, restart)];
+  if (server.store !== undefined && server.store !== storeInode(home))
+    return [fault("Server", "Its store has been replaced, so it refuses every call.", restart)];
+  return [ok("Server", server.origin)];
 }

@@ -27,5 +27,6 @@ export function upcast(stored: StoredEvent, { versions, steps }: EventHistory = 
 
 /** How an event with a fault is read. */
 export function passedOver(stored: StoredEvent, fault: string): LoggedEvent<"log.passed_over"> {
-  return { ...stored, type: "log.passed_over", data: { type: stored.type, fault } };
+  const time = Number.isNaN(Date.parse(stored.time)) ? new Date(0).toISOString() : stored.time;
+  return { ...stored, time, type: "log.passed_over", data: { type: stored.type, fault } };
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sleep } from "./clock.js";
 import { type LocalProcess, livenessOf } from "./processes.js";
@@ -12,6 +12,12 @@ export interface ServerNote {
   host?: string;
   version: string;
   process: LocalProcess;
+  /** The inode of the store that it has open. */
+  store?: number | undefined;
+}
+
+export function storeInode(home: string): number | undefined {
+  return statSync(join(home, "postbook.db"), { throwIfNoEntry: false })?.ino;
 }
 
 export function serverNotePath(home: string): string {

@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { errorCode } from "../errors.js";
 import { Connection } from "../events/connection.js";
 import { unlessPresent } from "../machine/home.js";
 import { newId } from "../machine/random.js";
@@ -19,6 +20,7 @@ import { explainStoreError, logIsDamaged } from "../store-errors.js";
 export const SET_ASIDE = "set-aside";
 
 const statOf = (path: string): Stats | undefined => statSync(path, { throwIfNoEntry: false });
+const damageNote = (path: string): string => `${path}.damaged`;
 
 export interface StoreFile {
   connection: Connection;
@@ -33,7 +35,13 @@ export async function openFile(path: string): Promise<StoreFile> {
   const isNew = !statOf(path)?.size;
   if (isNew) create(path, marker);
   const inode = statOf(path)?.ino;
-  const connection = await Connection.open(path);
+  const foundDamagedAt = statOf(damageNote(path))?.mtimeMs;
+  const connection = await Connection.open(path).catch((error) => {
+    if (errorCode(error) !== "store_damaged") throw error;
+    // A replay has to open the file too, so it cannot mend this.
+    noteDamage(path);
+    throw logIsDamaged(error.message, path, error.cause);
+  });
   if (isNew) rmSync(marker, { force: true });
   const wal = `${path}-wal`;
   // A file that has just been switched to WAL gets one at its first read.
@@ -41,9 +49,15 @@ export async function openFile(path: string): Promise<StoreFile> {
   const walInode = statOf(wal)?.ino;
   const isReplaced = (): boolean => {
     const now = statOf(path);
-    return !now?.size || now.ino !== inode || statOf(wal)?.ino !== walInode;
+    if (!now?.size || now.ino !== inode || statOf(wal)?.ino !== walInode) return true;
+    return statOf(damageNote(path))?.mtimeMs !== foundDamagedAt;
   };
   return { connection, isReplaced };
+}
+
+/** Running processes work from pages that they have cached, and would go on confirming mail. This makes them open it anew. */
+export function noteDamage(path: string): void {
+  if (path) writeFileSync(damageNote(path), "");
 }
 
 function create(path: string, marker: string): void {

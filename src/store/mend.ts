@@ -7,6 +7,7 @@ import { runLong } from "../events/long-statement.js";
 import { migrate } from "../events/migrations.js";
 import { PROJECTIONS } from "../projections/catalog.js";
 import { logIsDamaged } from "../store-errors.js";
+import { noteDamage } from "./file.js";
 
 const LOG_TABLES = ["events", "contents"];
 /** A replay's other generation of tables, which may rightly be half built or half removed. */
@@ -53,6 +54,7 @@ export async function fileFault(connection: Connection): Promise<string | undefi
 export async function requireSoundLog(connection: Connection, log: LogReader, check = new ChainCheck()): Promise<void> {
   await verifyChain(connection, log, check).catch((error) => {
     if (!(error instanceof ChainFault) && errorCode(error) !== "store_damaged") throw error;
+    if (!(error instanceof ChainFault)) noteDamage(connection.database.name);
     const fault = error instanceof ChainFault ? error.message : "The log's own pages are damaged.";
     const { code, hint } = logIsDamaged(fault, connection.database.name);
     throw new PostbookError(code, fault, `The chain holds up to event ${check.head.seq}. ${hint}`, { cause: error });

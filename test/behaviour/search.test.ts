@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { LIMITS } from "../../src/limits.js";
+import { matchAll, phrasesOf } from "../../src/projections/search/query.js";
 import { fakeClock, refusal, sandbox } from "../support/sandbox.js";
 
 const CORPUS = {
@@ -111,4 +113,14 @@ test("each message is found once, in order, whether or not its batch has entered
     const { results } = await bus.as("bob").search({ query: "needle", limit: 100 });
     expect(results.map(({ id }) => id)).toEqual(newestFirst);
   }
+});
+
+test("a query names no word more often than the limit, and still finds its text", async () => {
+  const bus = await sandbox().bus({ agents: ["alice", "bob"] });
+  const query = `${"0,".repeat(499)}7`;
+  const { id } = await bus.as("alice").send({ to: "bob", body: `Before ${query} after` });
+  await bus.as("alice").send({ to: "bob", body: "0,0,0" });
+  expect((await bus.as("bob").search({ query })).results).toMatchObject([{ id }]);
+  for (const costly of [query, "a á À ".repeat(160), Array.from({ length: 150 }, (_, n) => `a,${n}`).join(" ")])
+    expect(matchAll(phrasesOf(costly)).match(/\b[0a]\b/g).length).toBeLessThanOrEqual(LIMITS.queryRepeats + 1);
 });

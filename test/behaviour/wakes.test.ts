@@ -22,7 +22,8 @@ async function idleBob({ budget = 60 } = {}) {
   const director = bus.as("director");
   const toDirector = async () => (await director.inbox()).messages.map(({ subject }) => subject);
   const mail = (input, from = "alice") => bus.as(from).send({ to: "bob", body: "Hello", ...input });
-  const needs = async () => (await director.overview()).needs.map(({ kind, text }) => [kind, text]);
+  const needs = async () =>
+    (await director.overview()).needs.map(({ kind, text, subject }) => [kind, subject ? `${text}: ${subject}` : text]);
   return { box, bus, addWaker, needs, clock, caller, call, hook, lease, deliver, mail, director, toDirector };
 }
 

@@ -159,7 +159,13 @@ describe("reply", () => {
 describe("ack", () => {
   test.each([
     ["note", []],
-    ["request", [advanced("acknowledged")]],
+    [
+      "request",
+      [
+        advanced("acknowledged"),
+        expect.objectContaining({ data: expect.objectContaining({ notice: "unanswered", recipients: ["ALICE"] }) }),
+      ],
+    ],
     ["handoff", [advanced("accepted")]],
   ])("of a %s, named twice", async (type, consequences) => {
     const { when } = await given(...TEAM, sent(ID, "ALICE", type, ["BOB"]));

@@ -55,7 +55,7 @@ export async function longDay(name, ways) {
     async lastingError() {
       harness.otherwise({ status: 400, message: "No such model" });
       const asked = await ask("Despite the error?");
-      await expect.poll(() => needs("failed")).toMatchObject([{ text: expect.stringContaining("No such model") }]);
+      await expect.poll(() => needs("failed")).toMatchObject([{ subject: expect.stringContaining("No such model") }]);
       await expect.poll(() => session("planner")).toMatchObject({ owed_seq: expect.any(Number), retry_at: null });
       expect((await alice.send({ to: "planner", body: "And this" })).recipients).toMatchObject([
         { delivery: "waiting", obstacle: "failing" },

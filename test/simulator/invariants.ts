@@ -64,10 +64,10 @@ async function actAsPerson(world, agent) {
   const { needs } = await world.call("director", "overview");
   const isShown = needs.some((need) => need.agent === name && need.kind === activity);
   assert(
-    isShown || owed_seq === null || is_requested,
+    isShown || world.dismissed.has(name) || owed_seq === null || is_requested,
     `${name} is ${activity} with ${unread} unread, and that is no need`,
   );
-  if (isShown) await turn(world, agent, true);
+  if (isShown || world.dismissed.has(name)) await turn(world, agent, true);
 }
 
 /**

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { checkMail, checkReservations, checkWakes, eventsOf } from "./invariants.js";
+import { checkOpenWork } from "./open-work.js";
 import { STEPS } from "./steps.js";
 import { AGENTS, World } from "./world.js";
 
@@ -21,7 +22,9 @@ export async function simulate(seed, home, { steps = 80, plant, keeps = false } 
       await run(world, world.pick(AGENTS));
       checkReservations(world);
     }
+    await checkOpenWork(world, 7200);
     await checkWakes(world);
+    await checkOpenWork(world, 300);
     checkMail(world);
     await world.call("director", "verify");
     return eventsOf(world);

@@ -45,6 +45,7 @@ test.each([
     breaking("value", /SELECT agent FROM \{conversations\}/, undefined),
     /another's agent/,
   ],
+  ["owed work that goes unseen", breaking("all", /AS is_read/, []), /stalled in silence/],
   ["a lost turn that goes unseen", breaking("column", /due > 0/, []), /owed a wake/],
   [
     "a projection that differs from its replay",

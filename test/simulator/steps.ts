@@ -9,6 +9,7 @@ import { recordEndpoint } from "../../src/operations/sealed/selfhost.js";
 import { recordExit, recordReady, recordStart, resumeOrchestrators } from "../../src/operations/swarm/supervision.js";
 import * as accounts from "../../src/projections/accounts.js";
 import { queued } from "../../src/projections/outbox.js";
+import { checkOpenWork, dismissOne } from "./open-work.js";
 import { checkWaking, clear, turn, visit, wake } from "./turns.js";
 import { AGENTS } from "./world.js";
 
@@ -179,7 +180,8 @@ export const STEPS = [
   [2, exchange],
   [0.5, byDirector("setTrust", (w) => ({ address: OUTSIDER, trust: w.pick(["known", "unknown", "blocked"]) }))],
   [0.3, byDirector("upgradeBackend", () => ({}))],
-  [0.5, byDirector("overview", () => ({}))],
+  [3, (world) => checkOpenWork(world, 300)],
+  [0.3, dismissOne],
   [0.3, (world) => world.call("director", "redact", { id: recent(world), reason: "Simulated" })],
   [
     0.3,

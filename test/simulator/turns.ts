@@ -23,6 +23,7 @@ export async function turn(world, who, isReliable = false) {
   const [agent, noticed] = [answer && (await agentOf(world, who)), world.noticed.get(keyOf(world, who))];
   if (isWell && noticed && noticed.agent === agent)
     world.chances.set(agent, Math.max(noticed.upto_seq, world.chances.get(agent) ?? 0));
+  if (answer?.wants_last_words) await world.call(who, "noteLastWords", { words: "What now?" });
   if (answer?.wake) await deliver(world, who, answer.wake, "delivered", isReliable, { state: "busy" });
 }
 

@@ -34,6 +34,7 @@ export class World {
   visitors = [];
   owners = new Map();
   conversations = new Map();
+  dismissed = new Set();
   serial = 0;
 
   constructor(seed, home, plant) {

@@ -140,3 +140,32 @@ test("a damaged code cache is made again", async () => {
     expect(statSync(cache).ino).not.toBe(ino);
   }
 });
+
+test.each(["the first page", "sqlite_schema"])("damage to %s names a command that can mend it", async (name) => {
+  const { box, backup } = await filled();
+  zero(box.store, name === "sqlite_schema" ? pageOf(box.store, name) : 1);
+  for (const command of ["verify", "replay"])
+    expect(commandIn(await refusal(box.json([command])))).toBe("restore BACKUP");
+  await box.json(["restore", backup]);
+  await expectToWorkFully(box, MESSAGES);
+});
+
+test("a running process confirms nothing more once the log is known to be damaged", async () => {
+  const { box, backup } = await filled();
+  const running = (await box.bus()).as("alice");
+  await running.send({ to: "bob", body: "Its pages are cached" });
+  // From another process, since to close the file here would drop this one's locks.
+  await box.shell(`dd if=/dev/zero of='${box.store}' bs=${PAGE_BYTES} count=60 conv=notrunc`);
+  expect((await refusal(box.json(["verify"]))).code).toBe("store_damaged");
+  expect((await refusal(running.send({ to: "bob", body: "Lost" }))).message).toContain("found damaged");
+  await box.json(["restore", backup]);
+  await expectToWorkFully(box, MESSAGES);
+});
+
+test("restore is the director's, and refuses a retry key that it could not honour", async () => {
+  const { box, backup } = await filled();
+  await box.json(["--as", "alice", "send", "bob", "After the backup"]);
+  expect((await refusal(box.json(["--as", "alice", "restore", backup]))).code).toBe("forbidden");
+  expect((await box.cli(["--retry-key", "k", "restore", backup])).stderr).toContain("leave out --retry-key");
+  await expectToWorkFully(box, MESSAGES + 1);
+});

@@ -117,6 +117,8 @@ test("a log that holds malformed events is imported, works, and has each named",
   expect((await box.json(["verify", log.file])).passed_over).toContainEqual(log.faults[0]);
   await expectToWorkAround(box, log);
   expect((await box.cli(["verify"])).stdout).toContain(`Event ${log.faults[0].seq} (message.sent) is malformed`);
+  for (const words of [["log"], ["inspect", "bob"], ["export", "--format", "csv"], ["export", "--format", "mbox"]])
+    expect(await box.cli(words)).toMatchObject({ status: 0, stderr: "" });
   expect((await box.cli(["doctor"])).stdout).toContain("malformed events");
 });
 

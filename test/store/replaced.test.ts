@@ -141,3 +141,10 @@ test("restore changes nothing if it is given no sound backup, or is run by an ag
   expect((await box.json(["verify"])).head).toEqual(head);
   expect(existsSync(join(box.home, "set-aside"))).toBe(false);
 });
+
+test("doctor names a server whose store has been restored", async () => {
+  const { box, file } = await withBackup();
+  await serve(box);
+  await box.json(["restore", file]);
+  expect((await box.cli(["doctor"])).stdout).toContain("Its store has been replaced");
+});

@@ -46,7 +46,11 @@ test.each([
     await alice.send({ to: "bob", body: "SECRET", priority: 1 });
     expect(said(await hook(prompt))).toMatch(/2 unread.*1 urgent.*now/);
 
-    expect(await hook(stop)).toEqual({ decision: "block", reason: expect.not.stringContaining("SECRET") });
+    const { systemMessage, ...forModel } = await hook(stop);
+    expect(forModel).toEqual({ decision: "block", reason: expect.not.stringContaining("SECRET") });
+    expect(systemMessage).toBe(
+      harness === "copilot" ? undefined : "Postbook: note from alice · note from alice: SECRET",
+    );
     expect(await hook(stop)).toBeUndefined();
     await alice.send({ to: "repo:.", body: "An ordinary broadcast" });
     expect(await hook(stop)).toBeUndefined();

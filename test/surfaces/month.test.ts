@@ -94,7 +94,7 @@ describeWith("tmux", ["tmux", "-V"], "a director's month", () => {
     // The next morning.
     const morning = await see("postbook");
     expect(morning).toMatch(
-      /shop is at a permission prompt.*api has stopped, with shop's handoff open.*Since you last looked.*web finished: Build the card/s,
+      /shop is at a permission prompt.*api has stopped, with shop's handoff open.*So far.*web finished: Build the card/s,
     );
     await see(/postbook reassign api web/.exec(morning)[0]);
     expect((await web.call("inbox")).messages[0]).toMatchObject({ id: endpoint.id, status: "pending" });

@@ -50,3 +50,21 @@ test("ack, reassign and retire finish work that takes several commits", async ()
   expect([acked.length, unread]).toEqual([many + 1, 0]);
   expect(await alice.ack({ all: true, retry_key: "all" })).toMatchObject({ acked, duplicate: true });
 });
+
+test("erasing a message between two pages of its thread skips none of the others", async () => {
+  const box = sandbox();
+  const bus = await box.bus({ agents: ["alice", "bob"] });
+  const alice = bus.as("alice");
+  const { id } = await alice.send({ to: "bob", body: "r".repeat(40_000) });
+  const replies = [..."abcdef"].map((letter) => letter.repeat(9000));
+  for (const body of replies) await alice.reply({ id, body });
+  const bob = await box.mcp({ env: { POSTBOOK_AGENT: "bob" } });
+  let page = await bob.call("read", { id, thread: true });
+  await bus.redact({ id, reason: "A test" });
+  const bodies = [];
+  while (page.next_offset !== undefined) {
+    page = await bob.call("read", { id, thread: true, offset: page.next_offset });
+    bodies.push(...page.messages.map(({ body }) => body));
+  }
+  expect(bodies).toEqual(replies);
+});

@@ -112,7 +112,7 @@ test.each([
   const { box, cwd, bus, session, write } = await shop();
   const transcript_path = write("chat.jsonl", { type: "error", content: "[API Error: Bad key]" }, { $set: {} });
   await hooksOf(box, harness, { cwd }).hook(name, { transcript_path });
-  expect((await bus.overview()).needs).toMatchObject([{ kind: "failed", text: expect.stringContaining(text) }]);
+  expect((await bus.overview()).needs).toMatchObject([{ kind: "failed", subject: expect.stringContaining(text) }]);
   expect((await session()).retry_at !== null).toBe(isRetried);
 });
 
@@ -126,7 +126,7 @@ test("an error passes by its status or its words, and its text is cut and made o
     "",
   ];
   expect([...passing, ...lasting].filter((text) => turnError(text).is_passing)).toEqual(passing);
-  expect(turnError(`a\n\x1b[2Jb${"c".repeat(2 ** 20)}`).text).toMatch(/^a \[2Jbc{200,300}$/);
+  expect(turnError(`a\n\x1b[2Jb${"c".repeat(2 ** 20)}`).text).toMatch(/^a \[2Jbc{90,100} … c{190,200}$/);
 });
 
 test("a waker that is killed again and again comes back, and Codex's record shows it a failed turn", async () => {

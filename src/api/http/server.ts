@@ -6,7 +6,7 @@ import writeFileAtomic from "write-file-atomic";
 import type { Door } from "../../bus/door.js";
 import { PostbookError, quoted } from "../../errors.js";
 import { thisProcess } from "../../machine/processes.js";
-import { type ServerNote, serverNotePath } from "../../machine/server-note.js";
+import { type ServerNote, serverNotePath, storeInode } from "../../machine/server-note.js";
 import { catchUpNow } from "../../operations/settle.js";
 import { Supervisor } from "../../swarm/supervisor.js";
 import { VERSION } from "../../version.js";
@@ -67,6 +67,7 @@ export async function startServer(door: Door, { port: wanted, host }: Address): 
     ...(host !== undefined && { host }),
     version: VERSION,
     process: thisProcess(),
+    store: storeInode(door.home.path),
   };
   writeFileAtomic.sync(serverNotePath(door.home.path), JSON.stringify(note), { mode: 0o600 });
   // It also logs what comes due, which no GET does.

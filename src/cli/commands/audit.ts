@@ -97,8 +97,11 @@ export function addAuditCommands(program: Command): void {
     .option("--salvage", "with no backup: keep a damaged log up to its first fault")
     .action(async (file, { salvage = false }, command) => {
       if (salvage === (file !== undefined)) command.error("Give either a file or --salvage.");
+      // The key would be kept in the very log that is replaced.
+      if (command.optsWithGlobals().retryKey)
+        command.error("restore cannot recognise a repeat, so leave out --retry-key.");
       requirePresent(command);
-      requireOutsideHarness();
+      requireOutsideHarness(command);
       const home = prepareHome();
       const restored = await restore(file, home);
       show(command, restored, (result) => renderRestoration(result, runningServer(home.path) !== undefined));

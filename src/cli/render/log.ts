@@ -92,6 +92,7 @@ export function renderRestoration({ head, set_aside, events_left_behind }: Resto
   return joined(
     "\n",
     `Restored ${count(head.seq, "event")}. Running sessions go on with them.`,
+    "One that joined after that cannot be written to until its next prompt or call.",
     set_aside && `The old store ${left}. It is now a home of its own: POSTBOOK_HOME=${folder(set_aside)} postbook log`,
     isServing && "The server refuses calls until you restart it: postbook serve --stop && postbook serve",
   );

@@ -29,10 +29,9 @@ From then on, ${accent("postbook")} shows what needs you. ${accent("postbook --h
 
 function needLines({ kind, key, agent, text, subject, waiting, resumable, since, command }: Need): string {
   const mark = kind === "question" ? accent("?") : kind === "mail" ? dim("✉") : warning("!");
-  const line = joined(" · ", joined(" ", agent && bold(agent), text), since && dim(ago(since)), dim(key));
   return joined(
     "\n",
-    `  ${mark} ${wrapped(line, 4)}`,
+    `  ${mark} ${wrapped(joined(" ", agent && bold(agent), text), 4)}${dim(` · ${joined(" · ", since && ago(since), key)}`)}`,
     subject &&
       (QUOTED_WHOLE.test(kind) ? `    ${wrapped(`“${oneLine(subject)}”`, 4)}` : clipped(`    “${oneLine(subject)}”`)),
     waiting && dim(`    It holds up ${someOf(waiting)}.`),

@@ -6,13 +6,13 @@ import * as sessions from "../../projections/sessions.js";
 import type * as threads from "../../projections/threads.js";
 import type { QueryContext } from "../context.js";
 import { pendingView } from "../mail/pending-view.js";
-import { isStale } from "../mail/receipt-view.js";
 import type { Debt, Dependencies } from "../owed/dependencies.js";
 import { hasLasted, restOf } from "../owed/rest.js";
 import { lastWordsOf, type Stall, stallOf } from "../owed/stall.js";
 import { isOrphaned } from "../sessions/death.js";
 import { resumableOf } from "../sessions/resumable.js";
 import { isRunning } from "../swarm/request-launch.js";
+import { owedTo } from "../wake/attempt.js";
 import { OBSTACLES } from "../wake/obstacle-words.js";
 import { canBeWoken } from "../wake/session-view.js";
 import { type Finding, NEVER } from "./need.js";
@@ -101,18 +101,29 @@ function orphaned(agent: string, around: Around, context: QueryContext): Finding
 
 /** Work that has taken so long that a person should look, though nothing is known to be wrong. */
 function stale(agent: string, around: Around, context: QueryContext): Finding | undefined {
-  const { tables, presence, now } = context;
+  const { tables, log, presence } = context;
   const rest = restOf(agent, context);
   const waits = rest ? around.dependencies.waitsOf(agent) : [];
   // Whoever it waits for is moving, or is a need.
   if (waits.some(({ on }) => on !== null)) return undefined;
   const held = sessions.openOf(tables, agent);
-  const isBusy = held.some(({ id }) => presence.activityOf(id).state === "busy");
-  const isSilent = (since: number): boolean =>
-    !isBusy &&
-    hasLasted(LIMITS.silentWorkSeconds, Math.max(since, rest?.since ?? presence.lastSeen(agent) ?? 0), context);
-  const isLate = ({ work }: Debt): boolean => !!work && waits.length === 0 && isStale(work.status, work.sent_at, now);
-  const debts = around.dependencies.debtsOf(agent).filter((debt) => isLate(debt) || isSilent(debt.since));
+  const states = held.map(({ id }) => presence.activityOf(id)).filter(({ state }) => state);
+  const wake = rest && owedTo(agent, context);
+  const stirredAt = Math.max(
+    0,
+    ...states.map(({ since = 0 }) => since),
+    wake ? Date.parse(log.at(wake.upto_seq)?.time ?? "") || 0 : 0,
+  );
+  // Work may have waited rightly for hours, so its time counts from the agent's last turn or mail.
+  const isLate = ({ work, since }: Debt): boolean =>
+    work?.status === "pending" &&
+    waits.length === 0 &&
+    hasLasted(LIMITS.staleAfterSeconds, Math.max(since, stirredAt), context);
+  const heardAt = states.length > 0 ? stirredAt : (presence.lastSeen(agent) ?? 0);
+  const isSilent = ({ since }: Debt): boolean =>
+    !states.some(({ state }) => state === "busy") &&
+    hasLasted(LIMITS.silentWorkSeconds, Math.max(since, heardAt), context);
+  const debts = around.dependencies.debtsOf(agent).filter((debt) => isLate(debt) || isSilent(debt));
   if (!debts[0]) return undefined;
 
   const need = about(agent, debts, debts[0].since, context);

@@ -42,6 +42,7 @@ function rowOf(event: LoggedEvent, context: Context): object {
     id,
     hash,
   };
+  if (event.type === "log.passed_over") return row;
   if (event.type !== "message.sent") return { ...row, body: proseOf(context.log.content(seq) ?? {}) };
   const { thread, type: message_type, to, priority, subject, body } = viewOf(event, context);
   return { ...row, thread, message_type, to: to.join(", "), priority, subject, body };

@@ -13,13 +13,19 @@ import { type Message, messageAt, requireMessage, threadSeqOf } from "./message.
 import { type MessageView, viewOf } from "./message-view.js";
 import { type Progress, progressOf } from "./receipt-view.js";
 
+/**
+ * An offset in a thread names a message and a place in it, so that erasing an earlier one moves nothing. An offset
+ * below this counts over the bodies of all its messages.
+ */
+const MESSAGE_STRIDE = 2 ** 26;
+
 export interface ReadMessage extends MessageView, Progress, ListsLeftOut {
   receipts_omitted?: number;
 }
 
 export interface Reading {
   messages: ReadMessage[];
-  /** Where the next page starts, counted over the bodies of all the messages asked for. */
+  /** Where the next page starts. */
   next_offset?: number;
   unread: number;
 }
@@ -41,7 +47,7 @@ export const read = query({
     if (counts) return { messages: [{ ...entryOf(message, context, counts), body: "" }], unread: unread() };
 
     const seqs = thread ? threads.seqsOfThread(context.tables, threadSeqOf(message)) : [message.seq];
-    const page = yield* pageOf(seqs, offset, context);
+    const page = yield* pageOf(seqs, offset, !!thread, context);
     if (page.messages.length === 0) {
       throw new PostbookError(
         "invalid_input",
@@ -65,31 +71,39 @@ function entryOf(message: Message, context: QueryContext, cursor?: string): Read
   );
 }
 
-function* pageOf(seqs: number[], offset: number, context: QueryContext): Steps<Omit<Reading, "unread">> {
+function* pageOf(
+  seqs: number[],
+  offset: number,
+  isThread: boolean,
+  context: QueryContext,
+): Steps<Omit<Reading, "unread">> {
   const [room, pace] = [new Room(context.resultCharacters), new Pace()];
   const messages: ReadMessage[] = [];
-  let end = 0;
-  for (const seq of seqs) {
+  const named = isThread ? Math.floor(offset / MESSAGE_STRIDE) - 1 : -1;
+  let toSkip = named < 0 ? offset : offset % MESSAGE_STRIDE;
+  for (let index = Math.max(0, named); index < seqs.length; index++) {
+    const seq = seqs[index] as number;
     if (pace.isStepFull(weightOfText(seq, context))) yield;
     const wholeBody = bodyOf(context.log.content(seq));
-    const start = Math.max(end, offset);
-    const body = wholeBody.slice(start - end);
     // An empty body takes one place too, or no offset would lead to it.
-    end += Math.max(1, wholeBody.length);
-    if (end <= offset) continue;
+    const places = Math.max(1, wholeBody.length);
+    const start = toSkip;
+    toSkip = index === named ? 0 : Math.max(0, toSkip - places);
+    if (start >= places) continue;
 
     const message = messageAt(seq, context);
-    const entry = { ...entryOf(message, context), body };
+    const entry = { ...entryOf(message, context), body: wholeBody.slice(start) };
     if (room.take(entry)) {
       messages.push(entry);
       if (pace.isStepFull(weightOfLists(message))) yield;
       continue;
     }
+    const next_offset = (isThread ? (index + 1) * MESSAGE_STRIDE : 0) + start;
     // Only a message that starts its page is ever cut.
-    if (messages.length > 0) return { messages, next_offset: start };
+    if (messages.length > 0) return { messages, next_offset };
     room.take({ ...entry, body: "" });
-    const part = room.takeStart(startOf(body, body.length - 1));
-    return { messages: [{ ...entry, body: part, truncated: true }], next_offset: start + part.length };
+    const part = room.takeStart(startOf(entry.body, entry.body.length - 1));
+    return { messages: [{ ...entry, body: part, truncated: true }], next_offset: next_offset + part.length };
   }
   return { messages };
 }

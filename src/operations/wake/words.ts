@@ -13,7 +13,7 @@ import { identityView } from "../agents/identity-view.js";
 import type { Context, LiveContext, QueryContext } from "../context.js";
 import { startOf } from "../fit.js";
 import { messageAt } from "../mail/message.js";
-import { summaryOf } from "../mail/message-view.js";
+import { headerOf } from "../mail/message-view.js";
 import { describeWork } from "../mail/pending-view.js";
 import { awaitedText } from "../owed/awaited.js";
 import { reminderText } from "../owed/reminder.js";
@@ -56,8 +56,8 @@ export function noticeFor(event: LoggedEvent<"wake.leased" | "wake.mentioned">, 
 export function mailForPerson(context: Context): string | undefined {
   const { tables, actor } = context;
   const lines = inbox.list(tables, actor.id, "unread", SHOWN_MESSAGES).map(({ message_seq }) => {
-    const { type, from, subject } = summaryOf(messageAt(message_seq, context), context);
-    return `${type} from ${from}: ${harmless(excerpt(subject, SHOWN_CHARACTERS))}`;
+    const { type, from, subject } = headerOf(messageAt(message_seq, context), context);
+    return `${type} from ${from}${subject ? `: ${harmless(excerpt(subject, SHOWN_CHARACTERS))}` : ""}`;
   });
   const more = inbox.unreadCount(tables, actor.id) - lines.length;
   return lines.length > 0 ? `Postbook: ${lines.join(" · ")}${more > 0 ? ` · and ${more} more` : ""}` : undefined;

@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { vi } from "vitest";
 import { HARNESS_BIN } from "../../../scripts/install-harnesses.mjs";
 import { HARNESS } from "./harnesses.js";
 import { startModel } from "./model.js";
@@ -39,6 +41,13 @@ export async function stageFor(box) {
         asDefault() {
           launch.makeDefault?.();
           return launch.env ?? {};
+        },
+        /** Answers the question that it asks when it is started without the rig's arguments. */
+        async untilTrusted({ screen, tmux }) {
+          if (!question) return;
+          await vi.waitUntil(() => question.asks.test(screen()), { timeout: 60_000 });
+          await sleep(1000);
+          tmux("send-keys", ...question.answer);
         },
         /**
          * Adds replies: `{text}`, `{tool, input}` for a tool of Postbook's, `{write, content}`, `{shell}`,
