@@ -23,7 +23,7 @@ export function resume(agents: string[], { yes, dryRun }: Options, command: Comm
   return asDirector(command, async (call, door) => {
     const { conversations } = await call(OPERATIONS.resume, { agents, dry_run: true });
     const windows = await windowCommands();
-    const plan = conversations.map((conversation) => planFor(conversation, windows));
+    const plan = conversations.map((conversation) => planFor(conversation, windows, door.home.path));
     const due = plan.filter(({ action, problem }) => action === "resume" && !problem);
     if (dryRun || due.length === 0 || !(yes || canAsk()))
       return show(command, { dry_run: true, conversations: plan }, renderResumePlan);
@@ -48,14 +48,14 @@ async function windowCommands(): Promise<string | undefined> {
   return runProgram("tmux", ["list-panes", "-a", "-F", "#{?pane_dead,,#{pane_start_command}}"]).catch(() => undefined);
 }
 
-function wordsOf({ engine, conversation }: Conversation): string[] {
+function wordsOf({ engine, conversation, folder }: Conversation, home: string): string[] {
   const { command, resume } = ENGINE_CATALOG[engine];
-  return [command, ...(resume?.(conversation, RESUME_PROMPT) ?? [])];
+  return [command, ...(resume?.(conversation, RESUME_PROMPT, { cwd: folder ?? "", home }) ?? [])];
 }
 
-function planFor(found: Conversation, windows: string | undefined): Resumption {
+function planFor(found: Conversation, windows: string | undefined, home: string): Resumption {
   const { folder, conversation, was_launched, action } = found;
-  const words = wordsOf(found);
+  const words = wordsOf(found, home);
   const problem =
     folder === null || !existsSync(folder)
       ? "its folder is gone"
@@ -73,7 +73,7 @@ function planFor(found: Conversation, windows: string | undefined): Resumption {
 /** tmux gives several words to the program as they are. It would expand a folder, so it is started in that instead. */
 async function openWindow(resumption: Resumption, home: string): Promise<void> {
   const { agent, folder } = resumption;
-  const window = ["new-window", "-d", "-n", agent, "-e", `POSTBOOK_HOME=${home}`, "--", ...wordsOf(resumption)];
+  const window = ["new-window", "-d", "-n", agent, "-e", `POSTBOOK_HOME=${home}`, "--", ...wordsOf(resumption, home)];
   await runProgram("tmux", window, folder as string).catch(({ message }) =>
     Object.assign(resumption, { problem: message }),
   );

@@ -39,7 +39,7 @@ export interface HookEvent {
   asked?: string | undefined;
   /** At a turn's end: what the model said last, or how to find that on the harness's own machine. */
   lastWords?: unknown;
-  findLastWords?: (() => unknown) | undefined;
+  findLastWords?: (() => Promise<unknown>) | undefined;
   /** At a turn's end, whether it leaves a task running whose end starts another turn. */
   hasBackground?: boolean;
   /** The prompt is a notice of Postbook's. */

@@ -62,7 +62,7 @@ export async function spawnLaunch(launch: Launch, name: string, words: string[],
   };
   mkdirSync(spec.folder, { recursive: true, mode: 0o700 });
   const { args = [], env: own = {} } = engine?.prepare(spec) ?? {};
-  const resuming = (conversation && engine?.resume?.(conversation, RESUME_PROMPT)) || [];
+  const resuming = (conversation && engine?.resume?.(conversation, RESUME_PROMPT, spec)) || [];
   const common = childEnvironment(engine?.variables ?? [], loadSettings(home).settings);
   const PATH = [common.PATH, dirname(launcher)].join(delimiter);
   const env = { ...common, PATH, ...own, POSTBOOK_HOME: home, POSTBOOK_AGENT: name, POSTBOOK_LAUNCH: id };

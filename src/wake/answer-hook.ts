@@ -88,7 +88,7 @@ export async function answerHook(
   const text = [context, warning].filter(Boolean).join("\n");
   say(event.reply({ context: fitHook(text), deny: fitHook(deny), continue_with: wake?.notice, for_person }));
 
-  const words = wants_last_words && excerptOf(event.lastWords ?? event.findLastWords?.());
+  const words = wants_last_words && excerptOf(event.lastWords ?? (await event.findLastWords?.()));
   if (words) await door.call(noteLastWords, { words }, { ...caller, activity: {} });
 
   // Only what has been said counts as delivered.

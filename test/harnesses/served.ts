@@ -25,6 +25,7 @@ export async function served() {
   return {
     box,
     cwd,
+    stage,
     bus,
     cli,
     launchOf,
@@ -55,7 +56,7 @@ export async function served() {
         last = screen();
       });
       onTestFailed(() => console.error(`${name}'s terminal:\n${last.trimEnd()}`));
-      return { screen, press: (...keys) => void tmux("send-keys", ...keys) };
+      return { screen, tmux, press: (...keys) => void tmux("send-keys", ...keys) };
     },
   };
 }

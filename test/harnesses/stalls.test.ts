@@ -50,7 +50,11 @@ for (const [name, { asks, showsNoLine }] of Object.entries(WAYS)) {
       if (!showsNoLine) await expect.poll(tui.screen).toContain("handoff from alice: Refresh tokens");
       await bus.setWaking({ agent: "builder", enabled: true });
       goOn();
-      await expect.poll(needs).toMatchObject([{ kind: "stalled", agent: "builder", subject: "Postgres or SQLite?" }]);
+      await expect
+        .poll(needs)
+        .toMatchObject([
+          { kind: "stalled", agent: "builder", subject: expect.stringMatching(/Postgres or SQLite\?$/) },
+        ]);
       expect(harness.requests).toHaveLength(5);
       expect(harness.requests[4]).toContain(`you still owe handoff ${id}`);
       expect(harness.requests[4]).not.toContain("Refresh tokens");
@@ -69,7 +73,7 @@ for (const [name, { asks, showsNoLine }] of Object.entries(WAYS)) {
       morning.tmux("select-window", "-t", "builder");
       await harness.untilTrusted(morning);
       await expect
-        .poll(async () => (await alice.read({ id, peek: true })).messages[0].status, { timeout: 90_000 })
+        .poll(async () => (await alice.read({ id, peek: true })).messages[0].status, { timeout: 60_000 })
         .toBe("done");
       expect(harness.requests.at(-1)).toContain("Postgres or SQLite?");
       await expect.poll(needs).toEqual([]);

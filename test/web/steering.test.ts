@@ -5,6 +5,32 @@ import { claudeStandIn } from "../support/stand-ins.js";
 import { dashboard, describeInBrowser } from "./browser.js";
 
 describeInBrowser("steering from the dashboard", () => {
+  test("home shows a stall with its last words as text, dismisses it, and offers to resume after a crash", async () => {
+    const { box, page, faults, api, director, open, see, press } = await dashboard();
+    await box.json(["config", "stall.seconds", "0"]);
+    const session = await claudeStandIn(box, { cwd: box.repository("docs") });
+    await session.hook("SessionStart");
+    await api.request({ to: "docs", topic: "Document the port" });
+    await session.shell("inbox");
+    for (const hook of ["Stop", "Stop.active"])
+      await session.hook(hook, { last_assistant_message: "<b>Which</b> port?" });
+    await open();
+    for (const text of ["has stalled with api's request", "<b>Which</b> port?", "Document the port", "idle since"])
+      await see(text);
+    await press("Dismiss");
+    await see("Nothing needs you");
+
+    await session.kill();
+    await see("has stopped, with api's request open");
+    expect(await page.getByText("The session of docs has died").count()).toBe(0);
+    await press("Resume");
+    await see("Resuming docs");
+    expect((await director.listLaunches({ all: true })).launches).toMatchObject([
+      { agent: "docs", engine: "claude-code" },
+    ]);
+    expect(faults).toEqual([]);
+  });
+
   test("the director edits a profile, wakes an agent and turns waking off", async () => {
     const { box, page, faults, director, open, see, press } = await dashboard();
     const session = await claudeStandIn(box, { cwd: box.repository("docs") });

@@ -1,3 +1,4 @@
+import { sleep } from "../../machine/clock.js";
 import { hasArgument } from "../../machine/processes.js";
 import { APPROVED_TOOLS } from "../approved-tools.js";
 import {
@@ -20,8 +21,17 @@ function editedFiles({ toolName, toolArgs }: Payload): string[] {
   return toolName === "create" || toolName === "edit" ? namedFile(toolArgs?.path) : [];
 }
 
-function lastAnswer(transcript: string | undefined): unknown {
-  return lastEntry(transcript, ({ type }) => type === "assistant.message")?.data?.content;
+const FLUSH_LOOKS = 20;
+const FLUSH_MILLISECONDS = 50;
+
+/** Its transcript lags, so that is read only once it has come as far as this hook. */
+async function lastAnswer({ transcriptPath, timestamp }: Payload): Promise<unknown> {
+  for (let look = 0; look < FLUSH_LOOKS && transcriptPath; look++) {
+    if (lastEntry(transcriptPath, ({ type, data }) => type === "hook.start" && data?.input?.timestamp >= timestamp))
+      return lastEntry(transcriptPath, ({ type }) => type === "assistant.message")?.data?.content;
+    await sleep(FLUSH_MILLISECONDS);
+  }
+  return undefined;
 }
 
 function meaningOf(event: string | undefined, payload: Payload): Meaning | undefined {
@@ -39,7 +49,7 @@ function meaningOf(event: string | undefined, payload: Payload): Meaning | undef
         ? { moment: "aside", state: "asking", asked: excerptOf(payload.message) }
         : undefined;
     case "agentStop":
-      return { moment: "turn_end", state: "idle", findLastWords: () => lastAnswer(payload.transcriptPath) };
+      return { moment: "turn_end", state: "idle", findLastWords: () => lastAnswer(payload) };
     // It fires at each failed request, and nothing follows the last.
     case "errorOccurred":
       return payload.errorContext === "model_call"

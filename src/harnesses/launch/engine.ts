@@ -48,7 +48,7 @@ export interface Engine {
   /** Writes its configuration into `spec.folder`. The first prompt must not reach the model before Postbook's tools do. */
   prepare(spec: LaunchSpec): Invocation;
   /** The arguments that bring a conversation back. They hold the prompt, unless it can be woken without one. */
-  resume?(conversation: string, prompt: string): string[];
+  resume?(conversation: string, prompt: string, place: Pick<LaunchSpec, "cwd" | "home">): string[];
   /** For an engine without a terminal. It resolves once the engine answers; the first prompt then comes as a wake. */
   connect?(spec: LaunchSpec, outlet: DriverOutlet): Promise<Driver>;
 }

@@ -7,7 +7,7 @@ import { setup } from "./setup.js";
 export const engine: Engine = {
   command: "opencode",
   variables: ["OPENCODE_CONFIG_DIR"],
-  resume: (conversation, prompt) => ["--session", conversation, "--prompt", prompt],
+  resume: (conversation) => ["--session", conversation],
 
   prepare(spec) {
     const plugin = writeOwn(spec, "postbook.js", installedText(setup, spec, "postbook.js"));

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { processWords } from "../../machine/processes.js";
 import type { HookAnswer, Payload } from "../harness.js";
 import { askHook, isSuperseded, mcpCommand, type PluginSession, startWaker } from "../plugin-bridge.js";
 import type { PluginPayload } from "../plugin-dialect.js";
@@ -39,6 +40,14 @@ async function prompt(id: string, text: string, noReply = false): Promise<void> 
 function endingOf({ name, data }: Payload = {}): Conversation["ending"] {
   if (name === "MessageAbortedError") return { state: "interrupted" };
   return { state: "failed", error: { message: data?.message ?? name, is_passing: data?.isRetryable } };
+}
+
+/** A plugin runs in a worker, whose own arguments are not the program's. */
+function resumedConversation(): string | undefined {
+  const words = processWords(process.pid, "cmdline").flatMap((word) => word.split(/(?<=^--session)=/));
+  return words.includes("--fork")
+    ? undefined
+    : words.find((_, index) => /^(-s|--session)$/.test(words[index - 1] ?? ""));
 }
 
 function askedIn({ permission, patterns = [] }: Payload): string {
@@ -121,6 +130,23 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
       void hook(id, { moment: "aside", state: "rested" });
     }, TURN_START_MILLISECONDS).unref();
   }
+
+  /** Nothing fires for a resumed conversation before its first prompt, and it may be owed a wake. */
+  async function comeBack(id: string): Promise<void> {
+    const { data = [] } = await client.session.messages({ path: { id } });
+    const last = data.findLast(({ info }: Payload) => info.role === "user")?.info;
+    if (!last || latest) return;
+    latest = id;
+    const mode = { agent: last.agent, model: last.model };
+    const conversation: Conversation = { mode, client, directory, isBusy: false, isBriefed: false };
+    conversations.set(id, conversation);
+    await hook(id, { moment: "aside", state: "idle" });
+    conversation.stopWaker ??= startWaker("opencode", where(id), (notice) => prompt(id, notice));
+  }
+
+  // OpenCode answers no call until its plugins have loaded, so this is not awaited.
+  const resumed = headless || latest ? undefined : resumedConversation();
+  if (resumed) comeBack(resumed).catch(() => {});
 
   return {
     config: async (config) => {

@@ -4,7 +4,7 @@ import { pluginFile, type Setup, type Target } from "../setup/setup.js";
 import { shellWord } from "../setup/shell.js";
 
 /** Pi's global configuration is never touched: the extension is a project's own, or is passed at launch. */
-function extensionPath({ project }: Target, home: string): string {
+export function extensionPath({ project }: Pick<Target, "project">, home: string): string {
   return project ? join(project, ".pi/extensions/postbook.js") : join(home, "pi/postbook.js");
 }
 

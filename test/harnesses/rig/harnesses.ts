@@ -18,6 +18,7 @@ const claudeCode = {
     const keyEnding = "0".repeat(20);
     mergeJson(join(home, ".claude.json"), {
       hasCompletedOnboarding: true,
+      hasSeenAutoDefaultNudge: true,
       customApiKeyResponses: { approved: [keyEnding] },
       projects: { [cwd]: { hasTrustDialogAccepted: true } },
     });
