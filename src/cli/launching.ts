@@ -4,6 +4,7 @@ import type { Door } from "../bus/door.js";
 import { PostbookError } from "../errors.js";
 import { ENGINES } from "../events/catalog.js";
 import { harmlessResult } from "../harmless.js";
+import { monotonicNow } from "../machine/clock.js";
 import { tidyName } from "../operations/agents/names.js";
 import * as OPERATIONS from "../operations/catalog.js";
 import type { Operation } from "../operations/operation.js";
@@ -32,13 +33,21 @@ async function until(
   }
 }
 
+/** With patience, it also waits that long for each to report or to end. */
 export async function untilStarted(
   call: Call,
   door: Door,
   isOurs: (launch: LaunchView) => boolean,
+  patienceMilliseconds = 0,
 ): Promise<LaunchView[]> {
   await ensureServer(door.home.path);
-  return until(call, door, isOurs, ({ state }) => state !== "waiting");
+  const deadline = monotonicNow() + patienceMilliseconds;
+  return until(
+    call,
+    door,
+    isOurs,
+    ({ state }) => state !== "waiting" && (state !== "starting" || monotonicNow() >= deadline),
+  );
 }
 
 /** Asks for a launch, and stays until the server has started it or said why not. */

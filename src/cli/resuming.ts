@@ -6,6 +6,7 @@ import { ENGINE_CATALOG } from "../harnesses/catalog.js";
 import { shellWord } from "../harnesses/setup/shell.js";
 import { isOnPath, runProgram } from "../machine/programs.js";
 import * as OPERATIONS from "../operations/catalog.js";
+import type { LaunchView } from "../operations/swarm/launch-view.js";
 import type { Conversation } from "../operations/swarm/resume.js";
 import { RESUME_PROMPT } from "../operations/wake/words.js";
 import { canAsk, confirm } from "./confirm.js";
@@ -13,6 +14,9 @@ import { untilStarted } from "./launching.js";
 import { print } from "./output.js";
 import { asDirector, type Call, show } from "./perform.js";
 import { type Resumption, renderResumed, renderResumePlan } from "./render/resume.js";
+
+/** A harness that cannot find the conversation ends within this. */
+const START_MILLISECONDS = 8000;
 
 interface Options {
   yes?: boolean;
@@ -82,9 +86,10 @@ async function openWindow(resumption: Resumption, home: string): Promise<void> {
 async function launch(due: Resumption[], call: Call, door: Door): Promise<void> {
   if (due.length === 0) return;
   await call(OPERATIONS.resume, { agents: due.map(({ agent }) => agent) });
-  const launches = await untilStarted(call, door, ({ agent }) => due.some((each) => each.agent === agent));
+  const isOurs = ({ agent }: LaunchView): boolean => due.some((each) => each.agent === agent);
+  const launches = await untilStarted(call, door, isOurs, START_MILLISECONDS);
   for (const each of due) {
     const { exit } = launches.findLast(({ agent }) => agent === each.agent) ?? {};
-    if (exit) each.problem = exit.reason ?? exit.cause;
+    if (exit) each.problem = `${exit.reason ?? exit.cause}; \`postbook recordings\` has what it showed`;
   }
 }

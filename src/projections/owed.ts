@@ -2,7 +2,7 @@ import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 
 /** What is said only once about a piece of work: to the session that owes it, or for `stalled`, about its agent. */
-export type Remark = "reminded" | "awaited" | "stalled";
+export type Remark = "reminded" | "forgotten" | "awaited" | "stalled";
 
 /** What has been said about owed work, by Postbook and by the agents that owe it. */
 export const projection: Projection<"owed"> = {
@@ -20,6 +20,11 @@ export const projection: Projection<"owed"> = {
     "wake.leased"({ session, data }, tables) {
       note(tables, session ?? "", "awaited", data.awaited_seqs);
       note(tables, session ?? "", "reminded", data.reminded_seqs);
+    },
+    "session.hooked"({ data }, tables) {
+      // A new conversation knows nothing of the last one's reminders.
+      const sql = "UPDATE OR REPLACE {remarks} SET remark = 'forgotten' WHERE subject = ? AND remark = 'reminded'";
+      if (data.conversation) tables.run(sql, data.session);
     },
     "turn.ended"({ seq, time, data }, tables) {
       tables.run("INSERT OR REPLACE INTO {last_words} VALUES (?, ?, ?)", data.session, seq, Date.parse(time));

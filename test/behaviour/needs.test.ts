@@ -1,6 +1,6 @@
 import { expect, inject, test } from "vitest";
 import { fromSystem, hookedTeam } from "../support/hooked-team.js";
-import { refusal } from "../support/sandbox.js";
+import { HANDOFF, refusal } from "../support/sandbox.js";
 
 const LASTING = { error: { text: "Bad key sk-123", is_passing: false } };
 
@@ -138,4 +138,13 @@ test("a shared log that is not upgraded shows and reports a stall, without last 
   expect(await fromSystem(alice)).toHaveLength(1);
   const [{ reason }] = await Promise.allSettled([director.dismiss({ needs: ["bob"] })]);
   expect(reason?.hint.includes("backend upgrade") ?? false).toBe(isShared);
+});
+
+test("to dismiss a question closes it, and tells its asker", async () => {
+  const { alice, director, needs } = await hookedTeam(["alice"]);
+  await alice.request({ to: "director", topic: "May I?" });
+  await alice.handoff({ to: "director", ...HANDOFF });
+  await director.dismiss({ needs: ["alice"] });
+  expect([await needs(), (await alice.inbox()).pending]).toEqual([[], []]);
+  expect(await fromSystem(alice)).toMatchObject([{ body: expect.stringMatching(/no answer: request .*, handoff /) }]);
 });

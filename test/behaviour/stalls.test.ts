@@ -215,3 +215,13 @@ test("a recipient is told once that the sender is blocked on its answer", async 
   await bob.reply({ id, body: "80" });
   expect((await waited).request.status).toBe("answered");
 });
+
+test("a background task does not put the reminder off, and a cleared conversation gets its own at its turn's end", async () => {
+  const { alice, bob, handOver } = await hookedTeam(["alice", "bob"]);
+  expect((await handOver(alice, "bob", "Serving", { hasBackground: true })).reasons).toHaveLength(1);
+  for (let time = 0; time < 2; time++) {
+    await bob.clear();
+    expect((await bob.call("nextWake", { path: "plugin", budget: 60 })).wake).toBeUndefined();
+    expect([(await bob.turn()).length, (await bob.turn()).length]).toEqual([1, 0]);
+  }
+});

@@ -101,6 +101,22 @@ for (const [engine, ...args] of [
   });
 }
 
+describeHarness("gemini", "the real gemini, launched in a home where it has never run", () => {
+  test("keeps its conversation for resume", async () => {
+    const stage = await served();
+    const harness = stage.harness("gemini");
+    await stage.serve();
+    harness.script({ text: "Remember me" });
+    await stage.cli("launch", "worker", "--harness", "gemini", "--task", "Count");
+    await expect.poll(() => harness.requests.length, SLOW).toBeGreaterThan(0);
+    await stage.reaches("worker", { activity: "idle" });
+    await stage.cli("stop", "worker");
+    const before = harness.requests.length;
+    await stage.cli("resume", "worker", "--yes");
+    await expect.poll(() => harness.requests[before], SLOW).toMatch(/Remember me.*this conversation is resumed/s);
+  });
+});
+
 for (const engine of ["codex", "copilot", "gemini"]) {
   describeHarness(engine, `the real ${engine}, launched with its permission prompts off`, () => {
     test("runs a command unasked", async () => {

@@ -40,6 +40,10 @@ export async function hookedTeam(names, { settings, isUpgraded = true } = {}) {
     return Object.assign(bus.as(name, { cwd: box.root }), {
       call,
       hook,
+      async clear() {
+        session.conversation += "-cleared";
+        await hook("start", "idle");
+      },
       stop,
       /** A turn in which the model reads its mail, does `work`, and goes on for as long as a hook tells it to. */
       async turn(work, lastWords, more) {

@@ -134,6 +134,13 @@ test("resume lists what had open work, and launches it once, in its folder", asy
     expect((await box.cli(["go", "bob"])).stdout).toContain("postbook attach bob");
     await box.json(["stop", "bob"]);
   }
+
+  writeFileSync(join(box.root, "bin/claude"), "#!/bin/sh\nexit 42\n");
+  expect(await box.cli(["resume", "--yes"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/not started.*42/),
+  });
+  expect((await bus.overview()).needs).toMatchObject([{ text: "could not be resumed, with alice's handoff open" }]);
 });
 
 test("team launch --resume resumes a slot's conversation, and launches a slot that had none", async () => {

@@ -17,6 +17,7 @@ describeInBrowser("steering from the dashboard", () => {
     await open();
     for (const text of ["has stalled with api's request", "<b>Which</b> port?", "Document the port", "idle since"])
       await see(text);
+    await expect.poll(() => page.title()).toBe("(1) Home · Postbook");
     await press("Dismiss");
     await see("Nothing needs you");
 

@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { APPROVED_TOOLS } from "../approved-tools.js";
 import type { Engine } from "../launch/engine.js";
@@ -14,6 +15,8 @@ export const engine: Engine = {
 
   prepare(spec) {
     const users = setup.folder();
+    // Its conversations are kept here, and have to outlast the launch's folder.
+    mkdirSync(join(users, "tmp"), { recursive: true });
     const settings = installedText(setup, spec, "settings.json", readConfig(join(users, "settings.json")));
     linkTheRest(users, dirname(writeOwn(spec, ".gemini/settings.json", settings)));
     // With the swarm tools, the server is not trusted as a whole.

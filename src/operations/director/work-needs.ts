@@ -1,6 +1,7 @@
 import { LIMITS } from "../../limits.js";
 import { isoTime } from "../../machine/clock.js";
 import { someOf } from "../../phrases.js";
+import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import type * as threads from "../../projections/threads.js";
@@ -84,18 +85,17 @@ function orphaned(agent: string, around: Around, context: QueryContext): Finding
   const debts =
     left.length > 0 ? work : work.filter((debt) => !debt.isKnown && hasLasted(seconds, debt.since, context));
   if (!debts[0]) return undefined;
+  const since = (left.length > 0 && Date.parse(last?.ended_at ?? "")) || debts[0].since;
+  const { conversation, is_ready, exit } = launches.latestOf(context.tables, agent) ?? {};
+  const failedAt = conversation && !is_ready && exit?.cause !== "stopped" && Date.parse(exit?.at ?? "");
+  const hasFailed = !!failedAt && failedAt > since;
   return {
     kind: "orphaned",
-    ...about(
-      agent,
-      debts,
-      left.length > 0 ? Date.parse(last?.ended_at ?? "") || debts[0].since : debts[0].since,
-      context,
-    ),
-    text: `${left.length > 0 ? "has stopped" : "is not running"}, with ${describe(debts, context)} open`,
+    ...about(agent, debts, hasFailed ? failedAt : since, context),
+    text: `${hasFailed ? "could not be resumed" : left.length > 0 ? "has stopped" : "is not running"}, with ${describe(debts, context)} open`,
     ...(resumableOf(agent, context)?.isVouched && { resumable: true }),
     command: reassignment(agent, debts[0], around, context),
-    quietSeconds: left.length > 0 && last?.end_reason === "died" ? NEVER : 0,
+    quietSeconds: left.length > 0 && !hasFailed && last?.end_reason === "died" ? NEVER : 0,
   };
 }
 
@@ -139,7 +139,7 @@ function stale(agent: string, around: Around, context: QueryContext): Finding | 
     : held.length > 0
       ? `postbook go ${need.agent}`
       : reassignment(agent, debts[0], around, context);
-  return { kind: "stale", ...need, text, command };
+  return { kind: "stale", ...need, subject: (rest && lastWordsOf(rest, context)?.text) || need.subject, text, command };
 }
 
 /** To a running agent of the same repository, other than the one who asked. */

@@ -2,21 +2,15 @@ import { PostbookError } from "../../errors.js";
 import type { WorkStatus } from "../../events/catalog.js";
 import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
-import { someOf } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
-import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
-import { isSealed } from "../../sealed/address.js";
 import type { Context, DecisionContext } from "../context.js";
 import { takeOverReservations } from "../files/handover.js";
-import { groupBy } from "../group-by.js";
 import { FLAG, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
 import { type Message, messageAt, recipientsOf, requireMessage } from "./message.js";
 import { headerOf, type MessageHeader } from "./message-view.js";
-import { notice } from "./notice.js";
-import { describeWork } from "./pending-view.js";
-import { acknowledge, advance } from "./receipts.js";
+import { acknowledge, advance, tellUnanswered } from "./receipts.js";
 
 export interface WorkMoved {
   id: string;
@@ -54,7 +48,10 @@ export const ack = command({
     return [
       ...acknowledge(messages, context),
       ...messages.flatMap((message) => takeOn(message, context)),
-      ...tellUnanswered(messages, context),
+      ...tellUnanswered(
+        messages.flatMap((message) => pendingRequest(message, context)),
+        context,
+      ),
     ];
   },
 
@@ -92,24 +89,9 @@ function takeOn({ seq, data }: Message, context: DecisionContext): Draft[] {
   return [advance(work, "accepted"), ...takeOverReservations(work.sender, data.reservations, context)];
 }
 
-/** Otherwise its asker would go on waiting for a request that has been closed. */
-function tellUnanswered(messages: Message[], context: Context): Draft[] {
-  const { tables, actor } = context;
-  const closed = messages
-    .flatMap(({ seq }) => threads.workFor(tables, seq, actor.id) ?? [])
-    .filter(
-      ({ type, status, sender }) =>
-        type === "request" && status === "pending" && sender !== actor.id && !isSealed(sender),
-    );
-  const name = roster.nameOf(tables, actor.id);
-  return [...groupBy(closed, ({ sender }) => sender)].map(([asker, work]) =>
-    notice(
-      "unanswered",
-      [asker],
-      `${name} acknowledged your request without an answer`,
-      `Closed with no answer: ${someOf(work, undefined, (item) => describeWork(item, context))}. One may still follow. If you need it, ask again.`,
-    ),
-  );
+function pendingRequest({ seq }: Message, { tables, actor }: Context): threads.Work[] {
+  const work = threads.workFor(tables, seq, actor.id);
+  return work?.type === "request" && work.status === "pending" ? [work] : [];
 }
 
 function workMoved({ data }: LoggedEvent<"work.advanced">, events: LoggedEvent[], context: Context): WorkMoved {

@@ -1,14 +1,19 @@
 import { DIRECTOR, type WorkStatus } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
+import { someOf } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
 import { reportsNeed } from "../../projections/needs.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
+import { isSealed } from "../../sealed/address.js";
 import type { Context, DecisionContext } from "../context.js";
+import { groupBy } from "../group-by.js";
 import { internal } from "../operation.js";
 import { TERMINAL } from "../sessions/seat.js";
 import { type Message, messageAt } from "./message.js";
+import { notice } from "./notice.js";
+import { describeWork } from "./pending-view.js";
 
 export function advance({ message_seq, recipient }: threads.Work, status: WorkStatus, answerId?: string): Draft {
   return { type: "work.advanced", data: { message_seq, recipient, status, ...(answerId && { answer_id: answerId }) } };
@@ -57,4 +62,18 @@ export function acknowledge(messages: Message[], context: Context): Draft[] {
     { type: "message.acknowledged", data: { message_seqs, ...(unseen_seqs.length > 0 && { unseen_seqs }) } },
     ...answered.map((work) => advance(work, "acknowledged")),
   ];
+}
+
+/** For work that the caller closes with no answer. Otherwise its asker would go on waiting for one. */
+export function tellUnanswered(closed: threads.Work[], context: Context): Draft[] {
+  const { tables, actor } = context;
+  const told = closed.filter(({ sender }) => sender !== actor.id && !isSealed(sender));
+  return [...groupBy(told, ({ sender }) => sender)].map(([asker, work]) =>
+    notice(
+      "unanswered",
+      [asker],
+      `${roster.nameOf(tables, actor.id)} acknowledged your ${work[0]?.type} without an answer`,
+      `Closed with no answer: ${someOf(work, undefined, (item) => describeWork(item, context))}. If you need one, ask again.`,
+    ),
+  );
 }

@@ -11,17 +11,22 @@ import { type Debt, Dependencies } from "./dependencies.js";
 
 const NAMED_DEBTS = 5;
 
-/** What a session has yet to be reminded of. One that rightly waits keeps its reminder for later. */
+/**
+ * What a session has yet to be reminded of. One that waits for another agent keeps its reminder for later. A background
+ * task or a watched key may have nothing to do with the work, so those do not put it off.
+ */
 export function dueForReminder(session: sessions.Session, path: WakePath, context: LiveContext): Debt[] {
   const { tables, presence } = context;
   // Whether a session that only inherited its name is to carry on the work, only its user knows.
   if (path !== "turn_end" && (session.guess || presence.activityOf(session.id).state !== "idle")) return [];
   const dependencies = new Dependencies(context);
-  const due = dependencies
-    .debtsOf(session.agent)
-    .filter(({ isKnown, seq }) => isKnown && !owed.wasSaid(tables, session.id, "reminded", seq));
+  // After /clear, a person may be about to type something else.
+  const isDue = (seq: number): boolean =>
+    !owed.wasSaid(tables, session.id, "reminded", seq) &&
+    (path === "turn_end" || !owed.wasSaid(tables, session.id, "forgotten", seq));
+  const due = dependencies.debtsOf(session.agent).filter(({ isKnown, seq }) => isKnown && isDue(seq));
   const mayRemind = due.length > 0 && allows(session, path) && !wakes.isPaused(tables);
-  return mayRemind && dependencies.waitsOf(session.agent).length === 0 ? due : [];
+  return mayRemind && dependencies.waitsOf(session.agent).every(({ on }) => on === null) ? due : [];
 }
 
 /** A reminder is a wake that covers no mail. It is never tried again: if it is lost, the stall shows. */

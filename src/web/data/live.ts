@@ -5,7 +5,7 @@ import { json, request } from "./client.js";
 /** A burst of events causes one refresh. */
 const BURST_MILLISECONDS = 250;
 /** Whether an agent is busy or idle is not an event, so that is polled. */
-const POLL_MILLISECONDS = 10_000;
+const POLL_MILLISECONDS = 4000;
 const RETRY_MILLISECONDS = 1500;
 
 export const connection = new Cell<"connecting" | "live" | "lost">("connecting");

@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import type { Need } from "../../operations/director/need.js";
 import { access, forgetKey } from "../data/access.js";
 import { useCell } from "../data/cell.js";
+import { call } from "../data/client.js";
 import { connection } from "../data/live.js";
 import { link } from "../data/route.js";
-import { useOwnMail } from "../pages/home/own-mail.js";
+import { useLoad } from "../data/use-query.js";
 import { PAGES, type PageEntry } from "../pages/index.js";
 import { composing } from "../pages/mail/compose.js";
 import { Icon, IconButton } from "../ui/icon.js";
@@ -12,10 +14,20 @@ import { toggleTheme } from "./theme.js";
 
 const CONNECTION_WORDS = { connecting: "Connecting", live: "Live", lost: "Offline" };
 
+let seenPosition = 0;
+
+/** It has no use for the summary, so it asks only for what is new since its last look. */
+async function loadNeeds(signal: AbortSignal): Promise<Need[]> {
+  const { needs, position } = await call("overview", { after: seenPosition }, { signal });
+  seenPosition = position;
+  return needs;
+}
+
 export function Sidebar({ current, onHelp }: { current?: PageEntry; onHelp(): void }): VNode {
   const state = useCell(connection);
-  const { data } = useOwnMail();
-  const waiting = data?.messages.length ? `${data.messages.length}${data.next_cursor ? "+" : ""}` : "";
+  const needs = useLoad("needs", loadNeeds).data ?? [];
+  const waiting =
+    needs.length > 0 ? `${needs.length}${needs.some(({ kind, id }) => kind === "mail" && !id) ? "+" : ""}` : "";
   useEffect(() => {
     document.title = `${waiting && `(${waiting}) `}${current ? `${current.title} · ` : ""}Postbook`;
   }, [waiting, current]);

@@ -34,6 +34,8 @@ function AtWork({ agent }: { agent: AgentAtWork }): VNode {
 
 export function DigestCard({ digest }: { digest: Digest }): VNode {
   const { repo, agents, messages, outcomes, outcomes_omitted, board_keys, crashed, guard_refusals } = digest;
+  const isShownAsWork = ({ id, agent }: Digest["outcomes"][number]): boolean =>
+    agents.some(({ name, work }) => name === agent && work.some((item) => item.id === id));
   const totals = [
     count(messages, "message"),
     ...(board_keys.length > 0 ? [count(board_keys.length, "board key")] : []),
@@ -49,13 +51,15 @@ export function DigestCard({ digest }: { digest: Digest }): VNode {
       {agents.map((agent) => (
         <AtWork key={agent.id} agent={agent} />
       ))}
-      {outcomes.map(({ id, agent, status, subject }) => (
-        <a key={`${id} ${agent}`} class="row slim" href={link("mail", id)}>
-          <StatusBadge status={status} />
-          <span class="grow clip">{subject}</span>
-          <span class="muted">{agent}</span>
-        </a>
-      ))}
+      {outcomes
+        .filter((outcome) => !isShownAsWork(outcome))
+        .map(({ id, agent, status, subject }) => (
+          <a key={`${id} ${agent}`} class="row slim" href={link("mail", id)}>
+            <StatusBadge status={status} />
+            <span class="grow clip">{subject}</span>
+            <span class="muted">{agent}</span>
+          </a>
+        ))}
       {outcomes_omitted > 0 && <p class="row slim muted">and {count(outcomes_omitted, "earlier outcome")}</p>}
     </div>
   );
