@@ -8,6 +8,7 @@ import { hookCaller } from "../src/harnesses/callers.js";
 import { requireHarness } from "../src/harnesses/catalog.js";
 import type { HookEvent } from "../src/harnesses/harness.js";
 import { isSwitchedOff } from "../src/harnesses/opt-out.js";
+import { ifStillRunning } from "../src/machine/clock.js";
 import { recordFault } from "../src/machine/faults.js";
 import { thisProcess } from "../src/machine/processes.js";
 import { ownProgram } from "../src/machine/programs.js";
@@ -43,7 +44,7 @@ export async function runHook(name: string, argument: string | undefined, input:
     startCatchingUp();
   };
   // The process exits as soon as this returns, so neither the timer nor the store is closed: the harness would wait for that.
-  setTimeout(keep, HELD_UP_MILLISECONDS);
+  ifStillRunning(HELD_UP_MILLISECONDS, keep);
   try {
     const door = await openDoor({ skipsUpkeep: true });
     await storeMissed(door, caller)

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { errorCode, PostbookError } from "../src/errors.js";
 import { LIMITS } from "../src/limits.js";
+import { ifStillRunning } from "../src/machine/clock.js";
 import { recordFault } from "../src/machine/faults.js";
 import { lockHolder } from "../src/machine/lock-holder.js";
 import { homePath } from "../src/machine/paths.js";
@@ -30,10 +31,10 @@ export function runQuietly(faultStatus: number, work: () => Promise<void>): void
 
 /** The same, for a program that its harness waits for. It always ends with 0, and in time. */
 export function runBriefly(work: () => Promise<void>): void {
-  setTimeout(() => {
+  ifStillRunning(LIMITS.hookSeconds * 1000, () => {
     const holder = lockHolder(join(homePath(), "postbook.db"));
     const hint = `Look for a stopped process or an open sqlite3 shell that holds the store${holder ? `: process ${holder}` : ""}.`;
     throw new PostbookError("store_unavailable", `It took over ${LIMITS.hookSeconds} s.`, hint);
-  }, LIMITS.hookSeconds * 1000);
+  });
   runQuietly(0, work);
 }

@@ -25,27 +25,22 @@ async function printStatusLine(): Promise<void> {
   if (before || ours) writeSync(1, `${before && ours ? "  " : ""}${ours}\n`);
 }
 
+/** The process exits as soon as this is printed, so the store is not closed. */
 async function statusLine(): Promise<string> {
   const door = await openDoor({ skipsUpkeep: true });
-  try {
-    const { agent, unread, for_director, to_restart } = await door.call(glance, {}, cliCaller());
-    const toRefresh = readManifest(homePath()).targets.filter(
-      ({ plugin }) => plugin !== undefined && plugin !== VERSION,
-    );
-    const isServerOld = (runningServer(homePath())?.version ?? VERSION) !== VERSION;
-    const parts = [
-      agent,
-      unread > 0 && `${unread} unread`,
-      for_director > 0 && `${for_director} for the director`,
-      to_restart.length > 0 && `restart ${someOf(to_restart, NAMED_SESSIONS)} to upgrade`,
-      isServerOld && "restart postbook serve",
-      toRefresh.length > 0 &&
-        `postbook install refreshes ${[...new Set(toRefresh.map(({ harness }) => harness))].join(", ")}`,
-    ].filter(Boolean);
-    return parts.length > 0 ? `✉ ${parts.join(" · ")}` : "";
-  } finally {
-    await door.close();
-  }
+  const { agent, unread, for_director, to_restart } = await door.call(glance, {}, cliCaller());
+  const toRefresh = readManifest(homePath()).targets.filter(({ plugin }) => plugin !== undefined && plugin !== VERSION);
+  const isServerOld = (runningServer(homePath())?.version ?? VERSION) !== VERSION;
+  const parts = [
+    agent,
+    unread > 0 && `${unread} unread`,
+    for_director > 0 && `${for_director} for the director`,
+    to_restart.length > 0 && `restart ${someOf(to_restart, NAMED_SESSIONS)} to upgrade`,
+    isServerOld && "restart postbook serve",
+    toRefresh.length > 0 &&
+      `postbook install refreshes ${[...new Set(toRefresh.map(({ harness }) => harness))].join(", ")}`,
+  ].filter(Boolean);
+  return parts.length > 0 ? `✉ ${parts.join(" · ")}` : "";
 }
 
 runBriefly(printStatusLine);

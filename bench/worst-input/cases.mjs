@@ -52,6 +52,6 @@ export const NOT_RUN = {
   ],
   "it is no method of the library, and takes only a name or a word": [
     ...["register", "authorize", "glance", "claim", "leave", "unclaim"],
-    ...["checkIn", "nextWake", "ownSession", "reportWake"],
+    ...["checkIn", "nextWake", "ownSession", "reportWake", "findTerminal", "noteLastWords"],
   ],
 };

@@ -7,6 +7,15 @@ export function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
+/**
+ * Calls back if the process is still running this long from now. The first timer costs start-up time, so it is set
+ * only once all that can be done without waiting is done. A brief program has exited by then.
+ */
+export function ifStillRunning(milliseconds: number, callback: () => void): void {
+  const dueAt = monotonicNow() + milliseconds;
+  void Promise.resolve().then(() => process.nextTick(() => setTimeout(callback, Math.max(0, dueAt - monotonicNow()))));
+}
+
 const pad = (number: number, digits = 2): string => String(number).padStart(digits, "0");
 
 /** What `toISOString` gives. That loads the local time zone first, which is a tenth of a hook's own time. */

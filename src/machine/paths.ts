@@ -4,9 +4,10 @@ import { dirname, join, relative, resolve } from "node:path";
 
 /** No shell has expanded the tilde in a tool's argument, a team's file or a harness's configuration. */
 export function resolveTyped(cwd: string, path: string): string {
+  // `homedir` reads the same variable first, but loading its module would cost every hook time.
   return resolve(
     cwd,
-    path.trim().replace(/^~(?=$|\/)/, () => homedir()),
+    path.trim().replace(/^~(?=$|\/)/, () => process.env.HOME || homedir()),
   );
 }
 

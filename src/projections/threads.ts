@@ -189,6 +189,18 @@ export function owedBy(tables: Tables, agent: string): (Work & { is_read: number
   return tables.all(sql, { agent });
 }
 
+/** How much open work an agent owes, and how much of that is pending and was sent outside these two times. */
+export function owedCounts(
+  tables: Tables,
+  agent: string,
+  from: string,
+  until: string,
+): { owed: number; stale: number } {
+  const sql = `SELECT count(*) AS owed, count(*) FILTER (WHERE status = 'pending' AND (sent_at <= ? OR sent_at >= ?)) AS stale
+    FROM {work} WHERE recipient = ? AND ${OPEN}`;
+  return tables.get(sql, from, until, agent) as { owed: number; stale: number };
+}
+
 /** Everyone of this log who owes open work. */
 export function allDebtors(tables: Tables): string[] {
   return tables.column<string>(
@@ -212,12 +224,6 @@ export function readAndOpenCount(tables: Tables, agent: string): number {
   const sql = `SELECT count(*) FROM {work} CROSS JOIN {receipts} USING (message_seq)
     WHERE recipient = :agent AND ${OPEN} AND agent = :agent AND read_at IS NOT NULL`;
   return tables.value<number>(sql, { agent }) ?? 0;
-}
-
-/** Everyone's open work, oldest first. */
-export function allOpenWork(tables: Tables): Work[] {
-  // The order is put on afterwards, or SQLite would walk all work that there has ever been.
-  return tables.all<Work>(`SELECT * FROM {work} WHERE recipient > '' AND ${OPEN} ORDER BY +message_seq`);
 }
 
 /** Who has a message now, of those whom it was sent to and those whom it was reassigned to. */

@@ -30,7 +30,7 @@ export function* agentNeeds(dependencies: Dependencies, context: QueryContext): 
   const found = yield* mapInSteps(
     agents,
     (agent): Finding[] => {
-      const waiting = heldUp.get(agent);
+      const waiting = heldUp.get(agent)?.sort();
       const stopped = [
         ...sessions.openOf(tables, agent).flatMap((session) => standstill(session, dependencies, context) ?? []),
         ...stuckAtStart(agent, context),

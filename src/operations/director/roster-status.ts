@@ -1,3 +1,5 @@
+import { LIMITS } from "../../limits.js";
+import { isoTime } from "../../machine/clock.js";
 import * as board from "../../projections/board.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
@@ -7,10 +9,8 @@ import * as threads from "../../projections/threads.js";
 import * as wakes from "../../projections/wakes.js";
 import { type AgentView, agentView, isForgotten } from "../agents/agent-view.js";
 import { waitsFor } from "../deadlock.js";
-import { groupBy } from "../group-by.js";
 import { FLAG } from "../input/fields.js";
 import { audienceLabel } from "../mail/addresses.js";
-import { isStale } from "../mail/receipt-view.js";
 import { query } from "../operation.js";
 import { filterInSteps, mapInSteps, type Steps } from "../steps.js";
 import { type SessionView, sessionView } from "../wake/session-view.js";
@@ -44,20 +44,19 @@ export const rosterStatus = query({
 
   *run({ all }, context): Steps<RosterStatus> {
     const { tables, now } = context;
-    const work = groupBy(threads.allOpenWork(tables), ({ recipient }) => recipient);
+    const freshFrom = isoTime(now - LIMITS.staleAfterSeconds * 1000);
+    const freshUntil = isoTime(now + LIMITS.staleAfterSeconds * 1000);
     const awaitedBy = waitsFor(context);
     const listed = yield* filterInSteps(
       roster.all(tables),
       (agent) => all || teams.slotOf(tables, agent.id) || !isForgotten(agent, context),
     );
     const agents = yield* mapInSteps(listed, ({ id }): AgentStanding => {
-      const owed = work.get(id) ?? [];
       const session = sessions.openOf(tables, id).at(-1);
       return {
         ...agentView(id, context),
         unread: inbox.unreadCount(tables, id),
-        owed: owed.length,
-        stale: owed.filter(({ status, sent_at }) => isStale(status, sent_at, now)).length,
+        ...threads.owedCounts(tables, id, freshFrom, freshUntil),
         waiting_for: [...new Set(awaitedBy(id))].map((other) => roster.nameOf(tables, other)),
         session: session ? sessionView(session, context) : null,
       };
