@@ -7,7 +7,7 @@ const NEEDED = [
   /^README\.md$/,
   /^LICENSE$/,
   /^dist\/THIRD-PARTY-NOTICES\.txt$/,
-  /^dist\/\w+\.c?js$/,
+  /^dist\/[\w-]+\.c?js$/,
   /^dist\/plugins\/\w+\.js$/,
   /^dist\/types\/.+\.d\.ts$/,
   /^dist\/web\/[\w-]+\.(html|js|css|svg|webmanifest)$/,

@@ -225,3 +225,23 @@ test("a background task does not put the reminder off, and a cleared conversatio
     expect([(await bob.turn()).length, (await bob.turn()).length]).toEqual([1, 0]);
   }
 });
+
+test("a worker is reminded of its result, and then its orchestrator is told, while the next worker rightly waits", async () => {
+  const { box, bus, clock, needs, start } = await hookedTeam([]);
+  await bus.as("director", { cwd: box.root }).startSwarm({ task: "Build it" });
+  const lead = await start("orchestrator");
+  await lead.dispatch({ role: "backend", name: "first", task: "Begin" });
+  await lead.dispatch({ role: "backend", name: "second", task: "Go on", depends_on: ["first"] });
+  const first = await start("first");
+  await lead.turn();
+  expect(await first.turn(undefined, "Now what?")).toEqual([
+    expect.stringMatching(/the result results\/first.*board_write/),
+  ]);
+  clock.advance(2 * 3600);
+  expect(await needs()).toMatchObject([
+    { kind: "stalled", agent: "first", subject: "Now what?", waiting: ["orchestrator"] },
+  ]);
+  expect(await fromSystem(lead)).toMatchObject([{ subject: "first has stalled" }]);
+  await first.boardWrite({ key: "results/first", value: "Done" });
+  expect((await needs()).filter(({ agent }) => agent === "first")).toEqual([]);
+});

@@ -101,9 +101,12 @@ export class Dependencies {
 }
 
 function owedResults(context: LiveContext): (Debt & { debtor: string })[] {
-  return launches.live(context.tables).flatMap((launch) => {
-    const { agent: debtor, seq, result_key, parent, requested_at } = launch;
-    if (!result_key || keyStatus(result_key, launch, context) !== "missing") return [];
+  const due = launches
+    .live(context.tables)
+    .filter((launch) => launch.result_key && keyStatus(launch.result_key, launch, context) === "missing");
+  return due.flatMap(({ agent: debtor, seq, parent, depends_on = [], requested_at }) => {
+    // It has not begun, and rightly waits for another worker.
+    if (due.some(({ result_key = "" }) => depends_on.includes(result_key))) return [];
     const asker = launches.byId(context.tables, parent)?.agent ?? DIRECTOR;
     return { kind: "result", debtor, seq, asker, since: Date.parse(requested_at), isKnown: true };
   });
