@@ -162,15 +162,19 @@ for (const [name, args] of [
 for (const name of ["gemini", "claude-code", "copilot"]) {
   describeHarness(name, `the real ${name}, woken by keystrokes`, () => {
     test("only once the director allows it, and never into a draft", async () => {
-      const { box, cwd, stage, alice, session } = await installed(name);
+      const { box, cwd, stage, bus, alice, session } = await installed(name);
       await box.json(["install", "--yes", "--harness", name, "--no-wake"]);
       const harness = stage.harness(name, { cwd });
       const tui = await started(harness);
       await expect.poll(() => session("shop")).toMatchObject({ activity: "idle", participation: "turn_end" });
       tui.draft("half typed");
       await expect.poll(tui.screen).toContain("half typed");
-      await alice.send({ to: "shop", body: "SECRET" });
+      expect((await alice.send({ to: "shop", body: "SECRET" })).recipients).toMatchObject([{ obstacle: "disabled" }]);
+      // Otherwise Claude Code's own socket may wake it before the keys' waker has taken over.
+      await bus.pauseWaking({ paused: true });
       expect(await stage.run("postbook", ["wake", "enable", "shop", "--tmux"])).toMatchObject({ status: 0 });
+      await expect.poll(() => session("shop")).toMatchObject({ waker: "tmux" });
+      await bus.pauseWaking({ paused: false });
       await expect.poll(() => session("shop")).toMatchObject({ waker: "tmux", deferred: "input_not_empty" });
 
       tui.press("C-u");
