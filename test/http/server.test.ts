@@ -114,7 +114,10 @@ test("the hook route tells a session of its mail, and everyone else the same fix
     await server.call(bob, "POST /hook/claude-code", claude("Stop")),
     await server.call(bob, "POST /hook/claude-code", claude("Stop")),
   ];
-  expect(stops).toEqual([{ decision: "block", reason: expect.not.stringContaining("SECRET") }, {}]);
+  expect(stops).toEqual([
+    { systemMessage: "Postbook: note from alice", decision: "block", reason: expect.not.stringContaining("SECRET") },
+    {},
+  ]);
 });
 
 test("OpenAPI has every operation, the export is the CLI's, and installing previews first", async () => {

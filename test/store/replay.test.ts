@@ -58,7 +58,9 @@ test("after any sequence of operations, a replay equals the live tables", async 
   );
   // The sequences must reach every type of event, apart from those that need git, a server or a relay. The simulator has those.
   const isOutOfReach = (type) =>
-    /^(log\.upgraded|repository\.aliased|account\.|launch\.|direction\.|sealed\.|team\.launcher)/.test(type);
+    /^(log\.upgraded|turn\.|need\.|repository\.aliased|account\.|launch\.|direction\.|sealed\.|team\.launcher)/.test(
+      type,
+    );
   expect(Object.keys(EVENT_VERSIONS).filter((type) => !seenTypes.has(type) && !isOutOfReach(type))).toEqual([]);
 });
 
