@@ -56,7 +56,7 @@ test("after any sequence of operations, a replay equals the live tables", async 
     }),
     { seed: 20260301, numRuns: 25 },
   );
-  // The sequences must reach every type of event, apart from those that need git, a server or a relay. The simulator has those.
+  // The sequences must reach every type of event, apart from those that need git, a server, a relay or time to pass. The simulator has those.
   const isOutOfReach = (type) =>
     /^(log\.upgraded|turn\.|need\.|repository\.aliased|account\.|launch\.|direction\.|sealed\.|team\.launcher)/.test(
       type,
