@@ -294,3 +294,11 @@ test("what was spent, reserved or asked under a clock that was ahead does not wa
   clock.advance(3601);
   expect((await bus.as("bob").reserve({ paths: ["a"] })).reservations).toHaveLength(1);
 });
+
+test("a session that has given a name up during its call takes no wake of that agent's", async () => {
+  const { bus, call, mail } = await idleBob();
+  await mail({ to: "alice" }, "director");
+  const [{ session }, { agent }] = [await call("ownSession", {}), await bus.as("alice").whoami()];
+  const actor = { id: agent.id, kind: "agent", session: session.id };
+  expect(await bus.door.runtime.apply(OPERATIONS.nextWake, { path: "plugin", budget: 60 }, { actor })).toEqual([]);
+});

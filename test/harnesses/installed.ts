@@ -20,6 +20,10 @@ export async function installed(...harnesses) {
     bus,
     session,
     alice: bus.as("alice"),
+    /** Copilot takes a prompt before it has ended the conversation that was cleared, and that prompt gets a new name. */
+    untilCleared: (harness) =>
+      harness === "copilot" &&
+      expect.poll(async () => (await bus.log({ type: "session.ended" })).events.length).toBeGreaterThan(0),
     untilWakeable: (name) =>
       expect.poll(() => session(name)).toMatchObject({ activity: "idle", waker: expect.any(String) }),
   };

@@ -106,14 +106,13 @@ describeHarness("gemini", "the real gemini, launched in a home where it has neve
     const stage = await served();
     const harness = stage.harness("gemini");
     await stage.serve();
-    harness.script({ text: "Remember me" });
+    harness.script({ tool: "inbox" }, { text: "Remember me" });
     await stage.cli("launch", "worker", "--harness", "gemini", "--task", "Count");
-    await expect.poll(() => harness.requests.length, SLOW).toBeGreaterThan(0);
+    await expect.poll(() => harness.requests, SLOW).toHaveLength(2);
     await stage.reaches("worker", { activity: "idle" });
     await stage.cli("stop", "worker");
-    const before = harness.requests.length;
     await stage.cli("resume", "worker", "--yes");
-    await expect.poll(() => harness.requests[before], SLOW).toMatch(/Remember me.*this conversation is resumed/s);
+    await expect.poll(() => harness.requests[2], SLOW).toMatch(/Remember me.*this conversation is resumed/s);
   });
 });
 

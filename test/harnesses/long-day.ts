@@ -7,7 +7,7 @@ const CHARTER = "Plan, and never build.";
 
 /** One agent, planner, through all that can happen to a conversation. `ways` says how its harness does each thing. */
 export async function longDay(name, ways) {
-  const { box, cwd, stage, bus, alice, session, untilWakeable } = await installed(name);
+  const { box, cwd, stage, bus, alice, session, untilWakeable, untilCleared } = await installed(name);
   const harness = stage.harness(name, { cwd });
   const { options = {} } = ways;
   const needs = async (kind) => (await bus.overview()).needs.filter((need) => need.kind === kind);
@@ -107,6 +107,7 @@ export async function longDay(name, ways) {
       await turn("Reserve", { tool: "reserve", input: { paths: ["plan.md"] } });
       await tui.prompt(ways.clear);
       await expect.poll(tui.screen).not.toContain("Over ");
+      await untilCleared(name);
       await ways.whileCleared?.({ session, alice, harness });
       const request = await turn("Afresh", { tool: "reserve", input: { paths: ["plan.md"] } }, { tool: "inbox" });
       expect(request).toMatch(/You are planner on Postbook.*Plan, and never build/s);

@@ -81,7 +81,7 @@ const OPTIONS = { copilot: { args: ["--experimental"] } };
 for (const name of ["claude-code", "codex", "opencode", "pi", "copilot"]) {
   describeHarness(name, `the real ${name}, idle`, () => {
     test("answers a request unaided and leaves a draft alone; a burst costs one turn; /clear keeps the agent", async () => {
-      const { box, cwd, stage, bus, alice, session, untilWakeable } = await installed(name);
+      const { box, cwd, stage, bus, alice, session, untilWakeable, untilCleared } = await installed(name);
       const harness = stage.harness(name, { cwd });
       const tui = await started(harness, OPTIONS[name]);
       await untilWakeable("shop");
@@ -106,6 +106,7 @@ for (const name of ["claude-code", "codex", "opencode", "pi", "copilot"]) {
       tui.press("C-u");
       await tui.prompt(name === "opencode" || name === "pi" ? "/new" : "/clear");
       await expect.poll(tui.screen).not.toContain("Answered");
+      await untilCleared(name);
       await tui.prompt("Afresh");
       await expect.poll(() => harness.requests.at(-1)).toMatch(/^(?!.*Are you there).*You are shop on Postbook/s);
       expect(existsSync(join(box.home, "faults.jsonl"))).toBe(false);

@@ -58,7 +58,8 @@ export function leaseWake({ path, budget, obstacle }: Attempt, context: Decision
   const { tables, actor, presence, now } = context;
   const session = sessions.byId(tables, actor.session);
   const owed = owedTo(actor.id, context);
-  if (!session) return [];
+  // It may have had to give its name up since the call began.
+  if (session?.agent !== actor.id) return [];
   if (!owed) return obstacle ? [] : leaseReminder(session, path, context);
   const cursor = wakes.cursorOf(tables, actor.id);
   const lost = isTurnLost(cursor, context) ? takeBack("its turn fell silent", context) : [];
