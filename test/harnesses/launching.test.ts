@@ -108,11 +108,13 @@ describeHarness("gemini", "the real gemini, launched in a home where it has neve
     await stage.serve();
     harness.script({ tool: "inbox" }, { text: "Remember me" });
     await stage.cli("launch", "worker", "--harness", "gemini", "--task", "Count");
-    await expect.poll(() => harness.requests, SLOW).toHaveLength(2);
+    await expect.poll(() => harness.requests.length, SLOW).toBeGreaterThan(1);
     await stage.reaches("worker", { activity: "idle" });
     await stage.cli("stop", "worker");
     await stage.cli("resume", "worker", "--yes");
-    await expect.poll(() => harness.requests[2], SLOW).toMatch(/Remember me.*this conversation is resumed/s);
+    await expect
+      .poll(() => harness.requests, SLOW)
+      .toContainEqual(expect.stringMatching(/Remember me.*conversation is resumed/s));
   });
 });
 

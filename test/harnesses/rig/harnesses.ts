@@ -127,6 +127,8 @@ const copilot = {
   command: "copilot",
   api: openaiChat,
   ready: /^❯[\s\S]*\/ commands/m,
+  // Only if a process that was killed has not been reaped yet.
+  question: { asks: /1\. Resume anyway/, answer: ["Enter"], isRare: true },
   calls: {
     tool: (name, input) => ({ name: `postbook-${name}`, input }),
     write: (path, file_text) => ({ name: "create", input: { path, file_text } }),

@@ -44,7 +44,7 @@ export async function stageFor(box) {
         },
         /** Answers the question that it asks when it is started without the rig's arguments. */
         async untilTrusted({ screen, tmux }) {
-          if (!question) return;
+          if (!question || question.isRare) return;
           await vi.waitUntil(() => question.asks.test(screen()), { timeout: 60_000 });
           await sleep(1000);
           tmux("send-keys", ...question.answer);
