@@ -77,9 +77,8 @@ export function asDirector<Result>(
 }
 
 /** It asks no store, since replacing a broken one has to work. */
-export function requireOutsideHarness(command: Command): void {
+export function requireOutsideHarness(as: string = DIRECTOR): void {
   const { session } = cliCaller();
-  const { as = DIRECTOR } = command.optsWithGlobals();
   if ((!session || session.harness === TERMINAL) && tidyName(as) === DIRECTOR) return;
   throw new PostbookError(
     "forbidden",

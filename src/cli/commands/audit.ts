@@ -101,7 +101,7 @@ export function addAuditCommands(program: Command): void {
       if (command.optsWithGlobals().retryKey)
         command.error("restore cannot recognise a repeat, so leave out --retry-key.");
       requirePresent(command);
-      requireOutsideHarness(command);
+      requireOutsideHarness(command.optsWithGlobals().as);
       const home = prepareHome();
       const restored = await restore(file, home);
       show(command, restored, (result) => renderRestoration(result, runningServer(home.path) !== undefined));

@@ -34,7 +34,7 @@ export function addBackendCommands(program: Command): void {
   )
     .option("--allow-http", "accept a hub without TLS that is not on this machine")
     .action(async (typed, { allowHttp = false }, command) => {
-      requireOutsideHarness(command);
+      requireOutsideHarness();
       await setBackend(homePath(), await secretOf(typed, "Backend"), allowHttp);
       await showStatus(
         command,
@@ -57,7 +57,7 @@ export function addBackendCommands(program: Command): void {
 
   subcommand(backend, "reset", "Set this machine's copy aside, and start a new one", "postbook backend reset").action(
     async (_options, command) => {
-      requireOutsideHarness(command);
+      requireOutsideHarness();
       const aside = setCopyAside(homePath());
       await showStatus(
         command,
@@ -73,7 +73,7 @@ export function addBackendCommands(program: Command): void {
     "postbook login",
     "postbook login < token.txt",
   ).action(async (typed, _options, command) => {
-    requireOutsideHarness(command);
+    requireOutsideHarness();
     currentHub(homePath());
     await logIn(homePath(), await secretOf(typed, "Token"));
     await showStatus(
@@ -84,7 +84,7 @@ export function addBackendCommands(program: Command): void {
 
   subcommand(program, "logout", "Forget the hub's token, and delete the copy of its log", "postbook logout").action(
     (_options, command) => {
-      requireOutsideHarness(command);
+      requireOutsideHarness();
       show(
         command,
         { logged_out: logOut(homePath()) },
