@@ -7,12 +7,13 @@ import { errorCode, PostbookError } from "../src/errors.js";
 import { hookCaller } from "../src/harnesses/callers.js";
 import { requireHarness } from "../src/harnesses/catalog.js";
 import type { HookEvent } from "../src/harnesses/harness.js";
-import { isSwitchedOff } from "../src/harnesses/opt-out.js";
 import { ifStillRunning } from "../src/machine/clock.js";
 import { recordFault } from "../src/machine/faults.js";
+import { isSwitchedOff } from "../src/machine/opt-out.js";
 import { thisProcess } from "../src/machine/processes.js";
 import { ownProgram } from "../src/machine/programs.js";
 import { answerHook, fitHook, HELD_UP_MILLISECONDS, momentOf, onlooker } from "../src/wake/answer-hook.js";
+import { followTools } from "../src/wake/follow-tools.js";
 import { judgeEdit } from "../src/wake/judge-edit.js";
 import { storeMissed } from "./catch-up.js";
 import { keepMissed, startCatchingUp } from "./missed.js";
@@ -71,14 +72,19 @@ function withTerminal(caller: Caller, { moment }: HookEvent): Caller {
   }
 }
 
-/** Reservations hold also for a session that has no name. If it was refused one, it is told why. */
+/** Reservations and the stop hold also for a session that has no name. If it was refused one, it is told why. */
 async function answerWithoutName(error: unknown, event: HookEvent, caller: Caller, door: Door): Promise<void> {
   const { code, message, hint } = PostbookError.from(error);
   if (!/^(no_identity|forbidden|invalid_input|too_large)$/.test(code)) throw error;
   // A headless run without a name, or a session whose name was taken, is no fault.
   if (code !== "no_identity") recordFault(`hook ${caller.session?.harness}`, error);
-  const { deny } = await judgeEdit(event.files ?? [], onlooker(caller), door);
+  const reserved = await judgeEdit(event.starting?.edits ?? [], onlooker(caller), door);
+  const changed = await followTools(
+    { event, caller, agent: null, hasChanges: false, isRefused: !!reserved.deny },
+    door,
+  );
+  const deny = reserved.deny ?? changed.deny;
   const isTold = event.moment === "start" && !caller.session?.isHeadless;
-  const context = isTold ? `Postbook: this session has no name. ${message} ${hint}` : undefined;
+  const context = isTold ? `Postbook: this session has no name. ${message} ${hint}` : changed.warning;
   print(event.reply({ context: fitHook(context), deny: fitHook(deny) }));
 }

@@ -1,11 +1,10 @@
-import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Caller } from "../src/bus/caller.js";
 import type { HookEvent } from "../src/harnesses/harness.js";
 import { homePath } from "../src/machine/paths.js";
 import type { LocalProcess } from "../src/machine/processes.js";
-import { ownProgram } from "../src/machine/programs.js";
+import { runDetached } from "../src/machine/programs.js";
 
 /** The process that catches up renews its marker well within this. */
 export const MARKER_MILLISECONDS = 3000;
@@ -56,5 +55,5 @@ export function startCatchingUp(): void {
   const renewedAt = statSync(markerPath(), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (Math.abs(Date.now() - renewedAt) < MARKER_MILLISECONDS) return;
   renewMarker();
-  spawn(process.execPath, [ownProgram(), "waker", "missed"], { detached: true, stdio: "ignore" }).unref();
+  runDetached(["waker", "missed"], homePath());
 }

@@ -7,14 +7,16 @@ import { errorCode } from "../src/errors.js";
 import { hookCaller } from "../src/harnesses/callers.js";
 import { requireHarness, wakingOf } from "../src/harnesses/catalog.js";
 import type { HookEvent, Payload } from "../src/harnesses/harness.js";
-import { isSwitchedOff } from "../src/harnesses/opt-out.js";
 import { readPluginHook } from "../src/harnesses/plugin-dialect.js";
 import { sleep } from "../src/machine/clock.js";
+import { isSwitchedOff } from "../src/machine/opt-out.js";
+import { homePath } from "../src/machine/paths.js";
 import { ownSession } from "../src/operations/wake/own-session.js";
 import { checkInAs } from "../src/wake/answer-hook.js";
 import { pluginCourier } from "../src/wake/plugin.js";
 import { tmuxCourier } from "../src/wake/tmux.js";
 import { Waker, type WakerOptions } from "../src/wake/waker.js";
+import { keepWatchingChanges } from "../src/wake/watch-changes.js";
 import { catchUp } from "./catch-up.js";
 import { runQuietly } from "./quietly.js";
 
@@ -24,16 +26,19 @@ const LOOK_MILLISECONDS = 250;
 
 async function follow(options: Omit<WakerOptions, "door">, isNeeded?: (door: Door) => Promise<boolean>): Promise<void> {
   const door = await openDoor();
+  const watching = new AbortController();
   let isSwitched = false;
   try {
     if (isNeeded && !(await isNeeded(door))) return;
     // A plugin may be the first to speak for its session. Later calls must not repeat what it reported then.
     if (options.host === "plugin") await checkInAs({ ...options.caller, checkout: undefined }, "aside", door);
+    void keepWatchingChanges({ door: async () => door, signal: watching.signal });
     await new Waker({ ...options, door, caller: { ...options.caller, activity: {}, checkout: undefined } }).run();
   } catch (error) {
     isSwitched = errorCode(error) === "backend_switched" && existsSync(door.home.store);
     if (!isSwitched && errorCode(error) !== "no_identity") throw error;
   } finally {
+    watching.abort();
     await door.close();
   }
   // The store that has taken this one's place may know the session too.
@@ -42,16 +47,24 @@ async function follow(options: Omit<WakerOptions, "door">, isNeeded?: (door: Doo
 
 /**
  * `postbook waker queue|tmux SESSION`, or `postbook waker HARNESS PAYLOAD` under that harness's plugin.
- * `missed` and `terminal SESSION` are errands that hooks leave to it.
+ * `missed`, `changes` and `terminal SESSION` are errands that hooks leave to it.
  */
 async function runWaker(kind: string, description = "{}"): Promise<void> {
   if (kind === "missed") return catchUp();
+  if (kind === "changes") return takeOwedLooks();
   const session: CallerSession = JSON.parse(description);
   const { terminalOf, inProcess } = wakingOf(session.harness);
   if (kind === "terminal") return void writeSync(1, (await terminalOf?.(session.conversation ?? "")) ?? "");
   const courier = kind === "tmux" ? tmuxCourier : inProcess?.(session);
   if (courier) await follow({ caller: { surface: "hook", session }, courier, host: "process" });
   else await runUnderPlugin(kind, JSON.parse(description));
+}
+
+async function takeOwedLooks(): Promise<void> {
+  // To open a home that has just been deleted would make it again.
+  if (!existsSync(homePath())) return;
+  const door = await openDoor();
+  await keepWatchingChanges({ door: async () => door, isBrief: true }).finally(() => door.close());
 }
 
 async function runUnderPlugin(harness: string, payload: Payload): Promise<void> {

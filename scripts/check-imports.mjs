@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 
 const LAYERS = [
   ["machine"],
-  ["events", "globs", "sealed"],
+  ["events", "globs", "shell", "sealed"],
   ["projections"],
   ["store"],
   ["operations"],

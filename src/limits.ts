@@ -22,6 +22,15 @@ export const LIMITS = {
   heldReservations: 5000,
   reservationSeconds: 7 * 24 * 60 * 60,
   watchedKeys: 100,
+  /** The uncommitted files that are recorded as one agent's. Any more are listed with no agent. */
+  changedFiles: 2000,
+  copyBytes: 8 * 1024 * 1024,
+  allCopiesBytes: 256 * 1024 * 1024,
+  copySeconds: 14 * 24 * 60 * 60,
+  /** How long after a stop the same call goes through. */
+  stopSeconds: 15 * 60,
+  parsedCommandCharacters: 64 * 1024,
+  gitSeconds: 60,
   teamSlots: 100,
   priority: 1000,
   lineCharacters: 500,

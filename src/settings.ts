@@ -9,6 +9,11 @@ export const SETTINGS = {
   "wake.budget": { default: 60, about: "Wakes an hour for each agent, not counting the director's mail" },
   "stall.seconds": { default: 120, about: "How long an agent that owes work may be idle before it has stalled" },
   "stall.last_words": { default: true as boolean, about: "Keep and show what a stalled agent said last" },
+  "changes.guard": {
+    default: "stop" as "stop" | "warn" | "off",
+    choices: ["stop", "warn", "off"],
+    about: "Before another agent's uncommitted work is touched: stop, warn, or off, which also records nothing",
+  },
   "notify.desktop": { default: true as boolean, about: "Show a desktop notification for each new need" },
   "notify.command": { default: "", about: "Run this shell command instead, with the need's header on its input" },
   "launch.env": { default: "", about: "More variables that launched agents get, separated by commas" },
@@ -37,11 +42,17 @@ export function requireSettingName(name: string): SettingName {
   );
 }
 
+const WANTED: Record<string, string> = {
+  boolean: "true or false",
+  number: "a whole number, 0 or more",
+  string: "a text",
+};
+
 export function checkSetting(name: string, value: unknown): void {
-  const expected = typeof SETTINGS[requireSettingName(name)].default;
-  if (typeof value === expected && (typeof value !== "number" || (Number.isInteger(value) && value >= 0))) return;
-  const wanted =
-    expected === "boolean" ? "true or false" : expected === "number" ? "a whole number, 0 or more" : "a text";
+  const { default: usual, choices }: { default: unknown; choices?: unknown[] } = SETTINGS[requireSettingName(name)];
+  const isWhole = typeof value !== "number" || (Number.isInteger(value) && value >= 0);
+  if (typeof value === typeof usual && isWhole && (choices?.includes(value) ?? true)) return;
+  const wanted = choices ? `one of ${choices.join(", ")}` : WANTED[typeof usual];
   throw new PostbookError(
     "invalid_input",
     `${name} must be ${wanted}, and is ${JSON.stringify(value)}.`,

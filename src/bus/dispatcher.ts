@@ -98,6 +98,8 @@ export class Dispatcher implements Door {
       patience,
     });
     const admitted = { ...found, resultCharacters };
+    if (operation.prepare && at === undefined)
+      await operation.prepare(runtime.taskContext({ actor: SYSTEM_ACTOR, patience }));
     switch (operation.kind) {
       case "command":
         return runParts(runtime, operation, input, admitted, call.retry_key);

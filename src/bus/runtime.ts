@@ -13,11 +13,11 @@ import { DUE_STEPS, mayUnblock } from "../operations/due.js";
 import type { Internal, TaskContext } from "../operations/operation.js";
 import { settling } from "../operations/settle.js";
 import * as sessions from "../projections/sessions.js";
-import { notAllowed } from "../projections/upgrades.js";
 import { loadSettings, type Settings } from "../settings.js";
 import { kindOf, readChoice, watchChoice } from "../store/backends/choice.js";
 import { openStore, remoteOf } from "../store/backends/open-store.js";
 import type { RemoteLog } from "../store/backends/remote-log.js";
+import { LedgerFile } from "../store/ledger/ledger.js";
 import { LivePresence } from "../store/presence.js";
 import type { Commit, Committed, Store } from "../store/store.js";
 import { isLocked, storeIsReplaced } from "../store-errors.js";
@@ -69,6 +69,7 @@ export interface Admitted {
 export class Runtime {
   readonly presence: LivePresence;
   readonly past: Past;
+  private readonly ledger: LedgerFile;
   private readonly places = new Map<string, Place>();
 
   private constructor(
@@ -79,6 +80,7 @@ export class Runtime {
   ) {
     this.presence = new LivePresence(store, home, machine.livenessOf);
     this.past = new Past(store);
+    this.ledger = new LedgerFile(home.path);
   }
 
   static async open({
@@ -144,7 +146,7 @@ export class Runtime {
         return { kind: kindOf(choice), databases: Object.keys(choice.databases ?? {}) };
       },
       machineKey: this.machineKey,
-      mayWrite: (type) => !this.store.isReadByOthers() || !notAllowed(tables).some((newer) => newer.type === type),
+      mayWrite: (type) => this.store.mayWrite(type),
       fixedName: caller?.fixedName,
       newId: () => newId(now),
     };
@@ -192,6 +194,8 @@ export class Runtime {
     return {
       store: this.store,
       home: this.home.path,
+      machine: this.home.machine,
+      ledger: () => this.ledger.open(),
       locate: (folder, freshness) => this.locate(folder, freshness),
       catchUp: () => this.catchUp(),
       settle: () => this.settle(),
@@ -231,8 +235,8 @@ export class Runtime {
     while ((await this.apply(settle, new Set(dead), { actor: SYSTEM_ACTOR, patience })).length > 0);
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.past.close();
-    return this.store.close();
+    await Promise.all([this.store.close(), this.ledger.close()]);
   }
 }

@@ -4,6 +4,7 @@ import { addAgentCommands } from "./commands/agents.js";
 import { addAuditCommands } from "./commands/audit.js";
 import { addBackendCommands } from "./commands/backend.js";
 import { addBoardCommands } from "./commands/board.js";
+import { addChangeCommands } from "./commands/changes.js";
 import { addCompletionCommand } from "./commands/completion.js";
 import { addDirectionCommands } from "./commands/direction.js";
 import { addDirectorCommands } from "./commands/director.js";
@@ -27,6 +28,7 @@ export function buildProgram(): Command {
   addSendingCommands(program.commandsGroup("Writing:"));
   addReadingCommands(program.commandsGroup("Reading:"));
   addFileCommands(program.commandsGroup("Working together:"));
+  addChangeCommands(program);
   addGuardCommands(program);
   addBoardCommands(program);
   addAgentCommands(program.commandsGroup("Agents:"));

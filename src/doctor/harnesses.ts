@@ -2,11 +2,12 @@ import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { HARNESSES } from "../events/catalog.js";
 import { checking, type Finding, fault, note, ok } from "../findings.js";
-import { isPresent, SETUPS } from "../harnesses/catalog.js";
+import { filesOf, isPresent, SETUPS } from "../harnesses/catalog.js";
 import { guardedRepositories, unguardedHooks } from "../harnesses/guard/install.js";
 import { stateOf, withEarlierOptions } from "../harnesses/setup/install.js";
 import { launcherPath } from "../harnesses/setup/launcher.js";
 import { readManifest } from "../harnesses/setup/manifest.js";
+import { readConfig } from "../harnesses/setup/plan.js";
 import type { Target } from "../harnesses/setup/setup.js";
 import { shellWord } from "../harnesses/setup/shell.js";
 import { VERSION } from "../version.js";
@@ -32,10 +33,12 @@ function checkTarget(target: Target, isRecorded: boolean, home: string): Finding
   const where = target.project ? ` in ${target.project}` : "";
   if (state === "absent")
     return [(isRecorded ? fault : note)(title, `It is not set up${where}.`, installCommand(target))];
+  const lacking = filesOf(target, home).flatMap((file) => file.lacking?.(readConfig(file.path)) ?? []);
+  const detail = lacking.length > 0 ? ` It lacks these hooks: ${lacking.join(", ")}.` : "";
   return [
     state === "current"
       ? ok(title, `Set up${where}`)
-      : fault(title, `Its set-up${where} is incomplete or needs a refresh.`, installCommand(target)),
+      : fault(title, `Its set-up${where} is incomplete or needs a refresh.${detail}`, installCommand(target)),
     ...(check?.(target, home, installCommand(target)) ?? []),
   ];
 }

@@ -61,9 +61,12 @@ function notUpgraded(heldBack: StoreState["held_back"]): Finding {
 }
 
 export function checkSettings(home: string): Finding[] {
-  return loadSettings(home).faults.map(({ message, hint }) =>
-    fault("Settings", message, `${hint} The file is ${settingsPath(home)}.`),
-  );
+  const { settings, faults } = loadSettings(home);
+  const unguarded = "Agents' changes are not recorded, guarded or copied.";
+  return [
+    ...faults.map(({ message, hint }) => fault("Settings", message, `${hint} The file is ${settingsPath(home)}.`)),
+    ...(settings["changes.guard"] === "off" ? [note("Settings", unguarded, "postbook config changes.guard stop")] : []),
+  ];
 }
 
 /** The latest fault of each hook and waker in the past day. */

@@ -25,6 +25,7 @@ export type Pattern = EventData["reservation.queued"]["patterns"][number];
 export type Expiry = EventData["reservation.renewed"]["leases"][number];
 export type ReservationEnd = EventData["reservation.ended"]["reason"];
 export type GuardVerdict = EventData["guard.refused"];
+export type ChangeEnd = EventData["change.ended"]["reason"];
 export type LaunchRequested = EventData["launch.requested"];
 export type LaunchEnd = EventData["launch.exited"]["cause"];
 export type PostFailure = EventData["sealed.post_failed"]["cause"];
@@ -104,6 +105,8 @@ export const FIRST_VERSIONS = {
   "sealed.post_failed": 1,
 };
 
+const SEEING_CHANGES = { version: 1, feature: "recording and guarding agents' changes" };
+
 /**
  * The types and versions that have come since, each with the feature that needs it. A shared log takes them only
  * after `backend upgrade`. Raising a version needs a step in `upcast.ts`.
@@ -112,6 +115,13 @@ export const NEWER_EVENTS = {
   "log.upgraded": { version: 1, feature: null },
   "turn.ended": { version: 1, feature: "a stalled agent's last words" },
   "need.dismissed": { version: 1, feature: "dismissing a need" },
+  "change.started": SEEING_CHANGES,
+  "change.ended": SEEING_CHANGES,
+  "change.passed": SEEING_CHANGES,
+  "change.stopped": SEEING_CHANGES,
+  "change.overridden": SEEING_CHANGES,
+  "conflict.found": SEEING_CHANGES,
+  "conflict.ended": SEEING_CHANGES,
 } satisfies Partial<Record<StoredType, { version: number; feature: string | null }>>;
 
 /** The version that is written today. */

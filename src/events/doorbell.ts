@@ -23,8 +23,8 @@ export class Doorbell {
   }
 
   /** Calls `listener` at each ring, and now and then without one. Returns the way to stop. */
-  listen(listener: () => void): () => void {
-    const poll = setInterval(listener, POLL_MILLISECONDS);
+  listen(listener: () => void, pollMilliseconds = POLL_MILLISECONDS): () => void {
+    const poll = setInterval(listener, pollMilliseconds);
     let watcher: FSWatcher | undefined;
     try {
       this.open();

@@ -2,6 +2,7 @@ import type { CallerSession } from "../bus/caller.js";
 import type { HarnessName, WakePath } from "../events/catalog.js";
 import { LIMITS } from "../limits.js";
 import { type LocalProcess, processKey } from "../machine/processes.js";
+import type { ToolCall } from "../operations/changes/tool-call.js";
 import type { Moment } from "../operations/wake/check-in.js";
 import { excerpt } from "../phrases.js";
 import type { Report, TurnError } from "../store/activity.js";
@@ -54,8 +55,14 @@ export interface HookEvent {
   /** Looks on the harness's own machine for an error that the payload leaves out. */
   findError?(): TurnError | undefined;
   isSubagent?: boolean;
-  /** What a tool is about to change, as the model wrote it. */
-  files?: string[] | undefined;
+  /** The call that is about to run, if it bears on files. */
+  starting?: ToolCall | undefined;
+  /** At a tool's end, those among the calls that have ended which bear on files. */
+  finished?: ToolCall[] | undefined;
+  /** No other call of the model's is still running. */
+  isRoundOver?: boolean;
+  /** The harness has dropped the warning before this call, so its files are judged again. */
+  warnsLate?: boolean;
   /** What the payload says about its session, and ancestry does not show. */
   known?: Pick<CallerSession, "succeeds" | "isHeadless" | "isResumed"> & {
     pid?: number | undefined;
@@ -105,7 +112,7 @@ export function keyedById(name: string, sighting: Sighting): HarnessSession {
   return id ? { key: `${name}:${id}`, process, conversation: id } : keyedByProcess(name, sighting);
 }
 
-function isText(value: unknown): value is string {
+export function isText(value: unknown): value is string {
   return typeof value === "string";
 }
 
@@ -127,16 +134,4 @@ export function withSystemMessage(output: object | undefined, { for_person }: Ho
 
 export function isNotice(prompt: unknown): boolean {
   return isText(prompt) && prompt.includes("Postbook: ");
-}
-
-/** The file that a tool's argument names. A model may have left it out, or given something else. */
-export function namedFile(path: unknown): string[] {
-  return isText(path) && path !== "" ? [path] : [];
-}
-
-/** The files that a patch in the `apply_patch` format adds, changes, deletes or moves to. */
-export function patchedFiles(patch: unknown): string[] {
-  const text = [patch].flat().filter(isText).join("\n");
-  const lines = text.matchAll(/^[^\S\n\r\u2028\u2029]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
-  return [...lines].map(([, path = ""]) => path.trim());
 }

@@ -1,8 +1,10 @@
-import { excerptOf, type HookEvent, namedFile, type Payload, patchedFiles } from "./harness.js";
+import type { ToolCall } from "../operations/changes/tool-call.js";
+import { excerptOf, type HookEvent, type Payload } from "./harness.js";
+import { editing, finishing, patching, reading, running, writing } from "./tool-calls.js";
 import { isPassing, turnError } from "./turn-error.js";
 
 /** What Postbook's own plugins send to `postbook hook`, for the harnesses that have no command hooks. */
-export interface PluginPayload {
+export interface PluginPayload extends PluginCall {
   moment: HookEvent["moment"];
   state?: HookEvent["state"];
   /** With the state `failed`. Where the harness does not say whether it passes, its status or its words decide. */
@@ -23,12 +25,28 @@ export interface PluginPayload {
   subagent?: boolean;
   /** The id of the session that this one takes over from. */
   succeeds?: string | undefined;
+  /** The call has ended. Without this, it is about to run. */
+  finished?: true;
+}
+
+/** A call of one of the harness's own tools. It is empty if the tool does not bear on files. */
+export interface PluginCall {
   file?: string | undefined;
+  /** What the tool does to `file`. By default it edits it. */
+  use?: "read" | "write" | "edit";
   patch?: string | undefined;
+  command?: string | undefined;
+  folder?: string | undefined;
+  input?: unknown;
+}
+
+function callOf({ file, use, patch, command, folder, input }: PluginCall): ToolCall | undefined {
+  if (file) return use === "read" ? reading(file) : use === "write" ? writing(file, input) : editing(file, input);
+  return patching(patch) ?? running(command, folder);
 }
 
 export function readPluginHook(harness: string, payload: Payload): HookEvent {
-  const { moment, state, error, session_id, cwd, pid, headless, subagent, succeeds, file, patch } =
+  const { moment, state, error, session_id, cwd, pid, headless, subagent, succeeds, finished } =
     payload as PluginPayload;
   return {
     moment,
@@ -40,7 +58,7 @@ export function readPluginHook(harness: string, payload: Payload): HookEvent {
     id: session_id,
     cwd,
     isSubagent: subagent,
-    files: file ? namedFile(file) : patchedFiles(patch),
+    ...(finished ? { finished: finishing(callOf(payload)) } : { starting: callOf(payload) }),
     known: { pid, plugin: payload.version, isHeadless: headless, succeeds: succeeds && `${harness}:${succeeds}` },
     reply: (answer) => answer,
   };

@@ -25,3 +25,11 @@ export function isoTime(milliseconds: number): string {
   const time = `${pad(date.getUTCHours())}:${pad(date.getUTCMinutes())}:${pad(date.getUTCSeconds())}`;
   return `${day}T${time}.${pad(date.getUTCMilliseconds(), 3)}Z`;
 }
+
+/** What `work` gives, or undefined if that takes too long. It is not stopped. */
+export function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Result | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => resolve(undefined), milliseconds);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

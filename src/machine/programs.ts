@@ -42,3 +42,11 @@ export function keepRunning(args: string[], home: string): void {
     stdio: "ignore",
   }).unref();
 }
+
+/** Runs `postbook` with these arguments, and leaves it to itself. Gives its pid. */
+export function runDetached(args: string[], home: string): number | undefined {
+  const options = { cwd: "/", env: { ...process.env, POSTBOOK_HOME: home }, detached: true, stdio: "ignore" } as const;
+  const child = spawn(process.execPath, [ownProgram(), ...args], options).on("error", () => {});
+  child.unref();
+  return child.pid;
+}

@@ -1,6 +1,7 @@
 import type { FromSchema, JSONSchema } from "json-schema-to-ts";
 import type { Draft, LoggedEvent } from "../events/event.js";
 import type { Place } from "../machine/place.js";
+import type { Ledger } from "../store/ledger/ledger.js";
 import type { Store } from "../store/store.js";
 import type { DecisionContext, QueryContext } from "./context.js";
 import type { Steps } from "./steps.js";
@@ -74,6 +75,8 @@ interface Definition<Input> {
   reach?: "machine" | "export";
   /** Whether whatever is due, such as a session's death, has to be logged first. */
   settles?: boolean;
+  /** I/O that has to come first, so that the log shows the present. A look at the past goes without. */
+  prepare?(context: TaskContext): Promise<void>;
   /** Like a query, it goes without its writes while another process sits on the lock. */
   worksWhileLocked?: boolean;
 }
@@ -110,6 +113,9 @@ export interface Query<Input, Result> extends Definition<Input> {
 export interface TaskContext {
   store: Store;
   home: string;
+  /** This machine's id. */
+  machine: string;
+  ledger(): Promise<Ledger>;
   locate(folder: string, freshness: "current" | "any"): Promise<Place>;
   /** Brings this machine up to date with a shared log. */
   catchUp(): Promise<void>;

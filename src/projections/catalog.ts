@@ -1,6 +1,8 @@
 import { projection as accounts } from "./accounts.js";
 import { projection as arrivals } from "./arrivals.js";
 import { projection as board } from "./board.js";
+import { projection as changes } from "./changes.js";
+import { projection as conflicts } from "./conflicts.js";
 import { projection as contacts } from "./contacts.js";
 import { projection as directions } from "./directions.js";
 import { projection as inbox } from "./inbox.js";
@@ -18,6 +20,7 @@ import { projection as sessions } from "./sessions.js";
 import { projection as teams } from "./teams.js";
 import { projection as threads } from "./threads.js";
 import { projection as tokens } from "./tokens.js";
+import { projection as unsaid } from "./unsaid.js";
 import { projection as upgrades } from "./upgrades.js";
 import { projection as wakes } from "./wakes.js";
 
@@ -32,6 +35,9 @@ export const PROJECTIONS = [
   threads,
   inbox,
   reservations,
+  changes,
+  conflicts,
+  unsaid,
   board,
   wakes,
   owed,

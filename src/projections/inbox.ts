@@ -59,6 +59,7 @@ export const projection: Projection<"inbox"> = {
 export const DUE = { mention: 0, wake: 1, director: 2 } as const;
 
 export function dueOf({ actor, data }: LoggedEvent<"message.sent">, agent: string): number {
+  if (data.quiet) return DUE.mention;
   if (data.sender_kind === "director") return DUE.director;
   if (actor === agent || data.notice === "lapsed") return DUE.mention;
   const isDirect = !data.audiences || data.named?.includes(agent);

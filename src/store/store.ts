@@ -15,7 +15,7 @@ import { faultsIn } from "../projections/passed-over.js";
 import { project } from "../projections/runner/project.js";
 import { refuseMalformed, screen } from "../projections/runner/screen.js";
 import { Tables } from "../projections/runner/tables.js";
-import { isNewer, requireAllowed } from "../projections/upgrades.js";
+import { isNewer, notAllowed, requireAllowed } from "../projections/upgrades.js";
 import { logIsDamaged, storeIsReplaced } from "../store-errors.js";
 import { openFile, type StoreFile } from "./file.js";
 import { type PresenceEntry, PresenceTable } from "./presence-table.js";
@@ -192,6 +192,11 @@ export class Store {
   /** Whether other machines keep copies of this log, with whatever release each has. */
   isReadByOthers(): boolean {
     return this.isShared || !!this.options.startsEmpty || accounts.all(this.tables).some(({ log }) => log === "own");
+  }
+
+  /** False for a new type of event, in a shared log that has not been upgraded. */
+  mayWrite(type: string): boolean {
+    return !this.isReadByOthers() || !notAllowed(this.tables).some((newer) => newer.type === type);
   }
 
   private appendOwn(entries: Entry[]): LoggedEvent[] {

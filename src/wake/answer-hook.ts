@@ -11,6 +11,7 @@ import { type CheckedIn, checkIn, type Moment } from "../operations/wake/check-i
 import { reportWake } from "../operations/wake/report-wake.js";
 import { startWaker } from "../operations/wake/waker-processes.js";
 import { loadSettings } from "../settings.js";
+import { followTools } from "./follow-tools.js";
 import { judgeEdit } from "./judge-edit.js";
 
 /** Some hooks are killed after a second, so one that is held up does what it can well before that. */
@@ -71,21 +72,37 @@ export async function answerHook(
   say: (output: object | undefined) => void,
 ): Promise<void> {
   const moment = momentOf(event);
-  if (moment === "end") return void (await door.call(leave, {}, caller));
+  if (moment === "end") {
+    await door.call(leave, {}, caller);
+    return void (await followTools({ event, caller, agent: null, hasChanges: false }, door));
+  }
 
+  const files = (event.warnsLate ? event.finished?.[0] : event.starting)?.edits ?? [];
   const checkingIn = checkInAs(caller, moment, door, { isLate: event.isMute, isWoken: event.isWoken });
   // A reservation must hold also while nothing can be written.
-  if (event.files?.length && (await isHeldUp(checkingIn))) {
-    const { deny } = await judgeEdit(event.files, onlooker(caller), door);
+  if (files.length > 0 && (await isHeldUp(checkingIn))) {
+    const { deny } = await judgeEdit(files, onlooker(caller), door);
     if (deny) {
       say(event.reply({ deny: fitHook(deny) }));
       // Only a failure of the store is left to report. Any other would be answered a second time.
       return void (await checkingIn.catch((error) => errorCode(error).startsWith("store_") && Promise.reject(error)));
     }
   }
-  const { context, for_person, wake, wants_last_words, others_hold_files } = await checkingIn;
-  const { deny, warning } = others_hold_files ? await judgeEdit(event.files ?? [], caller, door) : {};
-  const text = [context, warning].filter(Boolean).join("\n");
+  const { agent, context, for_person, wake, wants_last_words, others_hold_files, has_changes } = await checkingIn;
+  const reserved = others_hold_files ? await judgeEdit(files, caller, door) : {};
+  const position = door.changes.position();
+  const changed = await followTools(
+    { event, caller, agent, hasChanges: has_changes, isRefused: !!reserved.deny },
+    door,
+  );
+  // This very hook may have found a loss.
+  const mayHaveNews =
+    (moment === "boundary" || moment === "start") && !event.isMute && door.changes.position() > position;
+  const news = mayHaveNews
+    ? await checkInAs({ ...caller, activity: {} }, "boundary", door).catch(() => undefined)
+    : undefined;
+  const text = [context, news?.context, reserved.warning, changed.warning].filter(Boolean).join("\n");
+  const deny = reserved.deny ?? changed.deny;
   say(event.reply({ context: fitHook(text), deny: fitHook(deny), continue_with: wake?.notice, for_person }));
 
   const words = wants_last_words && excerptOf(event.lastWords ?? (await event.findLastWords?.()));

@@ -29,7 +29,7 @@ async function handle({ request, door }: Exchange): Promise<object> {
 
   // Its files are not on this machine, and its token outlasts one run of its harness.
   const moment: HookEvent["moment"] = event.moment === "end" ? "aside" : event.moment;
-  const here = { ...event, files: [], findLastWords: undefined, moment };
+  const here = { ...event, starting: undefined, finished: undefined, findLastWords: undefined, moment };
   let output: object | undefined;
   await answerHook(here, { surface: "http", proven: principal.actor, activity: reportOf(event) }, door, (said) => {
     output = said;

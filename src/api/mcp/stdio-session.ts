@@ -5,13 +5,16 @@ import { PostbookError } from "../../errors.js";
 import { type CallStamp, mcpCallers } from "../../harnesses/callers.js";
 import { KNOWN_HARNESSES, wakingOf } from "../../harnesses/catalog.js";
 import type { Harness } from "../../harnesses/harness.js";
-import { isSwitchedOff } from "../../harnesses/opt-out.js";
+import { recordFault } from "../../machine/faults.js";
+import { isSwitchedOff } from "../../machine/opt-out.js";
 import { homePath } from "../../machine/paths.js";
+import { handOverWatching } from "../../operations/changes/keep-up.js";
 import { keepWatch } from "../../operations/director/keep-watch.js";
 import { unread } from "../../operations/mail/unread.js";
 import { leave } from "../../operations/sessions/leave.js";
 import { ownSession } from "../../operations/wake/own-session.js";
 import { VERSION } from "../../version.js";
+import { keepWatchingChanges } from "../../wake/watch-changes.js";
 import { runPostman } from "../postman.js";
 import { keepBeating, keepWaking, keepWatching, noteFault } from "./background.js";
 import { LastingDoor } from "./lasting-door.js";
@@ -62,6 +65,7 @@ export class StdioSession {
     if (courier) void keepWaking(door, caller, courier, signal);
     else void keepWatching(door, signal);
     void runPostman(homePath(), () => door.open(), signal);
+    void keepWatchingChanges({ door: () => door.ifOpen(), signal });
     void keepBeating(door, callers, signal);
     if (!this.harness()?.isIdentifiedPerCall) await this.announce(caller);
   }
@@ -90,6 +94,7 @@ export class StdioSession {
       for (const caller of this.callers) await door.call(leave, { unless_hooked: true }, caller);
       // This may have been the last process that could tell of the work which its session leaves.
       await door.call(keepWatch, { isLast: true });
+      await door.call(handOverWatching, undefined).catch((error) => recordFault("changes", error));
     } finally {
       await door.close();
     }

@@ -2,7 +2,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import { RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Caller } from "../../bus/caller.js";
 import { PostbookError } from "../../errors.js";
-import { isSwitchedOff } from "../../harnesses/opt-out.js";
+import { isSwitchedOff } from "../../machine/opt-out.js";
 import { homePath } from "../../machine/paths.js";
 import { toolsOf } from "../../operations/tool-groups.js";
 import { defaultToolGroups } from "../../settings.js";

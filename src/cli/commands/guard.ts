@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { errorCode } from "../../errors.js";
 import { installGuard, uninstallGuard } from "../../harnesses/guard/install.js";
 import { GUARD_STOPS, stagedFiles } from "../../harnesses/guard/staged.js";
-import { isSwitchedOff } from "../../harnesses/opt-out.js";
+import { isSwitchedOff } from "../../machine/opt-out.js";
 import * as OPERATIONS from "../../operations/catalog.js";
 import { checkInParts } from "../../operations/files/check-in-parts.js";
 import { subcommand } from "../help.js";

@@ -44,9 +44,10 @@ export function addLogCommands(program: Command): void {
   subcommand(
     program,
     "inspect <id>",
-    "Tell the story of a message, thread, agent or reservation",
+    "Tell the story of a message, thread, agent, reservation or file",
     "postbook inspect 7K3M9QXA",
     "postbook inspect 42",
+    "postbook inspect src/auth.ts",
   )
     .option("--thread", "of the whole thread that this message is in")
     .action((id, options, command) => perform(command, OPERATIONS.inspect, { ...options, id }, renderInspection));

@@ -6,10 +6,11 @@ import type { Redaction } from "../../operations/log/redact.js";
 import type { Verification } from "../../operations/log/verify.js";
 import type { Restoration } from "../../store/restore.js";
 import { renderAgent } from "./agents.js";
+import { fileName } from "./changes.js";
 import { renderMessage } from "./message.js";
 import { accent, bold, dim, good } from "./style.js";
 import { aligned, details } from "./table.js";
-import { clockTime, count, folder, joined, oneLine, wrapped } from "./words.js";
+import { ago, clockTime, count, folder, joined, oneLine, wrapped } from "./words.js";
 
 function eventRow({ seq, time, actor_name, type, summary }: EventView): string[] {
   return [dim(String(seq)), dim(clockTime(time)), bold(actor_name), accent(type), summary];
@@ -34,9 +35,21 @@ export function renderInspection({
   message,
   agent,
   reservation,
+  file,
   history,
   history_truncated,
 }: Inspection): string {
+  if (file) {
+    const now = file.changes.map(
+      ({ agent, worktree, since }) => `  ${agent} has changed it in ${folder(worktree)}, ${ago(since)}`,
+    );
+    const heading = bold(history_truncated ? "Its latest events" : "Its story");
+    return joined(
+      "\n\n",
+      joined("\n", bold(fileName(file.path)), ...now),
+      joined("\n", heading, ...aligned([event, ...history].map(eventRow))),
+    );
+  }
   const stored = details({
     id: event.id,
     time: event.time,

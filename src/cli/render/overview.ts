@@ -6,6 +6,7 @@ import { spanOf } from "../../operations/input/time.js";
 import { someOf } from "../../phrases.js";
 import { shortId } from "../../projections/threads.js";
 import { agentState } from "./agents.js";
+import { fileName } from "./changes.js";
 import { accent, bold, dim, good, warning } from "./style.js";
 import { aligned, clipped } from "./table.js";
 import { ago, count, joined, oneLine, wrapped } from "./words.js";
@@ -40,6 +41,16 @@ function needLines({ kind, key, agent, text, subject, waiting, resumable, since,
   );
 }
 
+function fileLines(files: AgentAtWork["files"]): string[] {
+  return Object.entries(files).flatMap(([state, { count: all, paths }]) => {
+    const label = `${state} ${count(all, "file")}`;
+    const names = `${paths.map(fileName).join(", ")}${all > paths.length ? ", …" : ""}`;
+    return all > 0
+      ? `      ${state === "lost" ? warning(`${label} (postbook recover):`) : dim(`${label}:`)} ${names}`
+      : [];
+  });
+}
+
 function agentLines(agents: AgentAtWork[]): string[] {
   const rows = agents.map((agent) => {
     const { name, activity_since, waiting_for, task, branch } = agent;
@@ -48,13 +59,12 @@ function agentLines(agents: AgentAtWork[]): string[] {
     return [`    ${name}`, joined(" ", agentState(agent), span), dim(doing || (branch ? `on ${branch}` : ""))];
   });
   return aligned(rows).flatMap((row, index) => {
-    const { work, work_omitted } = agents[index] as AgentAtWork;
+    const { work, work_omitted, files } = agents[index] as AgentAtWork;
     const owed = work.map(
       ({ id, type, from, subject }) => `      ${dim(`${shortId(id)} ${from}'s ${type}:`)} ${oneLine(subject)}`,
     );
-    return [row, ...owed, ...(work_omitted > 0 ? [dim(`      and ${work_omitted} more`)] : [])].map((line) =>
-      clipped(line),
-    );
+    const more = work_omitted > 0 ? [dim(`      and ${work_omitted} more`)] : [];
+    return [row, ...owed, ...more, ...fileLines(files)].map((line) => clipped(line));
   });
 }
 
@@ -67,6 +77,7 @@ function digestLines({
   board_keys,
   crashed,
   guard_refusals,
+  overridden_stops,
 }: Digest): string {
   const listed = agents.toSorted((left, right) => Number(right.online) - Number(left.online)).slice(0, LISTED_AGENTS);
   const line = (mark: string, text: string, command: string): string => {
@@ -89,6 +100,8 @@ function digestLines({
     crashed.length > 0 && line(warning("✗"), `${someOf(crashed, 3)} died`, "postbook log --type session"),
     guard_refusals > 0 &&
       line(warning("✗"), `${count(guard_refusals, "change")} stopped by a reservation`, "postbook log --type guard"),
+    overridden_stops > 0 &&
+      line(warning("!"), `${count(overridden_stops, "stop")} overridden`, "postbook log --type change"),
     board_keys.length > 0 && line(dim("▪"), `board: ${board_keys.join(", ")}`, "postbook log --type board"),
   );
 }

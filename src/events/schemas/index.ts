@@ -1,5 +1,6 @@
 import { AGENT_EVENTS } from "./agents.js";
 import { BOARD_EVENTS } from "./board.js";
+import { CHANGE_EVENTS } from "./changes.js";
 import { FILE_EVENTS } from "./files.js";
 import { LOG_EVENTS } from "./log.js";
 import { MAIL_EVENTS } from "./mail.js";
@@ -18,6 +19,7 @@ export const EVENT_SCHEMAS = {
   ...SESSION_EVENTS,
   ...MAIL_EVENTS,
   ...FILE_EVENTS,
+  ...CHANGE_EVENTS,
   ...BOARD_EVENTS,
   ...SWARM_EVENTS,
   ...SEALED_EVENTS,

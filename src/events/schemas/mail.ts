@@ -35,6 +35,7 @@ const NOTICES = [
   "undelivered",
   "stalled",
   "unanswered",
+  "files",
 ] as const;
 
 const CHECKOUT = named("Checkout", fields({ worktree: TEXT, branch: orNull(TEXT), head: orNull(TEXT) }));
@@ -70,6 +71,7 @@ export const MAIL_EVENTS = {
       work_item: TEXT,
       checkout: CHECKOUT,
       reservations: about("What accepting this handoff moves to its recipient", listOf(fields({ id: ID, path: TEXT }))),
+      quiet: about("It is mentioned at the next hook, and is not due a wake", TRUE),
       notice: about("Why Postbook itself wrote", suchAs(NOTICES)),
       need: about(
         "In a notice to the director, the need that it reports",

@@ -89,7 +89,10 @@ export const SESSION_EVENTS = {
   ),
   "wake.mentioned": about(
     "A hook has told the agent of its unread mail up to this position, without starting a turn.",
-    fields({ agent: AGENT, upto_seq: COUNT }, { awaited_seqs: AWAITED }),
+    fields(
+      { agent: AGENT, upto_seq: COUNT },
+      { awaited_seqs: AWAITED, said_seqs: about("The notices about files that it said", listOf(MESSAGE)) },
+    ),
   ),
   "wake.leased": fields(
     {

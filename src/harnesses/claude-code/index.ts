@@ -1,4 +1,5 @@
 import { localProcess, pidSpaceKey, processInfo } from "../../machine/processes.js";
+import type { ToolCall } from "../../operations/changes/tool-call.js";
 import type { TurnError } from "../../store/activity.js";
 import {
   askedAbout,
@@ -7,10 +8,10 @@ import {
   isNotice,
   keyedByProcess,
   type Meaning,
-  namedFile,
   type Payload,
   withSystemMessage,
 } from "../harness.js";
+import { editing, finishing, reading, running, writing } from "../tool-calls.js";
 import { turnError } from "../turn-error.js";
 
 const { env } = process;
@@ -33,6 +34,17 @@ export function errorOf(kind: string | undefined, message: string | undefined): 
   return turnError(message ?? kind, kind === undefined || kind === "unknown" ? undefined : isPassing);
 }
 
+function callOf({ tool_name, tool_input: input, tool_response }: Payload): ToolCall | undefined {
+  // No hook has come before a call whose arguments were refused, and its file may just have been written by another.
+  if (typeof tool_response === "string" && tool_response.startsWith("<tool_use_error>")) return undefined;
+  if (tool_name === "Bash") return running(input?.command);
+  if (tool_name === "Read") return reading(input?.file_path);
+  if (tool_name === "Write") return writing(input?.file_path, input);
+  return /^(Multi|Notebook)?Edit$/.test(tool_name)
+    ? editing(input?.file_path ?? input?.notebook_path, input)
+    : undefined;
+}
+
 function meaningOf(payload: Payload): Meaning | undefined {
   const { tool_name, tool_input, source, reason, notification_type } = payload;
   switch (payload.hook_event_name) {
@@ -41,13 +53,14 @@ function meaningOf(payload: Payload): Meaning | undefined {
     case "UserPromptSubmit":
       return { moment: "boundary", state: "busy", isWoken: isNotice(payload.prompt) };
     case "PostToolUse":
-    case "PostToolBatch":
-      return { moment: "boundary", state: "busy" };
-    case "PreToolUse": {
-      const file =
-        /^(Edit|MultiEdit|Write|NotebookEdit)$/.test(tool_name) && (tool_input?.file_path ?? tool_input?.notebook_path);
-      return { moment: "aside", state: "busy", files: namedFile(file) };
+    case "PostToolUseFailure":
+      return { moment: "boundary", state: "busy", finished: finishing(callOf(payload)) };
+    case "PostToolBatch": {
+      const finished = finishing(...(payload.tool_calls ?? []).map(callOf));
+      return { moment: "boundary", state: "busy", finished, isRoundOver: true };
     }
+    case "PreToolUse":
+      return { moment: "aside", state: "busy", starting: callOf(payload) };
     case "PermissionRequest":
       return { moment: "aside", state: "asking", asked: askedAbout(tool_name, tool_input) };
     case "Notification":

@@ -53,7 +53,7 @@ export const setup: Setup = {
     const groups = groupsFor(
       EVENTS,
       { type: "command", command: hookCommand(home, "claude-code"), timeout: 10 },
-      { PreToolUse: "Edit|MultiEdit|Write|NotebookEdit", Notification: "idle_prompt" },
+      { PreToolUse: ["Edit|MultiEdit|Write|NotebookEdit", "Bash"], Notification: ["idle_prompt"] },
     );
     const command = hookCommand(home, "claude-code", "rewake");
     for (const event of REWAKE_EVENTS)

@@ -1,6 +1,13 @@
 import { hasArgument, processWords } from "../../machine/processes.js";
+import type { ToolCall } from "../../operations/changes/tool-call.js";
 import { replyInClaudeDialect } from "../claude-code/index.js";
-import { askedAbout, type Harness, isNotice, keyedById, type Meaning, type Payload, patchedFiles } from "../harness.js";
+import { askedAbout, type Harness, isNotice, keyedById, type Meaning, type Payload } from "../harness.js";
+import { finishing, patching, running } from "../tool-calls.js";
+
+function callOf({ tool_name, tool_input: input }: Payload): ToolCall | undefined {
+  if (tool_name === "apply_patch") return patching(input?.command);
+  return tool_name === "Bash" ? running(input?.command, input?.workdir) : undefined;
+}
 
 function meaningOf(payload: Payload): Meaning | undefined {
   switch (payload.hook_event_name) {
@@ -10,14 +17,9 @@ function meaningOf(payload: Payload): Meaning | undefined {
     case "UserPromptSubmit":
       return { moment: "boundary", state: "busy", isWoken: isNotice(payload.prompt) };
     case "PostToolUse":
-      return { moment: "boundary", state: "busy", isVisit: true };
+      return { moment: "boundary", state: "busy", isVisit: true, finished: finishing(callOf(payload)) };
     case "PreToolUse":
-      return {
-        moment: "aside",
-        state: "busy",
-        isVisit: true,
-        files: payload.tool_name === "apply_patch" ? patchedFiles(payload.tool_input?.command) : [],
-      };
+      return { moment: "aside", state: "busy", isVisit: true, starting: callOf(payload) };
     case "PermissionRequest":
       return {
         moment: "aside",

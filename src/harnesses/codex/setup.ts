@@ -65,7 +65,11 @@ export const setup: Setup = {
     configFile(target, home),
     hookGroupsFile(
       join(codexFolder(target), "hooks.json"),
-      groupsFor(EVENTS, { type: "command", command: hookCommand(home, "codex") }, { PreToolUse: "Edit|Write" }),
+      groupsFor(
+        EVENTS,
+        { type: "command", command: hookCommand(home, "codex") },
+        { PreToolUse: ["Edit|Write", "Bash"] },
+      ),
     ),
   ],
 

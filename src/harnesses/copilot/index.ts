@@ -1,24 +1,20 @@
 import { sleep } from "../../machine/clock.js";
 import { hasArgument } from "../../machine/processes.js";
+import type { ToolCall } from "../../operations/changes/tool-call.js";
 import { APPROVED_TOOLS } from "../approved-tools.js";
-import {
-  excerptOf,
-  type Harness,
-  type HookAnswer,
-  keyedById,
-  type Meaning,
-  namedFile,
-  type Payload,
-  patchedFiles,
-} from "../harness.js";
+import { excerptOf, type Harness, type HookAnswer, keyedById, type Meaning, type Payload } from "../harness.js";
 import { readPluginHook } from "../plugin-dialect.js";
+import { editing, finishing, patching, reading, running, writing } from "../tool-calls.js";
 import { lastEntry } from "../transcript.js";
 import { turnError } from "../turn-error.js";
 import { CLEAR_MILLISECONDS } from "./clear.js";
 
-function editedFiles({ toolName, toolArgs }: Payload): string[] {
-  if (toolName === "apply_patch") return patchedFiles(toolArgs?.input ?? toolArgs);
-  return toolName === "create" || toolName === "edit" ? namedFile(toolArgs?.path) : [];
+function callOf({ toolName, toolArgs: input }: Payload): ToolCall | undefined {
+  if (toolName === "apply_patch") return patching(input?.input ?? input);
+  if (toolName === "bash") return running(input?.command);
+  if (toolName === "view") return reading(input?.path);
+  if (toolName === "create") return writing(input?.path, input);
+  return toolName === "edit" ? editing(input?.path, input) : undefined;
 }
 
 const FLUSH_LOOKS = 20;
@@ -40,10 +36,13 @@ function meaningOf(event: string | undefined, payload: Payload): Meaning | undef
     case "sessionStart":
       return { moment: "start", state: "busy" };
     case "userPromptSubmitted":
-    case "postToolUse":
       return { moment: "boundary", state: "busy" };
+    case "postToolUse":
+      return { moment: "boundary", state: "busy", finished: finishing(callOf(payload)) };
+    case "postToolUseFailure":
+      return { moment: "aside", state: "busy", finished: finishing(callOf(payload)) };
     case "preToolUse":
-      return { moment: "aside", state: "busy", files: editedFiles(payload) };
+      return { moment: "aside", state: "busy", starting: callOf(payload) };
     case "notification":
       return payload.notification_type === "permission_prompt"
         ? { moment: "aside", state: "asking", asked: excerptOf(payload.message) }

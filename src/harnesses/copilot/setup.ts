@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { note } from "../../findings.js";
-import { hookCommand, mcpEntry, mcpServersFile, ownFile, pluginFile, type Setup } from "../setup/setup.js";
+import { hookCommand, hookName, mcpEntry, mcpServersFile, ownFile, pluginFile, type Setup } from "../setup/setup.js";
 
 const EVENTS = [
   "sessionStart",
@@ -9,13 +9,17 @@ const EVENTS = [
   "preToolUse",
   "permissionRequest",
   "postToolUse",
+  "postToolUseFailure",
   "notification",
   "agentStop",
   "errorOccurred",
   "preCompact",
   "sessionEnd",
 ];
-const MATCHERS: Record<string, string> = { preToolUse: "create|edit|apply_patch", permissionRequest: "postbook/.*" };
+const MATCHERS: Record<string, string[]> = {
+  preToolUse: ["create|edit|apply_patch", "bash"],
+  permissionRequest: ["postbook/.*"],
+};
 
 function copilotFolder(): string {
   return process.env.COPILOT_HOME || join(homedir(), ".copilot");
@@ -25,16 +29,22 @@ function hooks(home: string): string {
   // A hook that fails, or whose command is missing, would deny the tool.
   const entries = EVENTS.map((event) => [
     event,
-    [
-      {
-        type: "command",
-        matcher: MATCHERS[event],
-        bash: `${hookCommand(home, "copilot", event)} || true`,
-        timeoutSec: 10,
-      },
-    ],
+    (MATCHERS[event] ?? [undefined]).map((matcher) => ({
+      type: "command",
+      matcher,
+      bash: `${hookCommand(home, "copilot", event)} || true`,
+      timeoutSec: 10,
+    })),
   ]);
   return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(entries) }, null, 2)}\n`;
+}
+
+function lacking(text: string): string[] {
+  return EVENTS.flatMap((event) =>
+    (MATCHERS[event] ?? [undefined]).flatMap((matcher) =>
+      text.includes(`"${matcher ?? event}"`) ? [] : hookName(event, matcher),
+    ),
+  );
 }
 
 export const setup: Setup = {
@@ -52,7 +62,7 @@ export const setup: Setup = {
         type: "stdio",
         ...mcpEntry(target, home),
       }),
-      ownFile(join(folder, "hooks/postbook.json"), () => hooks(home)),
+      { ...ownFile(join(folder, "hooks/postbook.json"), () => hooks(home)), lacking },
       pluginFile(join(folder, "extensions/postbook/extension.mjs"), "copilot", target, home),
     ];
   },

@@ -1,4 +1,5 @@
 import { hasArgument } from "../../machine/processes.js";
+import type { ToolCall } from "../../operations/changes/tool-call.js";
 import type { TurnError } from "../../store/activity.js";
 import {
   askedAbout,
@@ -7,15 +8,21 @@ import {
   isNotice,
   keyedByProcess,
   type Meaning,
-  namedFile,
   type Payload,
   withSystemMessage,
 } from "../harness.js";
+import { editing, finishing, reading, running, writing } from "../tool-calls.js";
 import { lastEntry } from "../transcript.js";
 import { turnError } from "../turn-error.js";
 
+function callOf({ tool_name, tool_input: input }: Payload): ToolCall | undefined {
+  if (tool_name === "run_shell_command") return running(input?.command, input?.dir_path);
+  if (tool_name === "read_file") return reading(input?.file_path);
+  if (tool_name === "write_file") return writing(input?.file_path, input);
+  return tool_name === "replace" ? editing(input?.file_path, input) : undefined;
+}
+
 function meaningOf(payload: Payload): Meaning | undefined {
-  const files = /^(write_file|replace)$/.test(payload.tool_name) ? namedFile(payload.tool_input?.file_path) : [];
   switch (payload.hook_event_name) {
     case "SessionStart":
       // After /clear it drops what the hook says.
@@ -23,10 +30,10 @@ function meaningOf(payload: Payload): Meaning | undefined {
     case "BeforeAgent":
       return { moment: "boundary", state: "busy", isWoken: isNotice(payload.prompt) };
     case "BeforeTool":
-      return { moment: "aside", state: "busy", files };
+      return { moment: "aside", state: "busy", starting: callOf(payload), isMute: true };
     // No context can be added before a tool, so a warning about its file has to follow it.
     case "AfterTool":
-      return { moment: "boundary", state: "busy", files };
+      return { moment: "boundary", state: "busy", finished: finishing(callOf(payload)), warnsLate: true };
     case "Notification":
       return payload.notification_type === "ToolPermission"
         ? { moment: "aside", state: "asking", asked: askedAbout(payload.message, payload.details) }

@@ -30,7 +30,10 @@ export const setup: Setup = {
     const hook = { type: "command", name: "postbook", command: hookCommand(home, "gemini"), timeout: 10_000 } as const;
     return [
       mcpServersFile(path, { ...mcpEntry(target, home), trust: isWhollyApproved(target) }),
-      hookGroupsFile(path, groupsFor(EVENTS, hook, { BeforeTool: "write_file|replace", PreCompress: "manual" })),
+      hookGroupsFile(
+        path,
+        groupsFor(EVENTS, hook, { BeforeTool: ["write_file|replace", "run_shell_command"], PreCompress: ["manual"] }),
+      ),
     ];
   },
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { processWords } from "../../machine/processes.js";
 import type { HookAnswer, Payload } from "../harness.js";
 import { askHook, isSuperseded, mcpCommand, type PluginSession, startWaker } from "../plugin-bridge.js";
-import type { PluginPayload } from "../plugin-dialect.js";
+import type { PluginCall, PluginPayload } from "../plugin-dialect.js";
 
 /** A message that has started no turn by now, such as the one that announces a move, never will. */
 const TURN_START_MILLISECONDS = 3000;
@@ -52,6 +52,13 @@ function resumedConversation(): string | undefined {
 
 function askedIn({ permission, patterns = [] }: Payload): string {
   return [permission, patterns.filter((pattern: string) => pattern !== "*").join(", ")].filter(Boolean).join(": ");
+}
+
+function callOf(tool: string, args: Payload = {}): PluginCall {
+  if (tool === "bash") return { command: args.command, folder: args.workdir };
+  if (tool === "apply_patch") return { patch: args.patchText };
+  if (tool === "read" || tool === "write") return { file: args.filePath, use: tool };
+  return /^(multi)?edit$/.test(tool) ? { file: args.filePath } : {};
 }
 
 /** OpenCode drops a plugin that exports anything but functions. */
@@ -190,14 +197,14 @@ export async function Postbook({ client, directory }: Payload): Promise<Hooks> {
     "tool.execute.before": async ({ tool, sessionID: id, callID }, { args }) => {
       goOn(id);
       if (tool.startsWith("postbook_")) args._session = rootOf(id);
-      if (!/^(write|edit|multiedit|apply_patch)$/.test(tool)) return;
-      const { deny, context } = await hook(id, { moment: "aside", file: args.filePath, patch: args.patchText });
+      if (!/^(write|edit|multiedit|apply_patch|bash)$/.test(tool)) return;
+      const { deny, context } = await hook(id, { moment: "aside", ...callOf(tool, args), input: args });
       if (deny) throw new Error(deny);
       if (context) warnings.set(callID, context);
     },
 
-    "tool.execute.after": async ({ sessionID: id, callID }, result) => {
-      const { context } = await hook(id, { moment: "boundary", state: "busy" });
+    "tool.execute.after": async ({ tool, args, sessionID: id, callID }, result) => {
+      const { context } = await hook(id, { moment: "boundary", state: "busy", ...callOf(tool, args), finished: true });
       const text = [warnings.get(callID), context].filter(Boolean).join("\n");
       warnings.delete(callID);
       if (!text || !result) return;

@@ -1,6 +1,6 @@
 import type { HookAnswer, Payload } from "../harness.js";
 import { askHook, askHookNow, isSuperseded, type PluginSession, startWaker } from "../plugin-bridge.js";
-import type { PluginPayload } from "../plugin-dialect.js";
+import type { PluginCall, PluginPayload } from "../plugin-dialect.js";
 import { connectMcp, type McpPipe } from "./mcp-pipe.js";
 
 /** Older versions of Pi have no MCP client, so the extension offers the server's tools itself. */
@@ -18,6 +18,12 @@ async function offerTools(pi: Payload, server: McpPipe): Promise<void> {
       },
     });
   }
+}
+
+function callOf(tool: string, input: Payload = {}): PluginCall {
+  if (tool === "bash") return { command: input.command };
+  const isOfFile = tool === "read" || tool === "write" || tool === "edit";
+  return isOfFile ? { file: String(input.path).replace(/^@/, ""), use: tool } : {};
 }
 
 export default function postbook(pi: Payload): void {
@@ -82,17 +88,19 @@ export default function postbook(pi: Payload): void {
   });
 
   on("tool_call", async ({ toolName, toolCallId, input }, context) => {
-    const answer =
-      toolName === "write" || toolName === "edit"
-        ? await hook(context, { moment: "aside", file: String(input.path).replace(/^@/, "") })
-        : {};
+    const isJudged = /^(write|edit|bash)$/.test(toolName);
+    const answer = isJudged ? await hook(context, { moment: "aside", ...callOf(toolName, input), input }) : {};
     if (answer.context) warnings.set(toolCallId, answer.context);
     return answer.deny ? { block: true, reason: answer.deny } : undefined;
   });
-  on("tool_result", async ({ toolCallId, content }, context) => {
-    const text = [warnings.get(toolCallId), (await hook(context, { moment: "boundary", state: "busy" })).context]
-      .filter(Boolean)
-      .join("\n");
+  on("tool_result", async ({ toolName, toolCallId, input, content }, context) => {
+    const answer = await hook(context, {
+      moment: "boundary",
+      state: "busy",
+      ...callOf(toolName, input),
+      finished: true,
+    });
+    const text = [warnings.get(toolCallId), answer.context].filter(Boolean).join("\n");
     warnings.delete(toolCallId);
     return text ? { content: [...content, { type: "text", text }] } : undefined;
   });

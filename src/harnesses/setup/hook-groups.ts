@@ -1,5 +1,5 @@
-import type { JsonFile, JsonPath } from "./json-file.js";
-import { jsonFile, type ManagedFile } from "./setup.js";
+import { JsonFile, type JsonPath } from "./json-file.js";
+import { hookName, jsonFile, type ManagedFile } from "./setup.js";
 
 export interface CommandHook {
   type: "command";
@@ -52,20 +52,30 @@ export function hookGroupsFile(path: string, wanted: Record<string, HookGroup[]>
       }
     }
   };
-  return jsonFile(
-    path,
-    (file) => reconcile(file, wanted),
-    (file) => reconcile(file, {}),
-  );
+  const lacking = (text: string): string[] =>
+    Object.entries(wanted).flatMap(([event, groups]) =>
+      groups.slice(ourHooks(new JsonFile(text, path), event).length).map(({ matcher }) => hookName(event, matcher)),
+    );
+  return {
+    ...jsonFile(
+      path,
+      (file) => reconcile(file, wanted),
+      (file) => reconcile(file, {}),
+    ),
+    lacking,
+  };
 }
 
-/** The same hook for each of these events, with a matcher for some. */
+/** The same hook for each of these events, and for some once with each matcher. A new matcher goes last, as its own entry. */
 export function groupsFor(
   events: string[],
   hook: CommandHook,
-  matchers: Record<string, string>,
+  matchers: Record<string, string[]>,
 ): Record<string, HookGroup[]> {
   return Object.fromEntries(
-    events.map((event) => [event, [{ ...(matchers[event] && { matcher: matchers[event] }), hooks: [hook] }]]),
+    events.map((event) => [
+      event,
+      matchers[event]?.map((matcher) => ({ matcher, hooks: [hook] })) ?? [{ hooks: [hook] }],
+    ]),
   );
 }

@@ -26,6 +26,8 @@ export interface ManagedFile {
   path: string;
   add(text: string): string;
   remove(text: string): string;
+  /** The hooks that it should have and does not, by name. */
+  lacking?(text: string): string[];
 }
 
 export interface Setup {
@@ -60,6 +62,10 @@ export function mcpEntry(target: Target, home: string): object {
 
 export function hookCommand(home: string, ...args: string[]): string {
   return [launcherPath(home), "hook", ...args].map(shellWord).join(" ");
+}
+
+export function hookName(event: string, matcher: string | undefined): string {
+  return matcher ? `${event} for ${matcher}` : event;
 }
 
 export function jsonFile(path: string, add: (file: JsonFile) => void, remove: (file: JsonFile) => void): ManagedFile {

@@ -6,6 +6,7 @@ import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as threads from "../../projections/threads.js";
 import { isSealed } from "../../sealed/address.js";
+import { passChanges } from "../changes/pass-on.js";
 import type { Context } from "../context.js";
 import { queuedRequests } from "../files/conflicts.js";
 import { dequeue } from "../files/grants.js";
@@ -26,7 +27,7 @@ export interface Reassigned {
 
 export const reassign = command({
   name: "reassign",
-  description: "Move an agent's unread mail, open work and reservations to another.",
+  description: "Move an agent's unread mail, open work, reservations and uncommitted changes to another.",
   access: "director",
   fields: { from: TEXT, to: TEXT },
   required: ["from", "to"],
@@ -43,7 +44,8 @@ export const reassign = command({
     const seqs = [...message_seqs, ...sent_seqs];
     const thread_seqs = [...new Set(seqs.map((seq) => threadSeqOf(messageAt(seq, context))))];
     const held = reservations.heldBy(tables, former.id);
-    if (earlier.length + seqs.length + held.length === 0) return [];
+    const passed = passChanges(former.id, heir.id, context);
+    if (earlier.length + seqs.length + held.length + passed.length === 0) return [];
 
     const [isFirst, isLast] = [earlier.length === 0, seqs.length < LIMITS.messagesInCommit];
     const reserved = ofType(earlier, "reservation.moved").length + held.length;
@@ -58,6 +60,7 @@ export const reassign = command({
     return [
       { type: "message.reassigned", data: { from: former.id, agent: heir.id, message_seqs, sent_seqs, thread_seqs } },
       ...moveReservations(held, heir, context),
+      ...passed,
       ...queuedRequests(context).flatMap((entry) => (entry.data.agent === former.id ? dequeue(entry, "revoked") : [])),
       ...(isLast ? [notice("reassigned", [heir.id], subject, toHeir)] : []),
       ...(isFirst ? [notice("reassigned", [former.id, ...others()], subject, toOthers)] : []),

@@ -1,5 +1,6 @@
 import { type LoggedEvent, ofType } from "../../events/event.js";
 import { isoTime } from "../../machine/clock.js";
+import * as changes from "../../projections/changes.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
@@ -14,6 +15,7 @@ import { filterInSteps, mapInSteps, type Steps } from "../steps.js";
 
 const LISTED_OUTCOMES = 5;
 const LISTED_WORK = 3;
+const LISTED_FILES = 3;
 
 /** What an agent is doing, whether or not it has said so. */
 export interface AgentAtWork extends AgentView {
@@ -23,6 +25,14 @@ export interface AgentAtWork extends AgentView {
   work_omitted: number;
   /** While it is idle: the agents, keys and tasks that it waits for. */
   waiting_for: string[];
+  /** Its uncommitted files, and those that it has committed or lost in this time. */
+  files: Record<"changed" | "committed" | "lost", SomeFiles>;
+}
+
+export interface SomeFiles {
+  count: number;
+  /** The latest few. */
+  paths: string[];
 }
 
 export interface Outcome {
@@ -44,12 +54,14 @@ export interface Digest {
   board_keys: string[];
   crashed: string[];
   guard_refusals: number;
+  /** How often an agent went ahead after it was stopped for another's work. */
+  overridden_stops: number;
 }
 
 /** The agent whose repository an event counts for. */
 function subjectOf(event: LoggedEvent): string {
   if (event.type === "work.advanced") return event.data.recipient;
-  return event.type === "session.ended" ? event.data.agent : event.actor;
+  return event.type === "session.ended" || event.type === "change.ended" ? event.data.agent : event.actor;
 }
 
 /** The session of a launch dies when Postbook stops it, which is no crash. */
@@ -81,7 +93,7 @@ export function* digestsOf(
       repo: repositories.nameOf(context.tables, repository),
       agents: yield* mapInSteps(
         members,
-        ({ id }) => atWork(id, dependencies, context),
+        ({ id }) => ({ ...atWork(id, dependencies, context), files: filesOf(id, byAgent.get(id) ?? [], context) }),
         () => LISTED_WORK,
       ),
       ...tally(own, context),
@@ -91,7 +103,7 @@ export function* digestsOf(
   return digests.sort((left, right) => ((left.repo ?? "") < (right.repo ?? "") ? -1 : 1));
 }
 
-function atWork(id: string, dependencies: Dependencies, context: QueryContext): AgentAtWork {
+function atWork(id: string, dependencies: Dependencies, context: QueryContext): Omit<AgentAtWork, "files"> {
   const { tables, presence } = context;
   const view = agentView(id, context);
   const since = view.activity && presence.activityOf(sessions.openOf(tables, id).at(-1)?.id ?? "").since;
@@ -103,6 +115,27 @@ function atWork(id: string, dependencies: Dependencies, context: QueryContext): 
     work: owed.slice(0, LISTED_WORK).map((work) => pendingView(work, context)),
     work_omitted: Math.max(0, owed.length - LISTED_WORK),
     waiting_for: [...new Set(waits.map(({ on, what = "" }) => (on ? roster.nameOf(tables, on) : what)))],
+  };
+}
+
+function filesOf(id: string, events: LoggedEvent[], { tables }: QueryContext): AgentAtWork["files"] {
+  const [committed, lost] = [new Set<string>(), new Set<string>()];
+  for (const { type, data } of events) {
+    if (type !== "change.started" && type !== "change.ended") continue;
+    const reason = "reason" in data && data.reason;
+    for (const path of data.paths) {
+      if (reason === "committed") committed.add(path);
+      // Work that has been recovered or done again is missed no more.
+      if (reason === "lost") lost.add(path);
+      else lost.delete(path);
+    }
+  }
+  const some = (paths: Set<string>): SomeFiles => ({ count: paths.size, paths: [...paths].slice(-LISTED_FILES) });
+  const latest = changes.ofAgent(tables, id, LISTED_FILES).map(({ path }) => path);
+  return {
+    changed: { count: changes.countOfAgent(tables, id), paths: latest },
+    committed: some(committed),
+    lost: some(lost),
   };
 }
 
@@ -129,5 +162,6 @@ function tally(events: LoggedEvent[], context: QueryContext): Omit<Digest, "repo
       ),
     ],
     guard_refusals: ofType(events, "guard.refused").length,
+    overridden_stops: ofType(events, "change.overridden").length,
   };
 }

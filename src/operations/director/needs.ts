@@ -2,6 +2,7 @@ import { sha256 } from "../../events/hash.js";
 import * as needs from "../../projections/needs.js";
 import * as roster from "../../projections/roster.js";
 import * as wakes from "../../projections/wakes.js";
+import { lastingConflicts } from "../changes/needs.js";
 import type { QueryContext } from "../context.js";
 import type { Dependencies } from "../owed/dependencies.js";
 import { sealedNeeds } from "../sealed/needs.js";
@@ -22,6 +23,7 @@ export function* openNeeds(dependencies: Dependencies, context: QueryContext): S
     ...(yield* questions(context)),
     ...(yield* agentNeeds(dependencies, context)),
     ...nameTrouble(context),
+    ...lastingConflicts(context),
     ...emptySlots(context),
     ...paused(context),
     ...sealedNeeds(context),

@@ -1,6 +1,7 @@
 import { isoTime } from "../../machine/clock.js";
 import * as roster from "../../projections/roster.js";
 import { isForgotten } from "../agents/agent-view.js";
+import { catchUpOnConflicts } from "../changes/keep-up.js";
 import { TEXT } from "../input/fields.js";
 import { parseMoment } from "../input/time.js";
 import { positionAt } from "../log/position-at.js";
@@ -38,6 +39,7 @@ export const overview = query({
   fields: { after: { type: "integer", minimum: 0 }, since: { ...TEXT, description: "A time, or how long ago" } },
   settles: true,
   isPassive: true,
+  prepare: catchUpOnConflicts,
 
   *run(input, context): Steps<Overview> {
     const { tables, log } = context;

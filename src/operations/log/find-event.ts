@@ -16,15 +16,20 @@ export function reservationIn(event: LoggedEvent, raw: string): { id: string; pa
 }
 
 /** By a message's, an event's or a reservation's id, by position, or by an agent's name. */
-export function requireEvent(raw: string, context: Context): LoggedEvent {
+export function findEvent(raw: string, context: Context): LoggedEvent | undefined {
   const { tables, log } = context;
   const id = tidyId(raw);
   const seq = /^\s*#?\d+\s*$/.test(raw) ? Number(raw.replace("#", "")) : roster.byName(tables, tidyName(raw))?.seq;
   const event = findMessages(raw, context)[0] ?? log.at(seq ?? 0) ?? (id && lookups.withIdEnding(tables, log, id)[0]);
-  if (event && maySee(event, context)) return event;
+  return event && maySee(event, context) ? event : undefined;
+}
+
+export function requireEvent(raw: string, context: Context, others = ""): LoggedEvent {
+  const event = findEvent(raw, context);
+  if (event) return event;
   throw new PostbookError(
     "not_found",
     `Nothing that you can read is known as ${quoted(raw)}.`,
-    "Give an id or its last 8 characters, a position from `postbook log`, or an agent's name.",
+    `Give an id or its last 8 characters, a position from \`postbook log\`, ${others}or an agent's name.`,
   );
 }

@@ -3,6 +3,7 @@ import { LIMITS } from "../../limits.js";
 import * as reservations from "../../projections/reservations.js";
 import * as threads from "../../projections/threads.js";
 import { type AgentView, agentView } from "../agents/agent-view.js";
+import { type FileStory, storyOfFile } from "../changes/story.js";
 import type { QueryContext } from "../context.js";
 import { type ReservationView, reservationView } from "../files/reservation-view.js";
 import { FLAG, TEXT } from "../input/fields.js";
@@ -13,7 +14,7 @@ import { query } from "../operation.js";
 import { filterInSteps, type Steps, weightOfLists } from "../steps.js";
 import { type EventView, eventView, maySee } from "./event-view.js";
 import { eventViews } from "./event-views.js";
-import { requireEvent, reservationIn } from "./find-event.js";
+import { findEvent, requireEvent, reservationIn } from "./find-event.js";
 import { historyOfMessages } from "./message-history.js";
 import { anyOf, concerning, mentioning } from "./prefilter.js";
 import { collect } from "./scan.js";
@@ -22,26 +23,35 @@ export interface Inspection {
   event: EventView;
   message?: MessageView & Progress;
   agent?: AgentView;
+  file?: FileStory;
   /** Null once it has ended. */
   reservation?: ReservationView | null;
   /** The other events that are about it, oldest first. */
   history: EventView[];
-  /** An agent's history is longer, and `log` has the start. */
+  /** An agent's or a file's history is longer, and `log` has the start. */
   history_truncated?: true;
 }
 
 export const inspect = query({
   name: "inspect",
-  description: "The story of a message, thread, agent, reservation or other event. Marks nothing.",
+  description: "The story of a message, thread, agent, reservation, file or other event. Marks nothing.",
   access: "anyone",
   openTo: ["session", "account", "reader"],
   fields: { id: TEXT, thread: FLAG },
   required: ["id"],
+  usesPlace: () => "any",
+  surveys: ({ id }) => ({ paths: id.includes("\0") ? [] : [id] }),
   isPassive: true,
 
   *run({ id, thread }, context): Steps<Inspection> {
     const { tables, log } = context;
-    const found = requireEvent(id, context);
+    const { file, events = [] } = findEvent(id, context) ? {} : yield* storyOfFile(id, context);
+    const first = events.findLast((event) => maySee(event, context));
+    if (first && file) {
+      const isCut = events.length === LIMITS.pageItems;
+      return { ...(yield* story(first, events, context)), file, ...(isCut && { history_truncated: true }) };
+    }
+    const found = requireEvent(id, context, "the path of a file that an agent has changed or reserved, ");
     const event = thread && found.type === "message.sent" ? messageAt(threadSeqOf(found), context) : found;
 
     if (event.type === "message.sent") {

@@ -35,6 +35,12 @@ const boardWatch: Summarizer<"board.watched" | "board.unwatched"> = ({ data }, {
 const guardVerdict: Summarizer<"guard.refused" | "guard.overridden"> = ({ data }) =>
   `${data.via} of ${pathsOf(data.files)}`;
 
+const stop: Summarizer<"change.stopped" | "change.overridden"> = ({ data }, context) =>
+  `${data.via} over the work of ${someOf(data.owners, undefined, (owner) => name(owner, context))}${data.paths.length > 0 ? ` in ${someOf(data.paths)}` : ""}`;
+
+const conflict: Summarizer<"conflict.found" | "conflict.ended"> = ({ data }) =>
+  `${someOf(data.paths)}, between ${data.worktrees.join(" and ")}`;
+
 const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "log.created": () => "the log begins",
   "log.upgraded": ({ data }) => `allows ${someOf(Object.keys(data.versions))}`,
@@ -92,6 +98,16 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
   "reservation.dequeued": ({ data }, context) => `${name(data.agent, context)}: ${data.reason}`,
   "guard.refused": guardVerdict,
   "guard.overridden": guardVerdict,
+  "change.started": ({ data }, context) =>
+    `${name(data.agent, context)} ${data.via === "return" ? "has its work back in" : "has changed"} ${someOf(data.paths)}`,
+  "change.ended": ({ data }, context) =>
+    `${name(data.agent, context)}'s ${someOf(data.paths)}: ${data.reason}${data.commit ? ` as ${data.commit.slice(0, 8)}` : ""}${data.by ? `, by ${name(data.by, context)}` : ""}`,
+  "change.passed": ({ data }, context) =>
+    `${someOf(data.paths)} from ${name(data.from, context)} to ${name(data.agent, context)}`,
+  "change.stopped": stop,
+  "change.overridden": stop,
+  "conflict.found": conflict,
+  "conflict.ended": conflict,
   "board.written": boardChange,
   "board.deleted": boardChange,
   "board.watched": boardWatch,

@@ -4,6 +4,7 @@ import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import * as threads from "../../projections/threads.js";
+import { passChanges } from "../changes/pass-on.js";
 import type { Context, DecisionContext } from "../context.js";
 import { takeOverReservations } from "../files/handover.js";
 import { FLAG, TEXTS } from "../input/fields.js";
@@ -86,7 +87,8 @@ function takeOn({ seq, data }: Message, context: DecisionContext): Draft[] {
   const work = threads.workFor(context.tables, seq, context.actor.id);
   if (work?.status !== "pending") return [];
   if (work.type === "request") return [advance(work, "acknowledged")];
-  return [advance(work, "accepted"), ...takeOverReservations(work.sender, data.reservations, context)];
+  const passed = context.actor.kind === "agent" ? passChanges(work.sender, context.actor.id, context, seq) : [];
+  return [advance(work, "accepted"), ...takeOverReservations(work.sender, data.reservations, context), ...passed];
 }
 
 function pendingRequest({ seq }: Message, { tables, actor }: Context): threads.Work[] {

@@ -1,5 +1,7 @@
 import type { HandoffFields } from "../../events/content.js";
 import type { Draft } from "../../events/event.js";
+import { catchUpOnChanges } from "../changes/keep-up.js";
+import { withChangedFiles } from "../changes/pass-on.js";
 import { offeredReservations } from "../files/handover.js";
 import { PATHS } from "../files/patterns.js";
 import { ADDRESSES, PRIORITY, PROSE, PROSE_LIST } from "../input/fields.js";
@@ -18,7 +20,8 @@ const CHANGED_FILE = {
 export const handoff = command({
   ...SENDING,
   name: "handoff",
-  description: "Pass work on, so that it can continue without you. Your branch, head and work item are added.",
+  description:
+    "Pass work on, so that it can continue without you. Your branch, head, changed files and work item are added.",
   openTo: ["session", "actor", "account"],
   tool: { group: "mail", order: 7, effect: "sends", unlisted: ["priority"] },
   fields: {
@@ -36,13 +39,17 @@ export const handoff = command({
   required: ["to", "objective", "state", "verification", "next_action"],
   usesPlace: () => "current",
   surveys: ({ reservations }) => ({ paths: reservations }),
+  prepare: catchUpOnChanges,
 
   decide(input, context): Draft[] {
     const fields: HandoffFields = {
       objective: requireText("objective", input.objective),
       completed: nonBlank(input.completed),
       state: requireText("state", input.state),
-      files: (input.files ?? []).map(changedFile).filter(({ path }) => path !== ""),
+      files: withChangedFiles(
+        (input.files ?? []).map(changedFile).filter(({ path }) => path !== ""),
+        context,
+      ),
       verification: requireText("verification", input.verification),
       blockers: nonBlank(input.blockers),
       next_action: requireText("next_action", input.next_action),

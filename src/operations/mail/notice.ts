@@ -7,7 +7,7 @@ export function notice(
   recipients: string[],
   subject: string,
   body: string,
-  about?: Pick<MessageSent, "need" | "stalled">,
+  about?: Pick<MessageSent, "need" | "stalled" | "quiet">,
 ): Draft {
   return {
     type: "message.sent",

@@ -1,11 +1,13 @@
 import type { EventData, Participation, WakePath } from "../../events/catalog.js";
 import { type Draft, ofType } from "../../events/event.js";
+import * as changes from "../../projections/changes.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
 import * as wakes from "../../projections/wakes.js";
 import { standingWith } from "../agents/placement.js";
+import { toSay } from "../changes/said.js";
 import type { DecisionContext } from "../context.js";
 import { FLAG } from "../input/fields.js";
 import { command } from "../operation.js";
@@ -25,6 +27,7 @@ const MOMENTS = ["start", "boundary", "turn_end", "aside"] as const;
 export type Moment = (typeof MOMENTS)[number];
 
 export interface CheckedIn {
+  agent: string;
   /** Text for the model's context. */
   context?: string;
   /** Text that only the person at the terminal is to see. */
@@ -35,6 +38,8 @@ export interface CheckedIn {
   wake?: Wake;
   /** Whether an edit has to be checked at all. */
   others_hold_files: boolean;
+  /** Whether it has uncommitted changes that could be lost. */
+  has_changes: boolean;
   waker: WakePath | null;
   participation: Participation | null;
 }
@@ -77,7 +82,7 @@ export const checkIn = command({
       const mayGoOn = !is_late && !owesBriefing;
       return [...hooked, ...noteChance(context), ...(mayGoOn ? leaseWake({ path: "turn_end", budget }, context) : [])];
     }
-    return canSpeak ? [...hooked, ...mention(moment, context)] : hooked;
+    return canSpeak ? [...hooked, ...mention(moment, moment !== "start" && !owesBriefing, context)] : hooked;
   },
 
   result(events, { moment, is_late, is_woken }, context): CheckedIn {
@@ -92,11 +97,13 @@ export const checkIn = command({
     const wake = wakeAmong(events, context);
     const forPerson = (text || wake || is_woken) && !own && mailForPerson(context);
     return {
+      agent: own?.data.agent ?? actor.id,
       ...(text && { context: text }),
       ...(forPerson && { for_person: forPerson }),
       ...(moment === "turn_end" && !wake && wantsLastWords(context) && { wants_last_words: true }),
       ...(wake && { wake }),
       others_hold_files: reservations.isAnyHeldExcept(tables, actor.id),
+      has_changes: changes.hasAny(tables, actor.id),
       waker: liveWaker(presence.activityOf(actor.session ?? ""), presence) ?? null,
       participation: sessions.byId(tables, actor.session)?.participation ?? null,
     };
@@ -115,13 +122,16 @@ function switchConversation(current: sessions.Session, context: DecisionContext)
   return own ? [...own.drafts, ...bind(session, own.id, here, own.arrival)] : [];
 }
 
-function mention(moment: Moment, context: DecisionContext): Draft[] {
+/** A briefing leaves no room for notices about files, which then wait for the next hook. */
+function mention(moment: Moment, hasRoom: boolean, context: DecisionContext): Draft[] {
   const { tables, actor } = context;
   const mail = inbox.newsSince(tables, actor.id, toldSeq(context));
   const awaited = moment === "boundary" && newlyAwaited(context);
-  if (!mail && !awaited) return [];
+  const { seqs: said_seqs = [], read = [] } = hasRoom && inbox.unreadCount(tables, actor.id) > 0 ? toSay(context) : {};
+  if (!mail && !awaited && said_seqs.length === 0) return [];
   const upto_seq = mail?.upto_seq ?? wakes.notifiedSeq(tables, actor.id);
-  return [{ type: "wake.mentioned", data: { agent: actor.id, upto_seq, ...awaited } }];
+  const data = { agent: actor.id, upto_seq, ...awaited, ...(said_seqs.length > 0 && { said_seqs }) };
+  return [{ type: "wake.mentioned", data }, ...read];
 }
 
 /** A wake that is on its way has said it already. */

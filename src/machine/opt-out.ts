@@ -5,10 +5,10 @@ const OPT_OUT_FILE = ".postbook-disable";
 
 /** Whether everything that Postbook does by itself is switched off, for this process or this folder. */
 export function isSwitchedOff(folder: string): boolean {
-  return /^(1|true)$/i.test(process.env.POSTBOOK_DISABLE ?? "") || hasOptedOut(folder);
+  return /^(1|true)$/i.test(process.env.POSTBOOK_DISABLE ?? "") || isOptedOut(folder);
 }
 
-function hasOptedOut(folder: string): boolean {
+export function isOptedOut(folder: string): boolean {
   if (existsSync(join(folder, OPT_OUT_FILE))) return true;
   // A linked worktree follows its main checkout. Asking git would cost every hook more than all the rest.
   const link = join(folder, ".git");
@@ -16,5 +16,5 @@ function hasOptedOut(folder: string): boolean {
     statSync(link, { throwIfNoEntry: false })?.isFile() &&
     /^gitdir: (.*)\/\.git\/worktrees\//.exec(readFileSync(link, "utf8"))?.[1];
   if (main && existsSync(join(main, OPT_OUT_FILE))) return true;
-  return folder !== dirname(folder) && hasOptedOut(dirname(folder));
+  return folder !== dirname(folder) && isOptedOut(dirname(folder));
 }
