@@ -1,23 +1,12 @@
-import { execFileSync } from "node:child_process";
-import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { connectMcp } from "../scripts/scratch.mjs";
+import { idleShare } from "./idle.mjs";
 import { compare, mailbox } from "./measure.mjs";
 import { bareInsert } from "./send.mjs";
 import { residentMegabytes } from "./server.mjs";
 import { body } from "./text.mjs";
 
 const ROUNDS = 3000;
-const IDLE_SECONDS = 60;
-
-/** `ps` counts whole seconds on Linux, so the scheduler's own nanoseconds are read there. */
-function cpuMilliseconds(pid) {
-  const [command, scale] =
-    process.platform === "linux"
-      ? [`cat /proc/${pid}/task/*/schedstat | awk '{ sum += $1 } END { printf "%.0f", sum }'`, 1e-6]
-      : [`ps -o time= -p ${pid} | awk -F: '{ print $1 * 60 + $2 }'`, 1000];
-  return Number(execFileSync("sh", ["-c", command])) * scale;
-}
 
 export async function run(report) {
   const { env, cwd, root } = await mailbox();
@@ -28,11 +17,7 @@ export async function run(report) {
   const bytes = Buffer.byteLength(JSON.stringify(await bob.client.listTools()));
   await bob.call("whoami");
   const megabytes = residentMegabytes(bob.pid);
-  // V8 tidies its heap once, some seconds after a start.
-  await sleep(20_000);
-  const before = cpuMilliseconds(bob.pid);
-  await sleep(IDLE_SECONDS * 1000);
-  const idle = (cpuMilliseconds(bob.pid) - before) / (IDLE_SECONDS * 10);
+  const idle = await idleShare([bob.pid]);
 
   const [insert, bodies] = [bareInsert(root), Array.from({ length: 2 * ROUNDS }, body)];
   const times = await compare(ROUNDS, {

@@ -10,6 +10,7 @@ const PARTS = [
   "reserve",
   "worst-input",
   "start-up",
+  "changes",
   "size",
   "scale",
   "worst-history",

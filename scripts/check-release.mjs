@@ -1,6 +1,8 @@
 // Builds each release from git, and runs it beside this checkout's build, as happens while a user upgrades.
+
 import { isDeepStrictEqual } from "node:util";
 import { checkHome } from "./check-release/home.mjs";
+import { checkHooks } from "./check-release/hooks.mjs";
 import { checkNewHub, checkOldHub } from "./check-release/hub.mjs";
 import { Machines } from "./check-release/machines.mjs";
 import { buildRelease, programOf } from "./releases/build.mjs";
@@ -12,6 +14,7 @@ const CHECKS = {
   "loses no mail while the new build upgrades its home": checkHome,
   "shares a new hub with the new build, until the log is upgraded": checkNewHub,
   "serves the new build as a hub": checkOldHub,
+  "keeps Codex's trust in its hooks through a new install": checkHooks,
 };
 
 const scratch = createScratch();

@@ -12,7 +12,7 @@ export const SETTINGS = {
   "changes.guard": {
     default: "stop" as "stop" | "warn" | "off",
     choices: ["stop", "warn", "off"],
-    about: "Before another agent's uncommitted work is touched: stop, warn, or off, which also records nothing",
+    about: "Guards uncommitted work: stop, warn, or off to record nothing",
   },
   "notify.desktop": { default: true as boolean, about: "Show a desktop notification for each new need" },
   "notify.command": { default: "", about: "Run this shell command instead, with the need's header on its input" },

@@ -150,6 +150,11 @@ export function needsAttention(tables: Tables, agent: string, now: number): bool
   );
 }
 
+/** Those in which anything is reserved. */
+export function repositories(tables: Tables): string[] {
+  return tables.column<string>("SELECT DISTINCT repository FROM {leases}");
+}
+
 export function isAnyHeldExcept(tables: Tables, agent: string): boolean {
   return tables.value("SELECT 1 FROM {leases} WHERE agent < :agent OR agent > :agent LIMIT 1", { agent }) === 1;
 }

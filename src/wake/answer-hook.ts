@@ -4,6 +4,8 @@ import { errorCode } from "../errors.js";
 import { KNOWN_HARNESSES } from "../harnesses/catalog.js";
 import { excerptOf, type HookEvent } from "../harnesses/harness.js";
 import { LIMITS } from "../limits.js";
+import { agentOfSession } from "../operations/changes/before-tool.js";
+import type { Verdict } from "../operations/changes/stop-once.js";
 import { startOf } from "../operations/fit.js";
 import { noteLastWords } from "../operations/owed/last-words.js";
 import { leave } from "../operations/sessions/leave.js";
@@ -79,9 +81,13 @@ export async function answerHook(
 
   const files = (event.warnsLate ? event.finished?.[0] : event.starting)?.edits ?? [];
   const checkingIn = checkInAs(caller, moment, door, { isLate: event.isMute, isWoken: event.isWoken });
-  // A reservation must hold also while nothing can be written.
-  if (files.length > 0 && (await isHeldUp(checkingIn))) {
-    const { deny } = await judgeEdit(files, onlooker(caller), door);
+  // A reservation and the stop must hold also while nothing can be written.
+  let early: Verdict | undefined;
+  if ((files.length > 0 || event.starting) && (await isHeldUp(checkingIn))) {
+    const reserved = await judgeEdit(files, onlooker(caller), door);
+    const agent = event.starting && (await door.call(agentOfSession, caller.session?.key ?? ""));
+    if (agent) early = await followTools({ event, caller, agent, hasChanges: false, isRefused: !!reserved.deny }, door);
+    const deny = reserved.deny ?? early?.deny;
     if (deny) {
       say(event.reply({ deny: fitHook(deny) }));
       // Only a failure of the store is left to report. Any other would be answered a second time.
@@ -89,12 +95,10 @@ export async function answerHook(
     }
   }
   const { agent, context, for_person, wake, wants_last_words, others_hold_files, has_changes } = await checkingIn;
-  const reserved = others_hold_files ? await judgeEdit(files, caller, door) : {};
+  const reserved = others_hold_files ? await judgeEdit(files, caller, door, agent) : {};
   const position = door.changes.position();
-  const changed = await followTools(
-    { event, caller, agent, hasChanges: has_changes, isRefused: !!reserved.deny },
-    door,
-  );
+  const changed =
+    early ?? (await followTools({ event, caller, agent, hasChanges: has_changes, isRefused: !!reserved.deny }, door));
   // This very hook may have found a loss.
   const mayHaveNews =
     (moment === "boundary" || moment === "start") && !event.isMute && door.changes.position() > position;

@@ -5,7 +5,9 @@ import { errorCode } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { nearestExisting, resolveTyped, throughLinks } from "../machine/paths.js";
 import { placeOf } from "../operations/agents/placement.js";
+import type { Verdict } from "../operations/changes/stop-once.js";
 import { checkFiles, type Trespass } from "../operations/files/check-files.js";
+import { mayBeReserved } from "../operations/files/may-be-reserved.js";
 import { describeReservation } from "../operations/files/reservation-view.js";
 import { tooLong } from "../operations/input/size.js";
 
@@ -21,21 +23,21 @@ function describe(trespasses: Trespass[]): string {
 }
 
 /** A file that is past a limit may be reserved, so its edit is not let through. */
-export function judgeEdit(files: string[], caller: Caller, door: Door): ReturnType<typeof judgeEach> {
-  return judgeEach(files, caller, door).catch((error) => {
+export function judgeEdit(files: string[], caller: Caller, door: Door, agent: string | null = null): Promise<Verdict> {
+  return judgeEach(files, caller, door, agent).catch((error) => {
     if (errorCode(error) !== "too_large") throw error;
     return { deny: `Postbook cannot tell whether this file is reserved. ${error.message} ${error.hint}` };
   });
 }
 
 /** Each file is judged where it lies, which may be another worktree or repository than the session's. */
-async function judgeEach(files: string[], caller: Caller, door: Door): Promise<{ deny?: string; warning?: string }> {
+async function judgeEach(files: string[], caller: Caller, door: Door, agent: string | null): Promise<Verdict> {
   const trespasses: Trespass[] = [];
-  if (files.length === 0) return {};
-  const own = await door.call(placeOf, caller.cwd as string);
   for (const typed of new Set(files)) {
     if (typed.length > LIMITS.textCharacters) throw tooLong("Its name", LIMITS.textCharacters);
     const real = throughLinks(resolveTyped(caller.cwd as string, typed));
+    if (!(await door.call(mayBeReserved, { file: real, agent }))) continue;
+    const own = await door.call(placeOf, caller.cwd as string);
     const folder = nearestExisting(dirname(real));
     // Outside git, every folder would be a repository of its own.
     const place = own.head === null && real.startsWith(`${own.worktree}/`) ? own : await door.call(placeOf, folder);

@@ -22,14 +22,14 @@ const PUBLIC = /^(authentication-status|openapi\.json|hook)/;
 const ACTORS =
   /^(whoami|list_agents|send|reply|request|handoff|inbox|read|ack|wait|search|unread|list_threads|rotate_token|revoke_token|events)$/;
 const SESSIONS =
-  /^(set_status|reserve|release|list_(reservations|teams|sessions|roles|launches|workers|directions|contacts|sealed)|lookup|heartbeat|register_selfhost|(read|check)_sealed|sealed_status|check_files|board_\w+|backlog|log|inspect|export(_page)?)$/;
+  /^(set_status|reserve|release|list_(reservations|changes|conflicts|teams|sessions|roles|launches|workers|directions|contacts|sealed)|lookup|heartbeat|register_selfhost|(read|check)_sealed|sealed_status|check_files|board_\w+|backlog|log|inspect|export(_page)?)$/;
 const TABLE = ROUTES.map(({ method, path, operation }) => ({
   method,
   path,
   name: operation?.name ?? path.slice(1),
   isRead: operation
     ? (operation.kind === "query" && !/list_tokens|list_accounts|read_sealed/.test(operation.name)) ||
-      /^(wait|whoami)$/.test(operation.name)
+      /^(wait|whoami|list_changes|list_conflicts)$/.test(operation.name)
     : /^\/(events|export)/.test(path),
 }));
 

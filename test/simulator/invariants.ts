@@ -98,6 +98,7 @@ export async function checkWakes(world) {
       type === "message.sent" &&
       !data.audiences &&
       data.notice !== "lapsed" &&
+      !data.quiet &&
       actor !== id &&
       data.recipients.includes(id);
     const owed = events.filter((event) => isDirect(event) && event.seq > upto && unread.has(`${event.seq} ${id}`));

@@ -9,6 +9,7 @@ import { recordEndpoint } from "../../src/operations/sealed/selfhost.js";
 import { recordExit, recordReady, recordStart, resumeOrchestrators } from "../../src/operations/swarm/supervision.js";
 import * as accounts from "../../src/projections/accounts.js";
 import { queued } from "../../src/projections/outbox.js";
+import { change } from "./changes.js";
 import { checkOpenWork, dismissOne } from "./open-work.js";
 import { checkWaking, clear, turn, visit, wake } from "./turns.js";
 import { AGENTS } from "./world.js";
@@ -177,6 +178,7 @@ export const STEPS = [
   ],
   [1.5, supervise],
   [1, direct],
+  [4, change],
   [2, exchange],
   [0.5, byDirector("setTrust", (w) => ({ address: OUTSIDER, trust: w.pick(["known", "unknown", "blocked"]) }))],
   [0.3, byDirector("upgradeBackend", () => ({}))],

@@ -50,6 +50,7 @@ export async function given(...events) {
           isElsewhere: () => false,
           isWaiting: () => false,
         },
+        mayWrite: () => true,
         newId: () => `NEWID${String(++ids).padStart(3, "0")}`,
         ...context,
       });

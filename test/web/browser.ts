@@ -24,9 +24,9 @@ export function describeInBrowser(title, suite) {
 }
 
 /** Two agents, a server and a blank tab. `faults` collects console errors, alerts and requests to other origins. */
-export async function dashboard({ env, agents = ["api", "web"], ...options } = {}) {
-  const box = sandbox();
-  const cwd = box.repository("shop");
+export async function dashboard({ env, agents = ["api", "web"], box: prepared, ...options } = {}) {
+  const box = prepared ?? sandbox();
+  const cwd = prepared ? box.root : box.repository("shop");
   const bus = await box.bus({ agents, cwd });
   const server = await serve(box, { env });
   const context = await browser.newContext(options);

@@ -236,6 +236,8 @@ describeInBrowser("the Swarm page", () => {
 
     commit("pay.ts", "cheques\n");
     await press("Merge");
+    await dialog.getByLabel("Conflicts").getByText(`${cwd}-cards, line 1`).waitFor();
+    expect((await box.cli(["direction", "diff", "cards"])).stdout).toMatch(/would conflict with other work:\npay\.ts/);
     await dialog.getByLabel("Commit 2 uncommitted files first").check();
     await press("Merge", dialog);
     await see("conflicts with main in: pay.ts");

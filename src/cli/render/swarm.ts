@@ -4,6 +4,7 @@ import type { PlannedSlot } from "../../operations/swarm/launch-team.js";
 import type { LaunchView } from "../../operations/swarm/launch-view.js";
 import type { Role } from "../../operations/swarm/roles.js";
 import type { RecordingFile } from "../../swarm/recordings.js";
+import { renderConflicts } from "./changes.js";
 import { accent, bold, dim, good, warning } from "./style.js";
 import { clipped, table } from "./table.js";
 import { ago, folder, joined } from "./words.js";
@@ -64,7 +65,7 @@ export function renderDirections({ directions }: { directions: DirectionView[] }
   return table(["NAME", "REPO", "INTO", "WORKTREE"], rows).join("\n");
 }
 
-export function renderDiff({ patch, uncommitted, truncated }: DirectionDiff): string {
+export function renderDiff({ patch, uncommitted, truncated, ...found }: DirectionDiff): string {
   const lines = patch
     .trimEnd()
     .split("\n")
@@ -74,6 +75,7 @@ export function renderDiff({ patch, uncommitted, truncated }: DirectionDiff): st
     patch ? lines.join("\n") : "No changes.",
     truncated && dim("It goes on; use git in its worktree."),
     uncommitted.length > 0 && dim(`Not committed: ${uncommitted.join(", ")}`),
+    found.conflicts.length > 0 && `\n${warning("It would conflict with other work:")}\n${renderConflicts(found)}`,
   );
 }
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { stampOf } from "../../machine/file-state.js";
 import { resolveTyped } from "../../machine/paths.js";
+import * as sessions from "../../projections/sessions.js";
 import { readScript } from "../../shell/script.js";
 import * as calls from "../../store/ledger/calls.js";
 import { digestOf } from "../../store/ledger/ledger.js";
@@ -24,6 +25,14 @@ interface Starting {
   /** A reservation has stopped it already. */
   isRefused: boolean;
 }
+
+/** For a hook that cannot check in, since the log is locked. */
+export const agentOfSession = task("agent_of_session", (key: string, { query }) =>
+  query(({ tables }) => {
+    const session = sessions.latestWithKey(tables, key);
+    return session?.ended_at === null ? session.agent : undefined;
+  }),
+);
 
 /** Judges a call against other agents' work, and notes that it begins. */
 export const beforeTool = task("before_tool", async (starting: Starting, context): Promise<Verdict> => {

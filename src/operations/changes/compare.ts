@@ -132,7 +132,7 @@ export async function record({ pairs, isRough }: Comparison, context: TaskContex
   await context.apply(recordPairs, { machine, pairs: [...(isRough ? [] : pairs), ...new Map(removed).values()] });
 }
 
-const recordPairs = internal(
+export const recordPairs = internal(
   "record_pairs",
   ({ machine, pairs }: { machine: string; pairs: Pair[] }, context): Draft[] => {
     const all = conflicts.all(context.tables).filter((conflict) => conflict.machine === machine);

@@ -109,7 +109,7 @@ function causeOf({ via, deed, work, harms }: Objection, files: string, context: 
 
 type Stopped = Objection & { agent: string | null; passes: boolean; late: string | undefined };
 
-const recordStop = internal("record_stop", (stopped: Stopped, context): Draft[] => {
+export const recordStop = internal("record_stop", (stopped: Stopped, context): Draft[] => {
   const { harms, via, deed, work, agent, passes, late } = stopped;
   const events = [...groupBy(harms, ({ worktree }) => worktree).values()].map((group): Draft => {
     const { repository, machine, worktree } = group[0] as Harm;

@@ -1,16 +1,19 @@
 import { execFile } from "node:child_process";
 import { LIMITS } from "../../limits.js";
 import { requireGit, uncommittedIn } from "../../machine/git.js";
-import type { Direction } from "../../projections/directions.js";
+import { throughLinks } from "../../machine/paths.js";
+import { worktreesOf } from "../../machine/worktree.js";
+import { type ConflictList, conflictsIn } from "../changes/list-conflicts.js";
 import { startOf } from "../fit.js";
 import { TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
-import { requireDirection } from "./direction.js";
+import { directionView, requireDirection } from "./direction.js";
 
 /** Each costs a run of git. */
 const MOST_UNTRACKED_FILES = 100;
 
-export interface DirectionDiff {
+/** Its conflicts are those with any other worktree, the one that it came from among them. */
+export interface DirectionDiff extends ConflictList {
   /** What differs from where it left its base, committed or not. */
   files: { path: string; status: string }[];
   uncommitted: string[];
@@ -20,15 +23,22 @@ export interface DirectionDiff {
 
 export const diffDirection = action({
   name: "diff_direction",
-  description: "Its changes, committed or not.",
+  description: "Its changes, committed or not, and their conflicts.",
   access: "director",
   isLocalOnly: true,
   fields: { name: TEXT },
   required: ["name"],
-  run: async ({ name }, { query }) => diffOf(await query((context) => requireDirection(name, context))),
+
+  async run({ name }, context): Promise<DirectionDiff> {
+    const { worktree, base, repo } = await context.query((live) => directionView(requireDirection(name, live), live));
+    const diff = await diffOf(worktree, base);
+    const repository = { name: repo, clones: [await worktreesOf(worktree)], elsewhere: [] };
+    const own = throughLinks(worktree);
+    return { ...diff, ...(await conflictsIn([repository], (...pair) => pair.includes(own), context)) };
+  },
 });
 
-async function diffOf({ worktree, base }: Direction): Promise<DirectionDiff> {
+async function diffOf(worktree: string, base: string): Promise<Omit<DirectionDiff, keyof ConflictList>> {
   const fork = (await requireGit(worktree, "merge-base", `refs/heads/${base}`, "HEAD")).trim();
   const options = ["--no-renames", "--no-color", "--no-ext-diff"];
   const [listed, counted, tracked, uncommitted] = await Promise.all([

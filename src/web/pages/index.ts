@@ -2,10 +2,10 @@ import type { FunctionComponent } from "preact";
 import type { Route } from "../data/route.js";
 import type { IconName } from "../ui/icon.js";
 import { BoardPage } from "./board/board-page.js";
+import { FilesPage } from "./files/files-page.js";
 import { HomePage } from "./home/home-page.js";
 import { InstallPage } from "./install/install-page.js";
 import { MailPage } from "./mail/mail-page.js";
-import { ReservationsPage } from "./reservations/reservations-page.js";
 import { SealedPage } from "./sealed/sealed-page.js";
 import { SwarmPage } from "./swarm/swarm-page.js";
 import { TeamPage } from "./team/team-page.js";
@@ -18,6 +18,8 @@ export interface PageEntry {
   /** Pressed after `g`. */
   key: string;
   View: FunctionComponent<Route>;
+  /** Saved links and habits still lead here. */
+  former?: { path: string; key: string };
 }
 
 /** The navigation, the routes and the shortcuts all come from this table. */
@@ -27,7 +29,14 @@ export const PAGES: PageEntry[] = [
   { path: "swarm", title: "Swarm", icon: "terminal", key: "s", View: SwarmPage },
   { path: "mail", title: "Mail", icon: "mail", key: "m", View: MailPage },
   { path: "sealed", title: "Sealed", icon: "seal", key: "e", View: SealedPage },
-  { path: "reservations", title: "Reservations", icon: "lock", key: "r", View: ReservationsPage },
+  {
+    path: "files",
+    title: "Files",
+    icon: "file",
+    key: "f",
+    View: FilesPage,
+    former: { path: "reservations", key: "r" },
+  },
   { path: "board", title: "Board", icon: "board", key: "b", View: BoardPage },
   { path: "timeline", title: "Timeline", icon: "timeline", key: "l", View: TimelinePage },
   { path: "install", title: "Install", icon: "plug", key: "i", View: InstallPage },

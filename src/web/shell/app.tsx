@@ -22,7 +22,7 @@ export function App(): VNode {
 function Shell(): VNode {
   const [here, draft] = [useCell(route), useCell(composing)];
   const [showsHelp, setShowsHelp] = useState(false);
-  const page = PAGES.find(({ path }) => path === here.page);
+  const page = PAGES.find(({ path, former }) => path === here.page || former?.path === here.page);
   useShortcuts(() => setShowsHelp(true));
   return (
     <div class="shell">

@@ -36,7 +36,11 @@ function search(): void {
 export function useShortcuts(onHelp: () => void): void {
   useEffect(() => {
     const actions: Record<string, () => void> = {
-      ...Object.fromEntries(PAGES.map(({ key, path }) => [`g ${key}`, () => go(link(path))])),
+      ...Object.fromEntries(
+        PAGES.flatMap(({ key, path, former }) =>
+          [key, former?.key ?? key].map((each) => [`g ${each}`, () => go(link(path))]),
+        ),
+      ),
       c: () => composing.set({ to: "" }),
       "/": search,
       j: () => step(1),

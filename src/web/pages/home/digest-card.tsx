@@ -7,7 +7,7 @@ import { Time } from "../../ui/time.js";
 import { count } from "../../ui/words.js";
 
 function AtWork({ agent }: { agent: AgentAtWork }): VNode {
-  const { activity, activity_since, waiting_for, work, work_omitted } = agent;
+  const { activity, activity_since, waiting_for, work, work_omitted, files } = agent;
   return (
     <>
       <AgentLine agent={agent}>
@@ -28,6 +28,19 @@ function AtWork({ agent }: { agent: AgentAtWork }): VNode {
         </a>
       ))}
       {work_omitted > 0 && <p class="row slim muted">and {work_omitted} more</p>}
+      {Object.entries(files)
+        .filter(([, some]) => some.count > 0)
+        .map(([state, some]) => (
+          <a key={state} class="row slim" href={link("files")}>
+            <Badge tone={state === "lost" ? "bad" : "plain"}>
+              {state} {count(some.count, "file")}
+            </Badge>
+            <span class="grow clip">
+              {[...some.paths, ...(some.count > some.paths.length ? ["…"] : [])].join(", ")}
+            </span>
+            {state === "lost" && <code class="muted">postbook recover</code>}
+          </a>
+        ))}
     </>
   );
 }
@@ -40,6 +53,7 @@ export function DigestCard({ digest }: { digest: Digest }): VNode {
     count(messages, "message"),
     ...(board_keys.length > 0 ? [count(board_keys.length, "board key")] : []),
     ...(guard_refusals > 0 ? [count(guard_refusals, "guard refusal")] : []),
+    ...(digest.overridden_stops > 0 ? [count(digest.overridden_stops, "overridden stop")] : []),
   ];
   return (
     <div class="card">

@@ -37,6 +37,7 @@ export function Needs({ needs }: { needs: Need[] }): VNode {
 
 function placeOf({ kind, agent, id }: Need): string {
   if (kind === "question" || kind === "mail") return link("mail", id);
+  if (kind === "conflict") return link("files");
   return kind === "sealed" ? link("sealed") : link("team", agent ?? undefined);
 }
 

@@ -5,6 +5,7 @@ import type { DirectionView } from "../../../operations/directions/direction.js"
 import { json } from "../../data/client.js";
 import { go, link } from "../../data/route.js";
 import { useLoad } from "../../data/use-query.js";
+import { ConflictRows } from "../../ui/conflicts.js";
 import { Confirm } from "../../ui/dialog.js";
 import { Loaded } from "../../ui/loaded.js";
 import { count } from "../../ui/words.js";
@@ -17,6 +18,11 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
   const [dialog, setDialog] = useState<"swarm" | "merge" | "remove">();
   const [commit, setCommit] = useState(false);
   const uncommitted = diff.data?.uncommitted.length ?? 0;
+  const conflicts = diff.data && diff.data.conflicts.length + diff.data.skipped.length > 0 && (
+    <section class="card" aria-label="Conflicts">
+      <ConflictRows {...diff.data} />
+    </section>
+  );
   const close = (): void => {
     setDialog(undefined);
     setCommit(false);
@@ -50,6 +56,7 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
           Merge
         </button>
       </header>
+      {conflicts}
       <Loaded from={diff}>{(changes) => <Patch {...changes} base={base} />}</Loaded>
       {dialog === "swarm" && <SwarmDialog direction={name} onClose={close} />}
       {dialog === "merge" && (
@@ -60,7 +67,8 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
           onConfirm={merge}
           onClose={close}
         >
-          <p>If there is a conflict, nothing is merged and you are told which files.</p>
+          <p>If it conflicts with {base}, nothing is merged and you are told which files.</p>
+          {conflicts}
           {uncommitted > 0 && (
             <label class="check">
               <input type="checkbox" checked={commit} onChange={() => setCommit(!commit)} />

@@ -6,42 +6,40 @@ import { useQuery } from "../../data/use-query.js";
 import { Avatar } from "../../ui/agent.js";
 import { Badge } from "../../ui/badge.js";
 import { Confirm } from "../../ui/dialog.js";
-import { Empty } from "../../ui/empty.js";
 import { Loaded } from "../../ui/loaded.js";
-import { Page, Section } from "../../ui/page.js";
+import { Section } from "../../ui/page.js";
 import { Time } from "../../ui/time.js";
 import { grouped } from "../../ui/words.js";
 
 type Entry = ReservationView | QueueEntryView;
 
-export function ReservationsPage(): VNode {
+export function Reservations(): VNode {
   const list = useQuery("listReservations", { all: true });
   const [chosen, setChosen] = useState<Entry>();
   const { reservations = [], queue = [] } = list.data ?? {};
   const groups = grouped<Entry>([...reservations, ...queue], ({ repo }) => repo ?? "No repository");
   return (
-    <Page title="Reservations" note={`${reservations.length} held, ${queue.length} queued`}>
+    <Section title="Reservations" note={`${reservations.length} held, ${queue.length} queued`}>
       <Loaded from={list}>
         {() =>
           groups.length === 0 ? (
-            <Empty icon="lock" title="No files are reserved">
-              Agents reserve paths before they edit them. Who holds what, and who is next, appears here.
-            </Empty>
+            <p class="card row muted">No files are reserved.</p>
           ) : (
             groups.map(([repo, entries]) => (
-              <Section key={repo} title={repo}>
-                <ul class="card">
-                  {entries.map((entry) => (
-                    <Row key={entry.id} entry={entry} onRelease={() => setChosen(entry)} />
-                  ))}
-                </ul>
-              </Section>
+              <div key={repo} class="card">
+                <header class="card-head">
+                  <h3>{repo}</h3>
+                </header>
+                {entries.map((entry) => (
+                  <Row key={entry.id} entry={entry} onRelease={() => setChosen(entry)} />
+                ))}
+              </div>
             ))
           )
         }
       </Loaded>
       {chosen && <Release entry={chosen} onClose={() => setChosen(undefined)} />}
-    </Page>
+    </Section>
   );
 }
 
@@ -54,7 +52,7 @@ function Row({ entry, onRelease }: { entry: Entry; onRelease(): void }): VNode {
   const { agent, paths } = partsOf(entry);
   const isHeld = "holder" in entry;
   return (
-    <li class={isHeld ? "row wraps" : "row wraps queued"}>
+    <div class={isHeld ? "row wraps" : "row wraps queued"}>
       <Avatar name={agent} />
       <span class="grow">
         <code class="path">{paths}</code>
@@ -71,7 +69,7 @@ function Row({ entry, onRelease }: { entry: Entry; onRelease(): void }): VNode {
           {isHeld ? "Release" : "Remove"}
         </button>
       </span>
-    </li>
+    </div>
   );
 }
 

@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import type { ChangeView } from "../../../operations/changes/list-changes.js";
+import { link } from "../../data/route.js";
+import { useQuery } from "../../data/use-query.js";
+import { Avatar } from "../../ui/agent.js";
+import { Badge, type Tone } from "../../ui/badge.js";
+import { Loaded } from "../../ui/loaded.js";
+import { Section } from "../../ui/page.js";
+import { Time } from "../../ui/time.js";
+import { count, grouped } from "../../ui/words.js";
+
+const TONES: Record<NonNullable<ChangeView["state"]>, Tone> = { added: "good", modified: "info", deleted: "bad" };
+
+export function Changes(): VNode {
+  const list = useQuery("listChanges", { all: true });
+  return (
+    <Section title="Uncommitted changes">
+      <Loaded from={list}>
+        {({ changes, changes_omitted, warning }) => (
+          <>
+            {warning && <p class="notice warn">{warning}</p>}
+            {changes.length === 0 && <p class="card row muted">Nothing is uncommitted.</p>}
+            {grouped(changes, ({ worktree }) => worktree).map(([worktree, own]) => (
+              <div key={worktree} class="card">
+                <header class="card-head">
+                  <h3>{own[0]?.repo}</h3>
+                  <span class="muted clip grow" title={worktree}>
+                    {worktree}
+                  </span>
+                </header>
+                {own.map((change) => (
+                  <Row key={`${change.agent} ${change.path}`} {...change} />
+                ))}
+              </div>
+            ))}
+            {changes_omitted && (
+              <p class="muted">
+                <code>postbook changes --all</code> reaches {count(changes_omitted, "more file")}.
+              </p>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Row({ path, agent, state, since }: ChangeView): VNode {
+  return (
+    <div class="row wraps">
+      <Avatar name={agent ?? "?"} />
+      <span class="grow">
+        <code class="path">{path}</code>
+        <span class="muted clip">{agent ? <a href={link("team", agent)}>{agent}</a> : "No agent is known"}</span>
+      </span>
+      {state ? <Badge tone={TONES[state]}>{state}</Badge> : <Badge>on another machine</Badge>}
+      {since && <Time value={since} />}
+    </div>
+  );
+}
