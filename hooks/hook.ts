@@ -48,9 +48,9 @@ export async function runHook(name: string, argument: string | undefined, input:
   ifStillRunning(HELD_UP_MILLISECONDS, keep);
   try {
     const door = await openDoor({ skipsUpkeep: true });
-    await storeMissed(door, caller)
-      .then(() => answerHook(event, caller, door, print))
-      .catch((error) => answerWithoutName(error, event, caller, door));
+    await answerHook(event, caller, door, print, storeMissed(door, caller)).catch((error) =>
+      answerWithoutName(error, event, caller, door),
+    );
     if (kept) rmSync(kept, { force: true });
   } catch (error) {
     if (/^store_(unavailable|outdated)$/.test(errorCode(error))) keep();

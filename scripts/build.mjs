@@ -62,7 +62,7 @@ async function program(entry, outfile, { external = [], isBrief, ...options } = 
       format: "cjs",
       minify: true,
       define: { "import.meta.filename": "__filename" },
-      banner: { js: "(function (require, module, __filename, __dirname) {" },
+      banner: { js: "(function (require, module, __filename, __dirname, HOOK_INPUT) {" },
       footer: { js: "})" },
       external: [
         "better-sqlite3",

@@ -1,6 +1,8 @@
 #!/usr/bin/env node
+import { readFileSync } from "node:fs";
 import { runBundle } from "./code-cache.js";
 import { commandWord } from "./command-word.js";
+import { kindOfHook } from "./hook-kind.js";
 
 /** The build puts the names of the commands in `cli.cjs` here, separated by spaces. */
 declare const EVERYDAY_COMMANDS: string;
@@ -17,4 +19,16 @@ function bundleFor(words: string[]): string {
   return EVERYDAY_COMMANDS.split(" ").includes(command) ? "cli.cjs" : "full.cjs";
 }
 
-runBundle(bundleFor(process.argv.slice(2)));
+/** A hook must end well whatever happens. With no input, it records that as its fault. */
+function readHookInput(): string {
+  try {
+    return readFileSync(0, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+const words = process.argv.slice(2);
+const bundle = bundleFor(words);
+const input = bundle === "hook.cjs" ? readHookInput() : undefined;
+runBundle(bundle, input === undefined ? undefined : { input, kind: kindOfHook(input, words[2]) });

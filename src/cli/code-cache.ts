@@ -12,15 +12,15 @@ const required = new Map<string, unknown>();
  * Runs a bundle from V8's compiled form, which saves about a third of Postbook's own start-up.
  * Node has this built in only from version 22. The cache is code, so it lives in the private home.
  */
-export function runBundle(name: string): void {
+export function runBundle(name: string, hook?: { input: string; kind: string }): void {
   const filename = join(__dirname, name);
-  const cache = join(homePath(), "cache", `${name}-${process.version}-${BUILD_ID}`);
+  const cache = join(homePath(), "cache", `${hook ? `${hook.kind}.` : ""}${name}-${process.version}-${BUILD_ID}`);
   const cachedData = load(cache);
   // The build has wrapped the bundle in a function, since doing that here would copy all of it.
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   // At exit, V8 has also compiled the functions that a run needs.
   if (!cachedData || script.cachedDataRejected) process.on("exit", () => save(script, cache));
-  script.runInThisContext()(Object.assign(quickRequire, require), module, filename, __dirname);
+  script.runInThisContext()(Object.assign(quickRequire, require), module, filename, __dirname, hook?.input);
 }
 
 /** A bundle asks for `node:fs` once for each of its source files, and `require` takes its time over each. */

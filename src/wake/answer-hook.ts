@@ -66,21 +66,28 @@ function isHeldUp(work: Promise<unknown>): Promise<boolean> {
   });
 }
 
-/** What every hook does, whether it is a command or a request. `say` hands the answer to the harness. */
+/**
+ * What every hook does, whether it is a command or a request. `say` hands the answer to the harness, and
+ * `storingEarlier` is the storing of what the session's earlier hooks could not store.
+ */
 export async function answerHook(
   event: Omit<HookEvent, "id" | "cwd">,
   caller: Caller,
   door: Door,
   say: (output: object | undefined) => void,
+  storingEarlier: Promise<void> = Promise.resolve(),
 ): Promise<void> {
   const moment = momentOf(event);
   if (moment === "end") {
+    await storingEarlier;
     await door.call(leave, {}, caller);
     return void (await followTools({ event, caller, agent: null, hasChanges: false }, door));
   }
 
   const files = (event.warnsLate ? event.finished?.[0] : event.starting)?.edits ?? [];
-  const checkingIn = checkInAs(caller, moment, door, { isLate: event.isMute, isWoken: event.isWoken });
+  const checkingIn = storingEarlier.then(() =>
+    checkInAs(caller, moment, door, { isLate: event.isMute, isWoken: event.isWoken }),
+  );
   // A reservation and the stop must hold also while nothing can be written.
   let early: Verdict | undefined;
   if ((files.length > 0 || event.starting) && (await isHeldUp(checkingIn))) {

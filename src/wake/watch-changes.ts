@@ -5,7 +5,8 @@ import { recordFault } from "../machine/faults.js";
 import { type Round, stopWatching, watchChanges } from "../operations/changes/keep-up.js";
 import { watcherBell } from "../operations/changes/watcher-bell.js";
 
-const TICK_MILLISECONDS = 5000;
+/** Only what no hook reports waits for this. Each tick costs an idle session a few milliseconds. */
+const TICK_MILLISECONDS = 30_000;
 const OWED_MILLISECONDS = 250;
 /** After each part, it leaves that alone for this many times as long as it took. So it takes a fixed share of a core. */
 const RESTS = { poll: 4000, look: 3, compare: 5 };

@@ -51,11 +51,13 @@ test("with no server running, a shell command's change is still recorded and cop
 test("a session's server finds a person's discard, and its tools bring the work back, also after a restart", async () => {
   const { main, alice, logged } = await pair();
   for (const content of [HERS, "second thoughts\n"]) {
-    const server = await alice.mcp();
     await alice.write("a.txt", content);
     const before = (await logged("change.ended")).length;
     main.git("checkout", "a.txt");
-    await expect.poll(async () => (await logged("change.ended")).slice(before)).toMatchObject([{ reason: "lost" }]);
+    const server = await alice.mcp();
+    await expect
+      .poll(async () => (await logged("change.ended")).slice(before), { timeout: 60_000 })
+      .toMatchObject([{ reason: "lost" }]);
     expect(await alice.told()).toMatch(/"a\.txt".*ask/s);
     expect(await alice.told()).toBe("");
     expect((await server.call("recover", {})).recoverable[0]).toMatchObject({ path: "a.txt", agent: "alice" });
@@ -74,10 +76,12 @@ test("the stop holds while the log is locked, and for a session with no name", a
   expect(refusalIn(await headless.hook("PreToolUse", reset))).toContain("would destroy alice's");
   expect(refusalIn(await headless.hook("PreToolUse", reset))).toBeUndefined();
 
+  await alice.shell("reserve", join(main.root, "b.txt"));
   const database = box.database();
   database.exec("BEGIN IMMEDIATE");
   expect(await bob.run("git stash")).toContain("would hide alice's");
   expect(await bob.write("a.txt", "his\n")).toContain("would overwrite alice's");
+  expect(await bob.write("b.txt", "his\n")).toContain("alice holds b.txt");
   database.exec("ROLLBACK");
 });
 

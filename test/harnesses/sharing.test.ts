@@ -43,7 +43,9 @@ for (const [owning, other] of PAIRS) {
       expect(await changes()).toEqual(["plan.txt: ann", "tracked.txt: ann"]);
 
       const intruder = stage.harness(other, { cwd });
-      const overwrite = { write: plan, content: "His plan\n" };
+      // Copilot's tool for a whole file refuses one that exists.
+      const rewrite = { name: "edit", input: { path: plan, old_str: "Her", new_str: "His" } };
+      const overwrite = other === "copilot" ? { call: rewrite } : { write: plan, content: "His plan\n" };
       let beforeRepeat = [];
       intruder.script({ shell: "git stash" }, overwrite, () => {
         beforeRepeat = [shop.read("plan.txt"), shop.read("tracked.txt")];
@@ -54,11 +56,13 @@ for (const [owning, other] of PAIRS) {
       expect(await intruder.run("Get going", { env: { POSTBOOK_AGENT: "bob" } })).toMatchObject({ status: 0 });
       expect(intruder.requests[0]).toMatch(/ann.{0,80}checkout|checkout.{0,80}ann/);
       expect(intruder.requests[1]).toMatch(/git stash would hide ann\S+ uncommitted changes to \S+tracked\.txt/);
-      expect(intruder.requests[2]).toMatch(/would overwrite ann\S+ uncommitted changes to \S+plan\.txt/);
+      expect(intruder.requests[2]).toMatch(/would (overwrite|touch) ann\S+ uncommitted changes to \S+plan\.txt/);
       expect([...beforeRepeat, shop.read("plan.txt")]).toEqual(["Her plan\n", "hers\n", "His plan\n"]);
 
       await bus.setWaking({ agent: "ann", enabled: true });
-      await expect.poll(() => shop.read("plan.txt"), { timeout: 60_000, message: tui.screen() }).toBe("Her plan\n");
+      // These two are not woken as they are started here.
+      if (/copilot|gemini/.test(owning)) await tui.prompt("Anything new");
+      await expect.poll(() => shop.read("plan.txt")).toBe("Her plan\n");
       expect(owner.requests[4]).toContain("bob has destroyed your changes");
       expect(await changes()).toEqual(["plan.txt: ann", "tracked.txt: ann"]);
       expect(existsSync(join(box.home, "faults.jsonl"))).toBe(false);

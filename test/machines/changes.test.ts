@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { repositoryIn } from "../support/checkout.js";
 import { filesHolding } from "../support/files-holding.js";
-import { hooksOf } from "../support/stand-ins.js";
+import { claudeStandIn } from "../support/stand-ins.js";
 import { startHub } from "./stage.js";
 
 /** A machine with a clone of the same repository, and an agent that writes a file there. */
 async function withAgent(box, name) {
   const shop = repositoryIn(box);
   shop.git("remote", "add", "origin", "https://example.com/shop.git");
-  const { hook } = hooksOf(box, "claude-code", { cwd: shop.root, env: { POSTBOOK_AGENT: name } });
+  const { hook } = await claudeStandIn(box, { cwd: shop.root, env: { POSTBOOK_AGENT: name } });
   await hook("SessionStart");
   async function write(content) {
     const call = { tool_name: "Write", tool_input: { file_path: join(shop.root, "a.txt"), content } };

@@ -140,7 +140,7 @@ describeWith("tmux", ["tmux", "-V"], "a director's month", () => {
     codexCommand(box);
     await hooksOf(box, "codex", { cwd: shop }).hook("SessionStart");
     await expect.poll(async () => (await box.json(["wake"])).sessions.at(-1).waker).toBe("queue");
-    expect(await see("postbook uninstall --all --yes | tail -n 18")).toMatch(
+    expect(await see("postbook uninstall --all --yes | grep -v changes.db | tail -n 18")).toMatch(
       /status line is as it was.*1 commit guard.*in the background: pid \d+\..*Kept.*postbook\.db/s,
     );
     expect(readFileSync(settings, "utf8")).toBe(SETTINGS);

@@ -47,11 +47,10 @@ export async function checkoutsFor(all: boolean | undefined, context: TaskContex
 }
 
 function sitesOf(id: string | undefined, own: string, { tables }: QueryContext): changes.Site[] {
-  const changed = changes.sites(tables).filter(({ repository }) => repository === id);
   const residents = roster.all(tables).flatMap(({ id: agent, repository, worktree, is_retired }) => {
     if (repository !== id || !worktree || is_retired) return [];
-    const machine = sessions.latestOf(tables, agent)?.process?.machine;
-    return !machine && changed.some((site) => site.worktree === worktree) ? [] : { machine: machine ?? own, worktree };
+    return { machine: sessions.latestOf(tables, agent)?.process?.machine ?? own, worktree };
   });
+  const changed = changes.sites(tables).filter(({ repository }) => repository === id);
   return [...changed.map(({ machine, worktree }) => ({ machine, worktree })), ...residents];
 }
