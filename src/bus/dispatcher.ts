@@ -1,19 +1,17 @@
 import { PostbookError } from "../errors.js";
 import { checkFormat } from "../events/migrations.js";
-import { LIMITS } from "../limits.js";
 import type { Home } from "../machine/home.js";
 import { fitResult } from "../operations/fit.js";
 import { parseInput } from "../operations/input/parse.js";
 import type { Envelope } from "../operations/input/schema.js";
-import { markRead } from "../operations/mail/receipts.js";
-import type { ActionContext, AnyOperation, Operation, Query, Task } from "../operations/operation.js";
-import * as inbox from "../projections/inbox.js";
+import type { ActionContext, AnyOperation, Operation, Task } from "../operations/operation.js";
 import { storeIsReplaced } from "../store-errors.js";
 import { admit } from "./admit.js";
 import { principalOf } from "./authenticate.js";
 import type { Caller } from "./caller.js";
 import { SYSTEM_ACTOR } from "./caller.js";
 import type { CallOptions, Changes, Door, Principal } from "./door.js";
+import { finish } from "./finish.js";
 import { readInSteps } from "./read-in-steps.js";
 import { runParts } from "./run-parts.js";
 import { type Admitted, Runtime, type RuntimeOptions } from "./runtime.js";
@@ -82,7 +80,9 @@ export class Dispatcher implements Door {
     if (operation.kind === "action" && operation.access === "store") {
       const { connection } = runtime.store;
       await connection.read(() => checkFormat(connection));
-      return operation.run(input, this.actionContext({ actor: SYSTEM_ACTOR }, call));
+      const admitted = { actor: SYSTEM_ACTOR };
+      const result = await operation.run(input, this.actionContext(admitted, call));
+      return finish(runtime, operation, { input, result, admitted }, call);
     }
 
     const patience = operation.kind === "query" || operation.worksWhileLocked ? {} : undefined;
@@ -100,12 +100,19 @@ export class Dispatcher implements Door {
     const admitted = { ...found, resultCharacters };
     if (operation.prepare && at === undefined)
       await operation.prepare(runtime.taskContext({ actor: SYSTEM_ACTOR, patience }));
+    const result = await this.perform(operation, input, admitted, call);
+    return finish(runtime, operation, { input, result, admitted }, call);
+  }
+
+  private perform(operation: AnyOperation, input: object, admitted: Admitted, call: Call): Promise<object> {
+    const { runtime } = this;
     switch (operation.kind) {
       case "command":
         return runParts(runtime, operation, input, admitted, call.retry_key);
       case "query":
-        if (at === undefined) return this.runQuery(operation, input, admitted, call);
-        return runtime.past.query(String(at), operation.name === "search", (past) =>
+        if (call.at === undefined)
+          return readInSteps(runtime.store, () => operation.run(input, runtime.queryContext(admitted)));
+        return runtime.past.query(String(call.at), operation.name === "search", (past) =>
           operation.run(input, { ...runtime.queryContext(admitted), ...past }),
         );
       case "action":
@@ -117,26 +124,10 @@ export class Dispatcher implements Door {
     return {
       ...this.runtime.taskContext(admitted),
       isLookOnly: call.isLookOnly ?? false,
+      isBrief: call.isBrief ?? false,
       onProgress: call.onProgress,
-      passOn: (operation, input) => this.run(operation, input as object, call) as Promise<never>,
+      passOn: (operation, input) => this.run(operation, input as object, { ...call, isBrief: false }) as Promise<never>,
       waitUntil: (waiting) => waitUntil(this.runtime, admitted, waiting, call.signal as AbortSignal),
-    };
-  }
-
-  private async runQuery(query: Query<object, object>, input: object, admitted: Admitted, call: Call): Promise<object> {
-    const { runtime } = this;
-    const result = await readInSteps(runtime.store, () => query.run(input, runtime.queryContext(admitted)));
-    const delivered = (!call.isLookOnly && query.delivers?.(result, input)) || [];
-    if (delivered.length === 0) return result;
-    for (let start = 0; start < delivered.length; start += LIMITS.messagesInCommit) {
-      if (start > 0) await new Promise(setImmediate);
-      await runtime.apply(markRead, delivered.slice(start, start + LIMITS.messagesInCommit), admitted);
-    }
-    const { failure } = admitted.patience ?? {};
-    if (failure) return { ...result, warning: `This mail stays unread. ${failure.message}` };
-    return {
-      ...result,
-      unread: await runtime.query(admitted, ({ tables, actor }) => inbox.unreadCount(tables, actor.id)),
     };
   }
 

@@ -7,6 +7,7 @@ import type { Caller } from "./caller.js";
 export interface CallOptions extends Pick<ActionContext, "onProgress"> {
   signal?: AbortSignal | undefined;
   resultCharacters?: number;
+  isBrief?: boolean | undefined;
   /** A query then marks nothing as read, and logs nothing that has come due. */
   isLookOnly?: boolean;
 }

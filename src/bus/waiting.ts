@@ -5,6 +5,10 @@ import type { Admitted, Runtime } from "./runtime.js";
 
 const TICK_MILLISECONDS = 1000;
 
+export function cancelled(): PostbookError {
+  return new PostbookError("cancelled", "The wait was cancelled.", "No mail was consumed.");
+}
+
 /** Looks once, and if that is not enough, notes the wait so that others can see it and looks on. */
 export async function waitUntil<Result extends { timed_out: boolean }>(
   runtime: Runtime,
@@ -63,7 +67,7 @@ async function lookOn<Result extends { timed_out: boolean }>(
         });
       }
       hasNews = false;
-      if (signal.aborted) throw new PostbookError("cancelled", "The wait was cancelled.", "No mail was consumed.");
+      if (signal.aborted) throw cancelled();
       if (monotonicNow() >= nextTick) {
         nextTick = monotonicNow() + TICK_MILLISECONDS;
         // Some things come due with no event to announce them.

@@ -34,11 +34,24 @@ export function refuseDeadlock(awaited: string[], context: WaitContext): void {
   for (const [agent, route] of routes) {
     for (const other of next(agent)) if (!routes.has(other)) routes.set(other, [...route, other]);
   }
-  const cycle = routes.get(actor.id)?.map((agent) => roster.nameOf(tables, agent));
-  if (!cycle) return;
+  const route = routes.get(actor.id);
+  if (!route) return;
+  const cycle = route.map((agent) => roster.nameOf(tables, agent));
   throw new PostbookError(
     "deadlock",
     `This would close a cycle of agents who wait for each other: ${cycle.join(" → ")}.`,
-    `${cycle.at(-2)} is waiting for you. First answer that request (see inbox), or release the files that it has queued for.`,
+    `${cycle.at(-2)} is waiting for you. ${wayOut(route.at(-2) as string, context)}`,
   );
+}
+
+function wayOut(waiter: string, context: WaitContext): string {
+  const { actor, presence } = context;
+  if (presence.awaitedWork(waiter).some((seq) => debtorsOf(seq, context).includes(actor.id)))
+    return "First answer its request (see inbox).";
+  const isForHeld = [...queueWithObstacles(context)].some(
+    ([{ data }, { held }]) => data.agent === waiter && held.some(({ reservation }) => reservation.agent === actor.id),
+  );
+  return isForHeld
+    ? "First release the files that it has queued for, and then ask for all that you need in one call."
+    : "It is behind you in the queue. Wait for your turn first, or give up your place with release.";
 }

@@ -53,6 +53,16 @@ export interface ToolUse {
   unlisted?: string[];
 }
 
+/** What is done with a result before it is returned. */
+interface Returning<Input, Result> {
+  /** What a model needs of it. Every tool has this. */
+  brief?(result: NoInfer<Result>, input: Input, context: QueryContext): object;
+  /** Adds what only I/O can tell. A look at the past goes without. */
+  complete?(result: NoInfer<Result>, context: TaskContext): Promise<NoInfer<Result>>;
+  /** The messages that this result delivers, which `mark_read` then records. */
+  delivers?(result: NoInfer<Result>, input: Input): number[];
+}
+
 interface Definition<Input> {
   name: string;
   /** What a model reads in the tool list, so every word costs in every session. */
@@ -82,7 +92,7 @@ interface Definition<Input> {
 }
 
 /** A synchronous decision with no I/O: all of its events, or a refusal. */
-export interface Command<Input, Result> extends Definition<Input> {
+export interface Command<Input, Result> extends Definition<Input>, Returning<Input, Result> {
   kind: "command";
   /** `earlier` has the events of the parts before this one. */
   decide(input: Input, context: DecisionContext, earlier?: LoggedEvent[]): Draft[];
@@ -102,11 +112,9 @@ export interface Command<Input, Result> extends Definition<Input> {
 }
 
 /** A read with no write lock: of one snapshot, or in steps where it can be long. */
-export interface Query<Input, Result> extends Definition<Input> {
+export interface Query<Input, Result> extends Definition<Input>, Returning<Input, Result> {
   kind: "query";
   run(input: Input, context: QueryContext): Result | Steps<Result>;
-  /** The messages that this result delivers, which `mark_read` then records. */
-  delivers?(result: NoInfer<Result>, input: Input): number[];
 }
 
 /** What work with I/O is handed. */
@@ -138,6 +146,8 @@ export interface Waiting<Result extends { timed_out: boolean }> {
 export interface ActionContext extends TaskContext {
   /** The call is to change nothing: it is a GET, or a look at the past. */
   isLookOnly: boolean;
+  /** A model is calling, and gets the brief form. */
+  isBrief: boolean;
   /** Passes the call on to another operation, with its caller, `as`, `at` and retry key. */
   passOn<Input, Result>(operation: Operation<Input, Result>, input: Input): Promise<Result>;
   waitUntil<Result extends { timed_out: boolean }>(waiting: Waiting<Result>): Promise<Result>;
@@ -145,7 +155,7 @@ export interface ActionContext extends TaskContext {
 }
 
 /** Work that does its own I/O, on the caller's machine. */
-export interface Action<Input, Result> extends Definition<Input> {
+export interface Action<Input, Result> extends Definition<Input>, Returning<Input, Result> {
   kind: "action";
   run(input: Input, context: ActionContext): Promise<Result>;
 }

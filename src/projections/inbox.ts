@@ -20,7 +20,7 @@ const READ_NOT_ACKED = "read_at IS NOT NULL AND acked_at IS NULL";
 
 export const projection: Projection<"inbox"> = {
   name: "inbox",
-  version: 1,
+  version: 2,
   tables: ["receipts", "unread_counts"],
   schema: `
     CREATE TABLE {receipts} (

@@ -15,7 +15,7 @@ export const projection: Projection<"owed"> = {
     CREATE TABLE {quoted_words} (words_seq INTEGER, seq INTEGER, PRIMARY KEY (words_seq, seq)) STRICT, WITHOUT ROWID;`,
   apply: {
     "wake.mentioned"({ session, data }, tables) {
-      note(tables, session ?? "", "awaited", data.awaited_seqs);
+      note(tables, session ?? "", "awaited", [...(data.awaited_seqs ?? []), ...(data.queued_seqs ?? [])]);
     },
     "wake.leased"({ session, data }, tables) {
       note(tables, session ?? "", "awaited", data.awaited_seqs);

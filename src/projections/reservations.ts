@@ -102,6 +102,11 @@ export function heldBy(tables: Tables, agent: string): Reservation[] {
   return tables.all<Reservation>("SELECT * FROM {leases} WHERE agent = ? ORDER BY path", agent);
 }
 
+/** The position of the reason that an agent gave last, for anything that it still holds. */
+export function latestReasonSeq(tables: Tables, agent: string): number | null {
+  return tables.value<number>("SELECT max(reason_seq) FROM {leases} WHERE agent = ?", agent) ?? null;
+}
+
 export function countHeldBy(tables: Tables, agent: string): number {
   return tables.value<number>("SELECT count(*) FROM {leases} WHERE agent = ?", agent) ?? 0;
 }
@@ -148,6 +153,10 @@ export function needsAttention(tables: Tables, agent: string, now: number): bool
       { agent, now, time: isoTime(now) },
     ),
   );
+}
+
+export function holdersIn(tables: Tables, repository: string): string[] {
+  return tables.column<string>("SELECT DISTINCT agent FROM {leases} WHERE repository = ?", repository);
 }
 
 /** Those in which anything is reserved. */

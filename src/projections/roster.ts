@@ -15,6 +15,8 @@ export interface Agent {
   /** 1 for an outside tool, which acts only through its token. */
   is_external: number;
   status: AgentStatus;
+  /** When that was published. */
+  status_at: string | null;
   work_item: string | null;
   task_seq: number | null;
   role: string | null;
@@ -26,14 +28,14 @@ export interface Agent {
 
 export const projection: Projection<"roster"> = {
   name: "roster",
-  version: 2,
+  version: 3,
   tables: ["agents", "names"],
   schema: `
     CREATE TABLE {agents} (
       id TEXT PRIMARY KEY, seq INTEGER NOT NULL, name TEXT NOT NULL, registered_at TEXT NOT NULL,
       seat TEXT, is_automatic INTEGER NOT NULL, is_retired INTEGER NOT NULL DEFAULT 0,
       is_external INTEGER NOT NULL,
-      status TEXT NOT NULL DEFAULT 'idle', work_item TEXT, task_seq INTEGER,
+      status TEXT NOT NULL DEFAULT 'idle', status_at TEXT, work_item TEXT, task_seq INTEGER,
       role TEXT, charter_seq INTEGER,
       repository TEXT, worktree TEXT, branch TEXT
     ) STRICT, WITHOUT ROWID;
@@ -58,8 +60,9 @@ export const projection: Projection<"roster"> = {
         data,
       );
     },
-    "agent.status_set"({ seq, data }, tables) {
-      tables.run("UPDATE {agents} SET status = :status, work_item = :work_item WHERE id = :agent", data);
+    "agent.status_set"({ seq, time, data }, tables) {
+      const sql = "UPDATE {agents} SET status = :status, status_at = :time, work_item = :work_item WHERE id = :agent";
+      tables.run(sql, { ...data, time });
       pointAtProse(tables, data.agent, "task_seq", data.task, seq);
     },
     "agent.profile_set"({ seq, data }, tables) {

@@ -219,6 +219,12 @@ export function debtorsOf(tables: Tables, agent: string): { recipient: string; m
   return tables.all(sql, agent);
 }
 
+export function hasUnreadWork(tables: Tables, agent: string): boolean {
+  const sql = `SELECT 1 FROM {work} CROSS JOIN {receipts} USING (message_seq)
+    WHERE recipient = :agent AND ${OPEN} AND agent = :agent AND read_at IS NULL LIMIT 1`;
+  return tables.value(sql, { agent }) === 1;
+}
+
 /** How much open work a recipient has read. */
 export function readAndOpenCount(tables: Tables, agent: string): number {
   const sql = `SELECT count(*) FROM {work} CROSS JOIN {receipts} USING (message_seq)

@@ -1,33 +1,45 @@
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 
-/** The notices about files that a hook has yet to say, and that their recipient has not read either. */
+/** Postbook's own news that its recipient has not read, and whether a hook has said it. */
 export const projection: Projection<"unsaid"> = {
   name: "unsaid",
   version: 1,
   tables: ["unsaid"],
   schema: `
     CREATE TABLE {unsaid} (
-      agent TEXT NOT NULL, message_seq INTEGER NOT NULL, PRIMARY KEY (agent, message_seq)
+      agent TEXT NOT NULL, message_seq INTEGER NOT NULL, notice TEXT, is_said INTEGER NOT NULL DEFAULT 0,
+      PRIMARY KEY (agent, message_seq)
     ) STRICT, WITHOUT ROWID;`,
   apply: {
-    "message.sent"({ seq, data }, tables) {
-      if (data.notice !== "files") return;
-      for (const agent of data.recipients) tables.run("INSERT INTO {unsaid} VALUES (?, ?)", agent, seq);
+    "message.sent"({ seq, data: { said, notice = null, recipients } }, tables) {
+      for (const agent of said ? recipients : [])
+        tables.run("INSERT INTO {unsaid} VALUES (?, ?, ?, 0)", agent, seq, notice);
     },
-    "wake.mentioned": ({ data }, tables) => forget(tables, data.agent, data.said_seqs ?? []),
-    "message.read": ({ actor, data }, tables) => forget(tables, actor, data.message_seqs),
-    "message.acknowledged": ({ actor, data }, tables) => forget(tables, actor, data.message_seqs),
+    "wake.mentioned": ({ data }, tables) =>
+      change("UPDATE {unsaid} SET is_said = 1", data.agent, data.said_seqs, tables),
+    "message.read": ({ actor, data }, tables) => change(FORGET, actor, data.message_seqs, tables),
+    "message.acknowledged": ({ actor, data }, tables) => change(FORGET, actor, data.message_seqs, tables),
+    "message.reassigned": ({ data }, tables) => change(FORGET, data.from, data.message_seqs, tables),
   },
 };
 
-function forget(tables: Tables, agent: string, seqs: number[]): void {
-  const sql = "DELETE FROM {unsaid} WHERE agent = ? AND message_seq IN (SELECT value FROM json_each(?))";
-  if (seqs.length > 0) tables.run(sql, agent, JSON.stringify(seqs));
+const FORGET = "DELETE FROM {unsaid}";
+
+function change(statement: string, agent: string, seqs: number[] | undefined, tables: Tables): void {
+  const sql = `${statement} WHERE agent = ? AND message_seq IN (SELECT value FROM json_each(?))`;
+  if (seqs?.length) tables.run(sql, agent, JSON.stringify(seqs));
 }
 
 /** Oldest first. */
 export function of(tables: Tables, agent: string, limit: number): number[] {
-  const sql = "SELECT message_seq FROM {unsaid} WHERE agent = ? ORDER BY message_seq LIMIT +?";
+  const sql = "SELECT message_seq FROM {unsaid} WHERE agent = ? AND NOT is_said ORDER BY message_seq LIMIT +?";
   return tables.column<number>(sql, agent, limit);
+}
+
+export function grantsSaidTo(tables: Tables, agent: string): number[] {
+  return tables.column<number>(
+    "SELECT message_seq FROM {unsaid} WHERE agent = ? AND is_said AND notice = 'granted'",
+    agent,
+  );
 }

@@ -101,7 +101,8 @@ export async function answerHook(
       return void (await checkingIn.catch((error) => errorCode(error).startsWith("store_") && Promise.reject(error)));
     }
   }
-  const { agent, context, for_person, wake, wants_last_words, others_hold_files, has_changes } = await checkingIn;
+  const { agent, context, more_context, for_person, wake, wants_last_words, others_hold_files, has_changes } =
+    await checkingIn;
   const reserved = others_hold_files ? await judgeEdit(files, caller, door, agent) : {};
   const position = door.changes.position();
   const changed =
@@ -112,7 +113,9 @@ export async function answerHook(
   const news = mayHaveNews
     ? await checkInAs({ ...caller, activity: {} }, "boundary", door).catch(() => undefined)
     : undefined;
-  const text = [context, news?.context, reserved.warning, changed.warning].filter(Boolean).join("\n");
+  const text = [context, more_context, news?.context, news?.more_context, reserved.warning, changed.warning]
+    .filter(Boolean)
+    .join("\n");
   const deny = reserved.deny ?? changed.deny;
   say(event.reply({ context: fitHook(text), deny: fitHook(deny), continue_with: wake?.notice, for_person }));
 

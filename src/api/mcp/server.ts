@@ -29,6 +29,7 @@ type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 export interface ServerOptions {
   tools: ToolOperation[];
+  isBrief?: boolean | undefined;
   /** Asked at each call, so that a store which cannot be opened is a tool's error and not a dead server. */
   door(): Promise<Door>;
   caller(stamp: CallStamp): Caller | Promise<Caller>;
@@ -63,7 +64,7 @@ async function callTool(
   signal: AbortSignal,
   options: ServerOptions,
 ): Promise<object> {
-  const { tools, door, caller } = options;
+  const { tools, door, caller, isBrief } = options;
   const tool = tools.find(({ name }) => name === params.name);
   if (!tool) {
     const names = tools.map(({ name }) => name).join(", ");
@@ -77,6 +78,7 @@ async function callTool(
   for (const field of ADDED_FIELDS) delete input[field];
   return (await door()).call(tool, input, await caller(stampOf(params._meta, _session)), {
     signal,
+    isBrief,
     resultCharacters: LIMITS.mcpResultCharacters,
   });
 }

@@ -10,16 +10,23 @@ import { startingProject } from "./project.js";
 import { createServer } from "./server.js";
 import { StdioSession } from "./stdio-session.js";
 
+interface StdioOptions {
+  /** Their groups. */
+  tools?: string[];
+  brief?: boolean;
+}
+
 function warn(error: unknown): void {
   process.stderr.write(`postbook: ${PostbookError.from(error).message}\n`);
 }
 
 /** Serves until the client closes its end or signals. An orphaned server would keep its agent looking alive. */
-export async function serveStdio(groups: string[] = defaultToolGroups(homePath())): Promise<void> {
+export async function serveStdio({ tools = defaultToolGroups(homePath()), brief }: StdioOptions): Promise<void> {
   const isOff = isSwitchedOff(startingProject().cwd);
   const session = new StdioSession(() => server);
   const server = createServer({
-    tools: isOff ? [] : toolsOf(groups),
+    tools: isOff ? [] : toolsOf(tools),
+    isBrief: brief,
     door: () => session.door.open(),
     caller: (stamp): Promise<Caller> => session.caller(stamp),
   });

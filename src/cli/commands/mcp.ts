@@ -7,11 +7,12 @@ export function addMcpCommand(program: Command): void {
     program,
     "mcp",
     "Serve the tools over standard input and output",
-    "claude mcp add -s user postbook -- postbook mcp",
+    "claude mcp add -s user postbook -- postbook mcp --brief",
   )
     .option("--tools <groups>", "which groups to offer, separated by commas", commaSeparated)
-    .action(async ({ tools }) => {
+    .option("--brief", "give results in the short form that suits a model")
+    .action(async (options) => {
       const { serveStdio } = await import("../../api/mcp/stdio.js");
-      await serveStdio(tools);
+      await serveStdio(options);
     });
 }

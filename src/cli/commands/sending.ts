@@ -7,6 +7,7 @@ import { renderSent } from "../render/sent.js";
 import { orStandardInput, textOf } from "../text-input.js";
 
 const PRIORITY = ["--priority <n>", "above 0 is urgent and comes first (default 0)"] as const;
+const QUIET = ["--quiet", "mere news: mention it at the next hook, and wake nobody"] as const;
 const FILE = ["--file <path>", "take the text from a file"] as const;
 
 export function addSendingCommands(program: Command): void {
@@ -24,6 +25,7 @@ export function addSendingCommands(program: Command): void {
     .option("--subject <text>", "one line about it")
     .option("--type <type>", "note (default), request, result, handoff or cancel")
     .option(...PRIORITY)
+    .option(...QUIET)
     .option("--re <id>", "put it in that message's thread")
     .option(...FILE)
     .option("--global", "as the director, confirm a message to all")
@@ -41,6 +43,7 @@ export function addSendingCommands(program: Command): void {
   )
     .option("--outcome <outcome>", "done, progress or decline (default: done for a request, progress for a handoff)")
     .option(...PRIORITY)
+    .option(...QUIET)
     .option(...FILE)
     .action(async (id, text, { file, ...rest }, command) => {
       await perform(command, OPERATIONS.reply, { ...rest, id, body: await textOf(text, file, command) }, renderSent);

@@ -9,18 +9,26 @@ import { ago, id, joined, until } from "./words.js";
 export function renderReserved({ reservations, queued }: Reserved): string {
   if (queued) {
     const behind = queued.waiting_for.join(", ");
-    return `Queued for ${queued.paths.join(", ")}, behind ${behind}.\nMail tells you when it is your turn: postbook wait`;
+    return joined(
+      "\n",
+      `Queued for ${queued.paths.join(", ")}, behind ${behind}.`,
+      ...queued.blocked_by.map(({ agent, path, reason, queued: isQueued }) =>
+        dim(joined(": ", `  ${agent} ${isQueued ? "has queued for" : "holds"} ${path}`, reason)),
+      ),
+      `Mail tells you when it is your turn: postbook wait --request ${id(queued.id)}`,
+    );
   }
   const rows = reservations.map((held) => [`  ${id(held.id)}`, held.path, dim(until(held.expires_at))]);
   return joined("\n", "Reserved:", ...aligned(rows));
 }
 
-export function renderReleased({ released, dequeued = [] }: Released): string {
+export function renderReleased({ released, dequeued = [], granted = [] }: Released): string {
   return (
     joined(
       "\n",
       ...released.map(({ path, holder }) => `Released ${path} ${dim(`(${holder})`)}`),
       ...dequeued.map(({ paths }) => `Left the queue for ${paths.join(", ")}`),
+      ...granted.map(({ agent, paths }) => `${bold(agent)} now holds ${paths.join(", ")}`),
     ) || "Nothing to release."
   );
 }

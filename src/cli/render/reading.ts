@@ -52,10 +52,11 @@ export function renderReading({ messages }: Reading): string {
     .join("\n\n");
 }
 
-export function renderAcknowledgement({ acked, work, unseen }: Acknowledgement): string {
+export function renderAcknowledgement({ acked, hint, work, unseen }: Acknowledgement): string {
   return joined(
     "\n",
     acked.length > 0 ? `Acknowledged ${count(acked.length, "message")}.` : "Nothing new to acknowledge.",
+    hint && dim(hint),
     ...work.flatMap(({ id: workId, status, reservations, reservations_not_moved: lost }) => [
       `${id(workId)} is ${status}.`,
       reservations && `You now hold ${reservations.join(", ")}.`,
@@ -76,7 +77,9 @@ export function renderWaited({ timed_out, messages, request, keys = [], unread }
     ),
   );
   if (timed_out) return joined(" ", "Timed out.", outcome);
-  const next = messages[0] && (request ? `postbook thread ${id(request.id)}` : "postbook inbox");
+  const next =
+    messages[0] &&
+    (request && messages[0].from_kind !== "system" ? `postbook thread ${id(request.id)}` : "postbook inbox");
   return joined(
     "\n",
     outcome || `${count(unread, "unread message")}.`,

@@ -3,7 +3,7 @@ import { OBSTACLES } from "../../operations/wake/obstacle-words.js";
 import { dim, warning } from "./style.js";
 import { ago, count, id, joined } from "./words.js";
 
-export function renderSent({ id: sentId, duplicate, recipients, work, unread_in_thread }: Sent): string {
+export function renderSent({ id: sentId, duplicate, recipients, work, unread_in_thread, crossed }: Sent): string {
   const names = recipients.map(({ name, delivery, last_seen, problem }) => {
     const seen = delivery === "offline" && last_seen && `, seen ${ago(last_seen)}`;
     const state = joined("", delivery, seen, problem && `: ${problem}`);
@@ -23,5 +23,7 @@ export function renderSent({ id: sentId, duplicate, recipients, work, unread_in_
     ),
     work && joined(" ", `${id(work.id)} is ${work.status}.`, work.hint),
     unread_in_thread && warning(`You have ${count(unread_in_thread, "unread message")} in this thread.`),
+    crossed &&
+      warning(`It has crossed unread mail: ${crossed.map((each) => `${id(each.id)} from ${each.from}`).join(", ")}.`),
   );
 }

@@ -43,10 +43,15 @@ export const FILE_EVENTS = {
   "reservation.renewed": fields({ agent: AGENT, leases: listOf(fields({ id: ID, expires_at: TIME })) }),
   "reservation.moved": fields({ id: ID, expires_at: TIME, path: TEXT, from: AGENT, agent: AGENT, worktree: TEXT }),
   "reservation.ended": fields({ agent: AGENT, leases: listOf(fields({ id: ID, path: TEXT })), reason: END }),
-  "reservation.queued": fields({
-    ...TERMS,
-    patterns: listOf(named("Pattern", fields({ path: PATH }, { exact: EXACT }))),
-  }),
+  "reservation.queued": fields(
+    { ...TERMS, patterns: listOf(named("Pattern", fields({ path: PATH }, { exact: EXACT }))) },
+    {
+      head: about("The commit that the agent stood at", TEXT),
+      place_seq: about("It adds paths to the request at this position, and keeps its place", positionOf("event")),
+      reason_seq: about("The earlier request whose reason it keeps", positionOf("event")),
+      yields_to: about("The later places that had asked for the added paths first", listOf(positionOf("event"))),
+    },
+  ),
   "reservation.dequeued": fields({ agent: AGENT, queued_seq: positionOf("queue entry"), reason: END }),
   "guard.refused": GUARD_VERDICT,
   "guard.overridden": GUARD_VERDICT,

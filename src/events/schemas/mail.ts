@@ -73,6 +73,8 @@ export const MAIL_EVENTS = {
       reservations: about("What accepting this handoff moves to its recipient", listOf(fields({ id: ID, path: TEXT }))),
       quiet: about("It is mentioned at the next hook, and is not due a wake", TRUE),
       notice: about("Why Postbook itself wrote", suchAs(NOTICES)),
+      queued_seq: about("In a notice, the request in the queue that it ends", positionOf("event")),
+      said: about("In a notice, what a hook says outright", TEXT),
       need: about(
         "In a notice to the director, the need that it reports",
         fields({ kind: suchAs(["orphaned", "conflict", "failed", "wake_failed", "budget"]), agent: AGENT }),

@@ -91,7 +91,11 @@ export const SESSION_EVENTS = {
     "A hook has told the agent of its unread mail up to this position, without starting a turn.",
     fields(
       { agent: AGENT, upto_seq: COUNT },
-      { awaited_seqs: AWAITED, said_seqs: about("The notices about files that it said", listOf(MESSAGE)) },
+      {
+        awaited_seqs: AWAITED,
+        queued_seqs: about("The requests in the queue for its files, which it named", listOf(positionOf("event"))),
+        said_seqs: about("The notices that it said outright", listOf(MESSAGE)),
+      },
     ),
   ),
   "wake.leased": fields(

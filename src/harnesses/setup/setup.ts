@@ -48,7 +48,7 @@ export interface Setup {
 }
 
 export function mcpArguments({ tools }: Pick<Target, "tools">): string[] {
-  return tools ? ["mcp", "--tools", tools.join(",")] : ["mcp"];
+  return ["mcp", "--brief", ...(tools ? ["--tools", tools.join(",")] : [])];
 }
 
 /** A harness that can only approve a server as a whole must not approve one that starts processes. */

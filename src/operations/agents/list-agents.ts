@@ -1,14 +1,16 @@
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
+import { briefly } from "../brief.js";
 import { fitResult, jsonLength, Room } from "../fit.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { parseCursor } from "../paging.js";
 import { filterInSteps, mapInSteps, type Steps } from "../steps.js";
 import { requireTeam } from "../teams/team.js";
-import { type AgentView, agentView, isForgotten } from "./agent-view.js";
+import { type AgentView, agentView, briefAgent, isForgotten } from "./agent-view.js";
 import { placeForRepo, requireRepository } from "./placement.js";
+import { standInTask } from "./stand-in-task.js";
 
 /** Room for the fields beside the list: the caller's name, counts and a cursor that holds a name. */
 const BESIDE_CHARACTERS = 200;
@@ -31,7 +33,7 @@ export interface AgentList {
 
 export const listAgents = query({
   name: "list_agents",
-  description: "Who you can write to: each agent's repository, branch, task and whether it is online.",
+  description: "Who you can write to, where each works and on what.",
   access: "anyone",
   openTo: ["session", "actor", "account", "reader"],
   tool: { group: "mail", order: 3, effect: "reads" },
@@ -53,7 +55,10 @@ export const listAgents = query({
       .filter((agent) => team === undefined || teams.slotOf(tables, agent.id)?.team === team)
       .filter((agent) => input.all || !agent.is_retired);
     const listed = yield* filterInSteps(everyone, (agent) => input.all || team || !isForgotten(agent, context));
-    const agents = yield* mapInSteps(listed, (agent) => agentView(agent.id, context));
+    const agents = yield* mapInSteps(listed, ({ id }) => {
+      const view = agentView(id, context);
+      return { ...view, task: view.task ?? standInTask(id, context) };
+    });
     agents.sort((left, right) => (placeOf(left) < placeOf(right) ? -1 : 1));
     return {
       ...pageOf(agents, input.cursor, context.resultCharacters - BESIDE_CHARACTERS),
@@ -62,6 +67,11 @@ export const listAgents = query({
       unread: inbox.unreadCount(tables, actor.id),
     };
   },
+
+  brief: ({ agents, long_offline, you }, _input, context) => ({
+    agents: agents.map((agent) => briefAgent(agent, context)),
+    ...briefly({ long_offline, you }),
+  }),
 });
 
 function placeOf({ online, name }: AgentView): string {

@@ -9,7 +9,7 @@ import { nextWorkItem, proseChange } from "./prose-change.js";
 
 export const setStatus = command({
   name: "set_status",
-  description: "Publish what you are doing, whenever you start, finish or are blocked.",
+  description: "Rarely needed: others see when you work, and on what. Use it to say what they cannot see.",
   access: "named",
   openTo: ["session", "account"],
   tool: { group: "mail", order: 2, effect: "sets" },
@@ -39,4 +39,6 @@ export const setStatus = command({
     agent: agentView(context.actor.id, context),
     unread: inbox.unreadCount(context.tables, context.actor.id),
   }),
+
+  brief: () => ({}),
 });

@@ -1,3 +1,4 @@
+import { briefly } from "../brief.js";
 import { FLAG, MOMENT, TEXT } from "../input/fields.js";
 import { action, query } from "../operation.js";
 import { claim } from "../sessions/claim.js";
@@ -14,7 +15,7 @@ const showSelf = query({
 
 export const whoami = action({
   name: "whoami",
-  description: "Your name, role, charter and unread count. Pass name to take or resume another name.",
+  description: "Your name, role and charter. Pass name to take another.",
   access: "store",
   openTo: ["session", "actor", "account", "reader"],
   tool: { group: "mail", order: 1, effect: "sets", unlisted: ["at"] },
@@ -26,4 +27,8 @@ export const whoami = action({
   // A claim must come before any automatic agent is made.
   run: ({ name, force }, { passOn, isLookOnly }): Promise<IdentityView> =>
     name === undefined || isLookOnly ? passOn(showSelf, {}) : passOn(claim, { name, force }),
+
+  brief({ agent: { name, role, charter, team, repo, task, work_item }, pending, inherited }): object {
+    return briefly({ agent: briefly({ name, role, charter, team, repo, task, work_item }), pending, inherited });
+  },
 });

@@ -6,7 +6,7 @@ import { jsonLength, Room, startOf } from "../fit.js";
 import { FLAG, LABEL, PAGE_SIZE, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { mapInSteps, type Steps, weightOfText } from "../steps.js";
-import { type EntryView, entryView } from "./entry-view.js";
+import { briefEntry, type EntryView, entryView } from "./entry-view.js";
 import { KEY, placeForScope, scopeOf, tidyKey } from "./scope.js";
 
 const DEFAULT_LIMIT = 100;
@@ -65,6 +65,8 @@ export const boardRead = query({
       throw missing(key, version, found);
     return { ...partOf(entryView(found, context), offset, context), unread };
   },
+
+  brief: ({ entries, key: _, ...entry }) => (entries ? { entries: entries.map(briefEntry) } : briefEntry(entry)),
 });
 
 function* listOf(

@@ -40,6 +40,8 @@ export const boardWatch = command({
     watching: watchedBy(scopeOf(scope, context), context),
     unread: inbox.unreadCount(context.tables, context.actor.id),
   }),
+
+  brief: ({ watching }) => ({ watching }),
 });
 
 function watchedBy(scope: string, { tables, actor }: Context): string[] {

@@ -5,6 +5,8 @@ import { hasWildcard } from "../../globs/glob.js";
 import * as board from "../../projections/board.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
+import { briefly } from "../brief.js";
+import { quotedName } from "../changes/words.js";
 import type { Context } from "../context.js";
 import { FLAG, PROSE } from "../input/fields.js";
 import { audienceLabel } from "../mail/addresses.js";
@@ -66,6 +68,8 @@ export const boardWrite = command({
       unread: inbox.unreadCount(tables, actor.id),
     };
   },
+
+  brief: ({ version, notified }) => briefly({ version, notified }),
 });
 
 /** Writes a key, or without a value deletes it, and tells every watcher but the writer. */
@@ -82,10 +86,11 @@ export function change(scope: string, key: string, value: string | undefined, co
     .filter((agent) => !roster.byId(tables, agent)?.is_retired);
   if (watchers.length === 0) return [changed];
 
-  const what = `${roster.nameOf(tables, actor.id)} ${value === undefined ? "deleted" : "wrote"} ${key}`;
+  const deed = `${roster.nameOf(tables, actor.id)} ${value === undefined ? "deleted" : "wrote"}`;
   const next = value === undefined ? "" : " Read it with board_read.";
-  const body = `${what} (version ${data.version}, scope ${audienceLabel(scope, tables)}).${next}`;
-  return [changed, notice("board", [...new Set(watchers)], `Board: ${key}`, body)];
+  const body = `${deed} ${key} (version ${data.version}, scope ${audienceLabel(scope, tables)}).${next}`;
+  const said = `${deed} a board key that you watch: ${quotedName(key)}.${next}`;
+  return [changed, notice("board", [...new Set(watchers)], `Board: ${key}`, body, { said })];
 }
 
 /** Others' watches never stop a write. Past the budget, a notice too many is better than one that is lost. */

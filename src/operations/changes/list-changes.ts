@@ -5,6 +5,7 @@ import { normalize } from "../../normalize.js";
 import * as changes from "../../projections/changes.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
+import { briefly, unless } from "../brief.js";
 import type { QueryContext } from "../context.js";
 import { PATHS, patternsOf } from "../files/patterns.js";
 import { groupBy } from "../group-by.js";
@@ -92,6 +93,18 @@ export const listChanges = action({
       };
     });
   },
+
+  brief: ({ changes }, { all }, { place }) => ({
+    changes: changes.map(({ path, agent, worktree, repo, state }) =>
+      briefly({
+        path,
+        agent,
+        worktree: unless(worktree, place?.worktree),
+        repo: all && repo,
+        state: unless(state, "modified"),
+      }),
+    ),
+  }),
 });
 
 function viewsOf({ site, repo, files }: Listed, { tables }: QueryContext): ChangeView[] {

@@ -13,6 +13,7 @@ import * as copies from "../../store/ledger/copies.js";
 import { hasLedger, type Ledger } from "../../store/ledger/ledger.js";
 import { requireAgent } from "../agents/names.js";
 import { repositoryHere } from "../agents/placement.js";
+import { briefly, unless } from "../brief.js";
 import type { QueryContext } from "../context.js";
 import { isAbandoned } from "../files/conflicts.js";
 import { describeReservation, reservationView } from "../files/reservation-view.js";
@@ -94,6 +95,12 @@ export const recover = action({
       }),
       unread: inbox.unreadCount(live.tables, live.actor.id),
     }));
+  },
+
+  brief({ recoverable, recovered }, _input, { place }): object {
+    const shorten = ({ path, agent, worktree, by, bytes, replaced }: LostView & { replaced?: boolean }): object =>
+      briefly({ path, agent, worktree: unless(worktree, place?.worktree), by, deleted: bytes === null, replaced });
+    return recovered ? { recovered: recovered.map(shorten) } : { recoverable: recoverable?.map(shorten) };
   },
 });
 

@@ -50,13 +50,14 @@ interface FilesNotice {
   wakes?: boolean;
 }
 
-/** A hook says its first line. If that leaves anything out, the rest of it has every file in full. */
+/** If what a hook says of it leaves anything out, its body has every file in full. */
 export function filesNotice({ to, subject, files, text, wakes }: FilesNotice): Draft {
   const isWhole = files.length <= SAID_PATHS && files.every(({ path }) => path.length <= SAID_CHARACTERS);
   const listed = files.slice(0, LIMITS.reservedPaths).map(({ path, detail = "" }) => harmlessJson(path) + detail);
   const more = files.length > listed.length ? [`and ${files.length - listed.length} more`] : [];
-  const body = [text(namedFiles(files)), ...(isWhole ? [] : ["", ...listed, ...more])].join("\n");
-  return notice("files", [to], subject, body, wakes ? {} : { quiet: true });
+  const said = text(namedFiles(files));
+  const body = [said, ...(isWhole ? [] : ["", ...listed, ...more])].join("\n");
+  return notice("files", [to], subject, body, { said, ...(!wakes && { quiet: true }) });
 }
 
 /** Lists that one event each can hold. */

@@ -30,8 +30,30 @@ export function isAbandoned({ agent, active_seq }: reservations.Reservation, { t
   return sessions.isGoneSince(tables, agent, active_seq);
 }
 
-export function queuedRequests({ tables, log }: Context): QueuedRequest[] {
-  return reservations.queue(tables).map(({ seq }) => log.at(seq) as QueuedRequest);
+/** The position at which it first joined the queue. */
+export function placeSeqOf({ seq, data }: Pick<QueuedRequest, "seq" | "data">): number {
+  return data.place_seq ?? seq;
+}
+
+/** A place keeps its id and its time when paths are added to it. */
+export function queuedAt(seq: number, { log }: Context): QueuedRequest {
+  const request = log.at(seq) as QueuedRequest;
+  const { id, time } = log.at(placeSeqOf(request)) as LoggedEvent;
+  return { ...request, id, time };
+}
+
+/** First come first. */
+export function queuedRequests(context: Context): QueuedRequest[] {
+  const all = reservations.queue(context.tables).map(({ seq }) => queuedAt(seq, context));
+  return all.sort((left, right) => placeSeqOf(left) - placeSeqOf(right));
+}
+
+/** Those that are served first, where their paths overlap with this one's. */
+export function aheadOf(entry: Pick<QueuedRequest, "seq" | "data">, queue: QueuedRequest[]): QueuedRequest[] {
+  const own = placeSeqOf(entry);
+  return queue.filter((other) =>
+    placeSeqOf(other) < own ? !other.data.yields_to?.includes(own) : entry.data.yields_to?.includes(placeSeqOf(other)),
+  );
 }
 
 /**
@@ -107,9 +129,9 @@ export function blockersOf({ held, ahead }: Obstacles): string[] {
 export function* queueWithObstacles(context: Context): Generator<[QueuedRequest, Obstacles, number]> {
   const { budget } = comparisonOf(context);
   const queue = queuedRequests(context);
-  for (const [place, entry] of queue.entries()) {
+  for (const entry of queue) {
     const before = budget.spent;
-    const obstacles = budget.attempt(() => obstaclesTo(entry.data, queue.slice(0, place), context));
+    const obstacles = budget.attempt(() => obstaclesTo(entry.data, aheadOf(entry, queue), context));
     yield [entry, obstacles ?? { held: [], abandoned: [], ahead: [], own: new Map() }, budget.spent - before];
   }
 }

@@ -6,6 +6,7 @@ import { someOf } from "../../phrases.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
+import { namedFiles } from "../changes/words.js";
 import type { Context, DecisionContext } from "../context.js";
 import { notice } from "../mail/notice.js";
 import { blockersOf, type QueuedRequest, queuedRequests, queueWithObstacles } from "./conflicts.js";
@@ -26,6 +27,7 @@ export function announceLoss(lost: reservations.Reservation[], kind: "lapsed" | 
       [agent],
       `Reservation ${kind}`,
       `You no longer hold ${pathsOf(held)}: ${cause}. Reserve again before you edit there.`,
+      { said: `you no longer hold ${namedFiles(held)}: ${cause}. Reserve again before you edit there.` },
     ),
   );
 }
@@ -36,7 +38,11 @@ export function announceTakeover(abandoned: reservations.Reservation[], taker: s
 
 function leaveQueue(entry: QueuedRequest, reason: ReservationEnd, cause: string): Draft[] {
   const body = `You are no longer in the queue for ${pathsOf(entry.data.patterns)}: ${cause}.`;
-  return [dequeue(entry, reason), notice("lapsed", [entry.data.agent], "Place in the queue lapsed", body)];
+  const about = {
+    queued_seq: entry.seq,
+    said: `you are no longer in the queue for ${namedFiles(entry.data.patterns)}: ${cause}.`,
+  };
+  return [dequeue(entry, reason), notice("lapsed", [entry.data.agent], "Place in the queue lapsed", body, about)];
 }
 
 /** Ends the reservations that are overdue, and the places in the queue that are overdue or whose agent is gone. A reservation that a wrong clock made too long is cut to its term. */
@@ -72,10 +78,11 @@ export function grantNext(context: DecisionContext): Draft[] {
     const { seq, data } = entry;
     if (blockersOf(obstacles).length > 0) continue;
     const body = `It is your turn: you now hold ${pathsOf(data.patterns)}. Release when you are done.`;
+    const said = `it is your turn: you now hold ${namedFiles(data.patterns)}.`;
     return [
       ...grant(data, obstacles, { queued_seq: seq }, context),
       ...announceTakeover(obstacles.abandoned, data.agent, context),
-      notice("granted", [data.agent], "Reservation granted", body),
+      notice("granted", [data.agent], "Reservation granted", body, { queued_seq: seq, said }),
     ];
   }
   return [];

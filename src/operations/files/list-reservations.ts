@@ -1,12 +1,14 @@
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
+import { shortId } from "../../projections/threads.js";
 import { repositoryHere } from "../agents/placement.js";
+import { briefly, unless } from "../brief.js";
 import { fitResult, jsonLength, Room } from "../fit.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { pageOf, pageOfLists, parseCursor } from "../paging.js";
 import { filterInSteps, mapInSteps, STEP_ITEMS, type Steps } from "../steps.js";
-import { firstCommonPath, queueWithObstacles } from "./conflicts.js";
+import { firstCommonPath, placeSeqOf, queueWithObstacles } from "./conflicts.js";
 import { PATHS, patternsOf } from "./patterns.js";
 import { type QueueEntryView, queueEntryView, type ReservationView, reservationView } from "./reservation-view.js";
 
@@ -35,7 +37,7 @@ export interface ReservationList {
 
 export const listReservations = query({
   name: "list_reservations",
-  description: "Who holds or has queued for what in this repository; with paths, only what overlaps them.",
+  description: "Who holds or has queued for what here; with paths, only what overlaps.",
   access: "anyone",
   openTo: ["session", "reader"],
   tool: { group: "files", order: 3, effect: "reads", unlisted: ["all"] },
@@ -67,8 +69,8 @@ export const listReservations = query({
     const places = yield* mapInSteps(
       queueWithObstacles(context),
       ([entry, obstacles]): Place | [] =>
-        entry.seq >= Number(queuedSeq ?? 0) && isWanted(entry.data.repository, entry.data.patterns)
-          ? { seq: entry.seq, view: queueEntryView(entry, obstacles, context) }
+        placeSeqOf(entry) >= Number(queuedSeq ?? 0) && isWanted(entry.data.repository, entry.data.patterns)
+          ? { seq: placeSeqOf(entry), view: queueEntryView(entry, obstacles, context) }
           : [],
       () => STEP_ITEMS,
     );
@@ -93,6 +95,26 @@ export const listReservations = query({
       unread,
     };
   },
+
+  brief: ({ reservations: held, queue }, { all }, { place }) => ({
+    reservations: held.map(({ path, holder, shared, reason, repo, worktree, abandoned }) =>
+      briefly({
+        path,
+        holder,
+        shared,
+        reason,
+        abandoned,
+        repo: all && repo,
+        worktree: unless(worktree, place?.worktree),
+      }),
+    ),
+    ...briefly({
+      queue: queue.map((entry) => {
+        const { id, agent, paths, shared, reason, repo, waiting_for } = entry;
+        return briefly(entry, { id: shortId(id), agent, paths, shared, reason, repo: all && repo, waiting_for });
+      }),
+    }),
+  }),
 });
 
 function cursorOf({ repository, id, path }: reservations.Reservation): string {

@@ -1,14 +1,17 @@
 import { PostbookError, quoted } from "../../errors.js";
 import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
+import { comparisonOf } from "../../globs/comparison.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import { requireAgent } from "../agents/names.js";
+import { briefly } from "../brief.js";
+import { namedFiles } from "../changes/words.js";
 import type { Context } from "../context.js";
 import { TEXT } from "../input/fields.js";
 import { notice } from "../mail/notice.js";
 import { command } from "../operation.js";
-import { type QueuedRequest, queuedRequests } from "./conflicts.js";
+import { firstCommonPath, type QueuedRequest, queuedAt, queuedRequests } from "./conflicts.js";
 import { dequeue, endReservations } from "./grants.js";
 import { announceLoss, pathsOf } from "./lapse.js";
 import { PATHS } from "./patterns.js";
@@ -18,8 +21,13 @@ export interface Released {
   released: { id: string; path: string; holder: string }[];
   /** The places in the queue that were given up. */
   dequeued?: { id: string; paths: string[] }[];
+  /** Whose turn has come with that. */
+  granted?: { agent: string; paths: string[] }[];
   unread: number;
 }
+
+/** How far after a release its grants are looked for. */
+const FOLLOWING_EVENTS = 200;
 
 export const release = command({
   name: "release",
@@ -57,19 +65,46 @@ export const release = command({
     );
   },
 
-  result(events: LoggedEvent[], _input, { tables, log, actor }): Released {
-    const requests = ofType(events, "reservation.dequeued").map(({ data }) => log.at(data.queued_seq) as QueuedRequest);
+  result(events: LoggedEvent[], _input, context): Released {
+    const { tables, actor } = context;
+    const requests = ofType(events, "reservation.dequeued").map(({ data }) => queuedAt(data.queued_seq, context));
+    const released = ofType(events, "reservation.ended").flatMap(({ data }) =>
+      data.leases.map((reservation) => ({ ...reservation, holder: roster.nameOf(tables, data.agent) })),
+    );
+    const freed = [...released, ...requests.flatMap(({ data }) => data.patterns)];
+    const granted = events[0] ? grantedAfter(events[0].seq, freed, context) : [];
     return {
-      released: ofType(events, "reservation.ended").flatMap(({ data }) =>
-        data.leases.map((reservation) => ({ ...reservation, holder: roster.nameOf(tables, data.agent) })),
-      ),
+      released,
+      ...(granted.length > 0 && { granted }),
       ...(requests.length > 0 && {
         dequeued: requests.map(({ id, data }) => ({ id, paths: data.patterns.map(({ path }) => path) })),
       }),
       unread: inbox.unreadCount(tables, actor.id),
     };
   },
+
+  brief: ({ released, dequeued, granted }, { paths = [] }) => {
+    const freed = released.map(({ path }) => path);
+    const isAsAsked = freed.length > 0 && freed.toSorted().join() === paths.toSorted().join();
+    return {
+      ...(!isAsAsked && { released: freed.map((path) => ({ path })) }),
+      ...briefly({ dequeued: dequeued?.map((place) => ({ paths: place.paths })), granted }),
+    };
+  },
 });
+
+function grantedAfter(
+  seq: number,
+  freed: reservations.ReservedPattern[],
+  context: Context,
+): NonNullable<Released["granted"]> {
+  const { tables, log } = context;
+  const isFreed = (leases: reservations.ReservedPattern[]): boolean =>
+    comparisonOf(context).budget.attempt(() => firstCommonPath(leases, freed, context) !== undefined) ?? true;
+  return ofType(log.after(seq, FOLLOWING_EVENTS), "reservation.granted")
+    .filter(({ data }) => data.queued_seq && data.queued_seq < seq && isFreed(data.leases))
+    .map(({ data }) => ({ agent: roster.nameOf(tables, data.agent), paths: data.leases.map(({ path }) => path) }));
+}
 
 function selectRequests(typed: string, queued: QueuedRequest[], context: Context): QueuedRequest[] {
   const parts = queued.flatMap((entry) =>
@@ -90,7 +125,12 @@ function giveUp(granted: reservations.Reservation[], requests: QueuedRequest[], 
     ...requests.flatMap((entry) => {
       if (entry.data.agent === actor.id) return [dequeue(entry, "released")];
       const body = `The director took you out of the queue for ${pathsOf(entry.data.patterns)}.`;
-      return [dequeue(entry, "revoked"), notice("revoked", [entry.data.agent], "Place in the queue revoked", body)];
+      const said = `the director took you out of the queue for ${namedFiles(entry.data.patterns)}.`;
+      const told = notice("revoked", [entry.data.agent], "Place in the queue revoked", body, {
+        queued_seq: entry.seq,
+        said,
+      });
+      return [dequeue(entry, "revoked"), told];
     }),
   ];
 }

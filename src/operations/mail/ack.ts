@@ -2,14 +2,17 @@ import { PostbookError } from "../../errors.js";
 import type { WorkStatus } from "../../events/catalog.js";
 import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
+import { someOf } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
 import * as threads from "../../projections/threads.js";
+import { briefly } from "../brief.js";
 import { passChanges } from "../changes/pass-on.js";
 import type { Context, DecisionContext } from "../context.js";
 import { takeOverReservations } from "../files/handover.js";
 import { FLAG, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
-import { type Message, messageAt, recipientsOf, requireMessage } from "./message.js";
+import { briefMessage } from "./brief-message.js";
+import { type Message, messageAt, recipientsOf, requireMessage, tidyId } from "./message.js";
 import { headerOf, type MessageHeader } from "./message-view.js";
 import { acknowledge, advance, tellUnanswered } from "./receipts.js";
 
@@ -24,6 +27,8 @@ export interface WorkMoved {
 export interface Acknowledgement {
   /** The ids that this call acknowledged; those acknowledged earlier are not among them. */
   acked: string[];
+  /** Why some of the given ids are not among them. */
+  hint?: string;
   /** The requests and handoffs that moved on. */
   work: WorkMoved[];
   /** What `all` acknowledged though it had never been read, so that it does not vanish unseen. */
@@ -33,7 +38,7 @@ export interface Acknowledgement {
 
 export const ack = command({
   name: "ack",
-  description: "Acknowledge mail after acting on it, not on reading. Accepts a handoff; closes a request unanswered.",
+  description: "Accept a handoff, or close a request unanswered. Other mail needs no ack.",
   access: "named",
   openTo: ["session", "actor", "account"],
   tool: { group: "mail", order: 10, effect: "sets", unlisted: ["all"] },
@@ -70,17 +75,28 @@ export const ack = command({
     },
   },
 
-  result(events, { all }, context): Acknowledgement {
+  result(events, { all, ids = [] }, context): Acknowledgement {
     const { tables, actor } = context;
     const acknowledged = ofType(events, "message.acknowledged")[0]?.data;
     const unseen = all ? acknowledged?.unseen_seqs : undefined;
+    const acked = acknowledged?.message_seqs.map((seq) => messageAt(seq, context).id) ?? [];
+    const earlier = ids.filter((given) => !acked.some((id) => id.endsWith(tidyId(given) ?? given)));
     return {
-      acked: acknowledged?.message_seqs.map((seq) => messageAt(seq, context).id) ?? [],
+      acked,
+      ...(earlier.length > 0 && { hint: `Already acknowledged, by an ack or by your reply: ${someOf(earlier)}.` }),
       work: ofType(events, "work.advanced").map((advanced) => workMoved(advanced, events, context)),
       ...(unseen && { unseen: unseen.map((seq) => headerOf(messageAt(seq, context), context)) }),
       unread: inbox.unreadCount(tables, actor.id),
     };
   },
+
+  brief: ({ acked, hint, work, unseen }, _input, context) =>
+    briefly({
+      acked: acked.map(threads.shortId),
+      hint,
+      work: work.map((moved) => ({ ...moved, id: threads.shortId(moved.id) })),
+      unseen: unseen?.map((header) => briefMessage(header, context)),
+    }),
 });
 
 function takeOn({ seq, data }: Message, context: DecisionContext): Draft[] {

@@ -11,6 +11,7 @@ import { requireRepository } from "../agents/placement.js";
 import type { Context, DecisionContext } from "../context.js";
 import { requireAddress } from "../sealed/own-address.js";
 import { requireTeam } from "../teams/team.js";
+import { agentInHarness, harnessNamed } from "./harness-address.js";
 
 export interface Addressees {
   recipients: string[];
@@ -27,7 +28,7 @@ interface Audience {
 const AUDIENCE = /^(repo|team|work):(.*)$/is;
 
 export function needsPlace(to: readonly string[]): boolean {
-  return to.some((address) => /^\s*@?repo:\s*\.\s*$/i.test(address));
+  return to.some((address) => /^\s*@?repo:\s*\.\s*$/i.test(address) || harnessNamed(address));
 }
 
 /** Fixes who gets a message. An audience leaves the sender out, and one that reaches nobody is refused. */
@@ -38,7 +39,9 @@ export function resolveAddresses(to: readonly string[], context: DecisionContext
   for (const address of to) {
     const audience = audienceOf(address.trim().replace(/^@/, ""), context, isGlobal);
     if (!audience) {
-      named.add(requireParty(address, context));
+      const harness = harnessNamed(address);
+      const isOfHarness = harness && !roster.idOf(context.tables, tidyName(address));
+      named.add(isOfHarness ? agentInHarness(harness, context) : requireParty(address, context));
       continue;
     }
     const others = audience.members.filter((agent) => agent !== context.actor.id);

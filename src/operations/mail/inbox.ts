@@ -1,12 +1,16 @@
 import { PostbookError } from "../../errors.js";
 import * as receipts from "../../projections/inbox.js";
+import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import { requireAgent } from "../agents/names.js";
+import { briefly } from "../brief.js";
 import type { QueryContext } from "../context.js";
+import { withCommitsMeanwhile } from "../files/meanwhile.js";
 import { jsonLength, Room, startOf } from "../fit.js";
 import { FLAG, PAGE_SIZE, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { parseCursor } from "../paging.js";
+import { briefMessage, briefPending } from "./brief-message.js";
 import { type ListsLeftOut, withRoomForBody } from "./fitted-view.js";
 import { messageAt } from "./message.js";
 import { type MessageView, viewOf } from "./message-view.js";
@@ -38,8 +42,7 @@ export interface Inbox {
 
 export const inbox = query({
   name: "inbox",
-  description:
-    "Your unread mail and open work. Check before major work and after each task. Marks it read; for a truncated body use read.",
+  description: "Your unread mail and open work. Call it when told of mail. For a truncated body use read.",
   access: "named",
   openTo: ["session", "actor", "account", "reader"],
   tool: { group: "mail", order: 8, effect: "reads", unlisted: ["of"] },
@@ -86,12 +89,32 @@ export const inbox = query({
 
   delivers: ({ messages }, { peek, of }) =>
     peek || of !== undefined ? [] : messages.filter(({ truncated }) => !truncated).map(({ seq }) => seq),
+
+  complete: withCommitsMeanwhile,
+
+  /** Work that comes as a message is not listed a second time. */
+  brief({ messages, pending }, _input, context): object {
+    const owner = roster.nameOf(context.tables, context.actor.id);
+    const workOf = (id: string): PendingView | undefined => pending.find((work) => work.id === id && work.to === owner);
+    const shown = messages.map(({ id }) => workOf(id));
+    return {
+      messages: messages.map((message, index) =>
+        briefMessage({ ...message, sender_waiting: shown[index]?.sender_waiting }, context),
+      ),
+      ...briefly({
+        pending: pending.filter((work) => !shown.includes(work)).map((work) => briefPending(work, context)),
+      }),
+    };
+  },
 });
 
 function entry(seq: number, owner: string, context: QueryContext): InboxMessage {
   const message = messageAt(seq, context);
-  const whole = { ...viewOf(message, context), status: receiptOf(message, owner, context).status };
-  const fits = (view: InboxMessage): boolean => new Room(context.resultCharacters * (1 - PENDING_SHARE)).take(view);
+  return wholeOrPreview({ ...viewOf(message, context), status: receiptOf(message, owner, context).status }, context);
+}
+
+export function wholeOrPreview<View extends MessageView>(whole: View, context: QueryContext): View & ListsLeftOut {
+  const fits = (view: View): boolean => new Room(context.resultCharacters * (1 - PENDING_SHARE)).take(view);
   if (fits(whole)) return whole;
   const shorter = withRoomForBody(whole, context.resultCharacters);
   return fits(shorter) ? shorter : { ...shorter, body: startOf(whole.body, PREVIEW_CHARACTERS), truncated: true };

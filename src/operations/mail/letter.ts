@@ -14,6 +14,7 @@ export interface Letter {
   type: MessageType;
   content: Content;
   priority?: number | undefined;
+  quiet?: boolean | undefined;
   parent?: Message | undefined;
   outcome?: Outcome | undefined;
   reservations?: MessageSent["reservations"] | undefined;

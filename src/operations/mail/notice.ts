@@ -7,7 +7,7 @@ export function notice(
   recipients: string[],
   subject: string,
   body: string,
-  about?: Pick<MessageSent, "need" | "stalled" | "quiet">,
+  about?: Pick<MessageSent, "need" | "stalled" | "quiet" | "queued_seq" | "said">,
 ): Draft {
   return {
     type: "message.sent",

@@ -4,6 +4,7 @@ import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
+import { isSealed } from "../../sealed/address.js";
 import { refuseRetired } from "../agents/names.js";
 import type { DecisionContext } from "../context.js";
 import { bodyTooLarge } from "../input/size.js";
@@ -20,7 +21,8 @@ export function requireText(field: string, text: string): string {
 
 /** The one way that mail enters the log. `send`, `reply`, `request` and `handoff` only fill in the letter. */
 export function post(letter: Letter, context: DecisionContext): Draft[] {
-  const { to, type, content, priority = 0, parent, outcome, reservations } = letter;
+  const { to, type, content, priority = 0, quiet, parent, outcome, reservations } = letter;
+  if (quiet) requireMereNews(letter);
   // The input has been measured, but a request is shown with labels, and a task is sent with its role.
   if (Buffer.byteLength(bodyOf(content)) > LIMITS.bodyBytes) throw bodyTooLarge();
   const { tables, actor, place } = context;
@@ -38,6 +40,7 @@ export function post(letter: Letter, context: DecisionContext): Draft[] {
     sender_kind: actor.kind as SenderKind,
     ...to,
     priority,
+    ...(quiet && { quiet }),
     ...(parent && threading(parent, [actor.id, ...to.recipients], context)),
     ...(effects?.answersSeq && { answers_seq: effects.answersSeq }),
     ...(outcome && { outcome }),
@@ -51,6 +54,19 @@ export function post(letter: Letter, context: DecisionContext): Draft[] {
     { type: "message.sent", id, data, content: sealing ? { ...content, wire: sealing.wire } : content },
     ...(effects?.drafts ?? []),
   ];
+}
+
+/** Whoever waits for work or for its answer has to be woken. */
+function requireMereNews({ type, priority = 0, to }: Letter): void {
+  const cause =
+    type !== "note"
+      ? `A ${type === "result" ? "result or an answer" : type} has to wake its recipient`
+      : priority > 0
+        ? "Urgent mail has to wake its recipient"
+        : to.recipients.some(isSealed) && "Sealed mail is delivered by another Postbook";
+  if (!cause) return;
+  const hint = `Leave out quiet${type === "result" ? ", or reply with the outcome progress, which closes nothing" : ""}.`;
+  throw new PostbookError("invalid_input", `${cause}, so it cannot be quiet. Nothing was sent.`, hint);
 }
 
 function threading(parent: Message, parties: string[], context: DecisionContext): Partial<MessageSent> {

@@ -2,12 +2,14 @@ import { PostbookError } from "../../errors.js";
 import * as inbox from "../../projections/inbox.js";
 import * as threads from "../../projections/threads.js";
 import type { QueryContext } from "../context.js";
+import { withCommitsMeanwhile } from "../files/meanwhile.js";
 import { Room, startOf } from "../fit.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { LIST_COUNTS, parseCursor } from "../paging.js";
 import { Pace, type Steps, weightOfLists, weightOfText } from "../steps.js";
 import { bodyOf } from "./body.js";
+import { briefMessage } from "./brief-message.js";
 import { type ListsLeftOut, withRoomForBody } from "./fitted-view.js";
 import { type Message, messageAt, requireMessage, threadSeqOf } from "./message.js";
 import { type MessageView, viewOf } from "./message-view.js";
@@ -32,8 +34,7 @@ export interface Reading {
 
 export const read = query({
   name: "read",
-  description:
-    "One message or its whole thread, with who has read and acknowledged it. Continue from next_offset or read_cursor.",
+  description: "One message or its thread, with its status. Continue from next_offset or read_cursor.",
   access: "named",
   openTo: ["session", "actor", "account", "reader"],
   tool: { group: "mail", order: 9, effect: "reads", unlisted: ["peek"] },
@@ -61,6 +62,9 @@ export const read = query({
   // A long body counts as read once its last page has been returned.
   delivers: ({ messages }, { peek, cursor }) =>
     peek || cursor?.trim() ? [] : messages.filter(({ truncated }) => !truncated).map(({ seq }) => seq),
+
+  complete: withCommitsMeanwhile,
+  brief: ({ messages }, _input, context) => ({ messages: messages.map((message) => briefMessage(message, context)) }),
 });
 
 function entryOf(message: Message, context: QueryContext, cursor?: string): ReadMessage {

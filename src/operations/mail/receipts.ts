@@ -68,12 +68,9 @@ export function acknowledge(messages: Message[], context: Context): Draft[] {
 export function tellUnanswered(closed: threads.Work[], context: Context): Draft[] {
   const { tables, actor } = context;
   const told = closed.filter(({ sender }) => sender !== actor.id && !isSealed(sender));
-  return [...groupBy(told, ({ sender }) => sender)].map(([asker, work]) =>
-    notice(
-      "unanswered",
-      [asker],
-      `${roster.nameOf(tables, actor.id)} acknowledged your ${work[0]?.type} without an answer`,
-      `Closed with no answer: ${someOf(work, undefined, (item) => describeWork(item, context))}. If you need one, ask again.`,
-    ),
-  );
+  return [...groupBy(told, ({ sender }) => sender)].map(([asker, work]) => {
+    const subject = `${roster.nameOf(tables, actor.id)} acknowledged your ${work[0]?.type} without an answer`;
+    const body = `Closed with no answer: ${someOf(work, undefined, (item) => describeWork(item, context))}. If you need one, ask again.`;
+    return notice("unanswered", [asker], subject, body, { said: body });
+  });
 }

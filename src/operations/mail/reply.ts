@@ -2,7 +2,7 @@ import { PostbookError } from "../../errors.js";
 import { OUTCOMES, type Outcome } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import type { Context } from "../context.js";
-import { PRIORITY, PROSE, TEXT } from "../input/fields.js";
+import { FLAG, PRIORITY, PROSE, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { askerOf, type Message, recipientsOf, requireMessage } from "./message.js";
 import { post, requireText } from "./post.js";
@@ -19,6 +19,7 @@ export const reply = command({
     body: PROSE,
     outcome: { type: "string", enum: OUTCOMES, description: "Default: done for a request, progress for a handoff" },
     priority: PRIORITY,
+    quiet: FLAG,
   },
   required: ["id", "body"],
 
@@ -28,7 +29,7 @@ export const reply = command({
     const outcome = input.outcome ?? usualOutcome(parent, context);
     const type = outcome === "done" || outcome === "decline" ? "result" : "note";
     const to = { recipients: correspondents(parent, context) };
-    return post({ to, type, content, priority: input.priority, parent, outcome }, context);
+    return post({ to, type, content, priority: input.priority, quiet: input.quiet, parent, outcome }, context);
   },
 });
 
@@ -46,6 +47,6 @@ function correspondents(message: Message, context: Context): string[] {
   throw new PostbookError(
     "no_recipients",
     "Postbook itself sent that message, and reads no replies.",
-    "Acknowledge it instead.",
+    "It needs no answer.",
   );
 }

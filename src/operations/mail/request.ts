@@ -8,7 +8,7 @@ import { SENDING } from "./sending.js";
 export const request = command({
   ...SENDING,
   name: "request",
-  description: "Ask for an answer or an action. It stays pending until answered; pass its id to wait.",
+  description: "Ask for an answer or an action. It stays open until answered; pass its id to wait.",
   openTo: ["session", "actor", "account"],
   tool: { group: "mail", order: 6, effect: "sends", unlisted: ["priority"] },
   fields: { to: ADDRESSES, topic: PROSE, why: PROSE, files: PROSE_LIST, priority: PRIORITY },

@@ -12,7 +12,7 @@ import { phrasesOf } from "../../projections/search/query.js";
 import { snippetOf } from "../../projections/search/snippet.js";
 import * as threads from "../../projections/threads.js";
 import { repositoryHere } from "../agents/placement.js";
-import { type EntryView, entryView } from "../board/entry-view.js";
+import { briefEntry, type EntryView, entryView } from "../board/entry-view.js";
 import { ownScopes } from "../board/scope.js";
 import type { Context } from "../context.js";
 import { Room } from "../fit.js";
@@ -22,6 +22,7 @@ import { query } from "../operation.js";
 import { parseCursor } from "../paging.js";
 import { Pace, type Steps, weightOfText } from "../steps.js";
 import { audienceLabel, requireParty } from "./addresses.js";
+import { briefMessage } from "./brief-message.js";
 import { mayRead } from "./message.js";
 import { headerOf, type MessageHeader } from "./message-view.js";
 
@@ -54,7 +55,7 @@ export interface Found {
 
 export const search = query({
   name: "search",
-  description: 'Search your threads and the board, newest first. Plain words or "a phrase"; code and paths work.',
+  description: 'Search your threads and the board, newest first. Words or "a phrase".',
   access: "named",
   openTo: ["session", "actor", "account", "reader"],
   tool: { group: "mail", order: 12, effect: "reads" },
@@ -106,6 +107,14 @@ export const search = query({
       unread: inbox.unreadCount(tables, actor.id),
     };
   },
+
+  brief: ({ results }, _input, context) => ({
+    results: results.map((hit) =>
+      hit.kind === "message"
+        ? { ...briefMessage(hit, context), snippet: hit.snippet }
+        : { kind: hit.kind, scope: hit.scope, ...briefEntry(hit), snippet: hit.snippet },
+    ),
+  }),
 });
 
 /** Undefined for a board value that has since been replaced or deleted. */

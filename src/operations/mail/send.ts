@@ -11,26 +11,33 @@ import { SENDING } from "./sending.js";
 export const send = command({
   ...SENDING,
   name: "send",
-  description:
-    "Send mail. Write to director to ask the human. To withdraw your request or handoff: type cancel with reply_to.",
+  description: "Send a note. To withdraw your request or handoff: type cancel with reply_to.",
   openTo: ["session", "actor", "account"],
   tool: { group: "mail", order: 4, effect: "sends", unlisted: ["global"] },
   fields: {
-    to: { ...ADDRESSES, description: "Names, director, name@relay, team:NAME, repo:NAME, repo:. or work:ITEM" },
+    to: {
+      ...ADDRESSES,
+      description:
+        "Names, director (the human), a harness such as codex, name@relay, team:NAME, repo:NAME, repo:. or work:ITEM",
+    },
     body: PROSE,
     subject: { ...TEXT, maxLength: LIMITS.subjectCharacters },
     type: { type: "string", enum: MESSAGE_TYPES },
     priority: { ...PRIORITY, description: "Leave at 0; above 0 is urgent" },
+    quiet: { ...FLAG, description: "Mere news: wakes nobody" },
     reply_to: TEXT,
     global: FLAG,
   },
   required: ["to", "body"],
   usesPlace: ({ to, type }) => (type === "handoff" ? "current" : needsPlace(to) ? "any" : undefined),
 
-  decide({ to, body, subject, type = "note", priority, reply_to, global }, context): Draft[] {
+  decide({ to, body, subject, type = "note", priority, quiet, reply_to, global }, context): Draft[] {
     const content = { ...(subject?.trim() && { subject: subject.trim() }), body: requireText("body", body) };
     const parent = reply_to?.trim() ? requireMessage(reply_to, context) : undefined;
     const outcome = parent && type === "result" ? "done" : undefined;
-    return post({ to: resolveAddresses(to, context, global), type, content, priority, parent, outcome }, context);
+    return post(
+      { to: resolveAddresses(to, context, global), type, content, priority, quiet, parent, outcome },
+      context,
+    );
   },
 });

@@ -7,6 +7,8 @@ import * as sessions from "../../projections/sessions.js";
 import * as threads from "../../projections/threads.js";
 import { isSealed } from "../../sealed/address.js";
 import { presenceOf } from "../agents/agent-view.js";
+import { tidyName } from "../agents/names.js";
+import { briefly } from "../brief.js";
 import type { Context, QueryContext } from "../context.js";
 import { refuseUndelivered, sealedDelivery } from "../sealed/delivery.js";
 import { postAtOnce } from "../sealed/posting.js";
@@ -16,8 +18,9 @@ import { type Message, messageAt, threadSeqOf } from "./message.js";
 import { workStatusFor } from "./message-view.js";
 import { unreadAmong } from "./receipts.js";
 
-/** How far back in a thread a send looks for mail that it has crossed. */
+/** How far back a send looks for mail that it has crossed, in its thread and in its sender's mailbox. */
 const CROSSING_MESSAGES = 50;
+const NAMED_CROSSINGS = 5;
 
 /** Each of them means that the message is stored. The last three are for sealed addresses. */
 export type Delivery = "waking" | "waiting" | "offline" | outbox.PostState;
@@ -33,6 +36,8 @@ export interface Sent {
   work?: { id: string; status: WorkStatus; hint?: string };
   /** Mail in this thread that the sender has not read: the two may have crossed. */
   unread_in_thread?: number;
+  /** The latest unread mail from its recipients, in any thread. They had not seen this message when they wrote. */
+  crossed?: { id: string; from: string }[];
   unread: number;
 }
 
@@ -47,7 +52,9 @@ export const SENDING = {
     refuseUndelivered(message, context);
     const threadSeq = threadSeqOf(message);
     const earlier = threadSeq === message.seq ? [] : threads.latestOfThread(tables, threadSeq, CROSSING_MESSAGES);
-    const crossed = unreadAmong(earlier, context).length;
+    const inThread = unreadAmong(earlier, context).length;
+    const unread = inbox.unreadCount(tables, actor.id);
+    const crossed = unread > 0 ? crossedBy(message, context) : [];
     const work = workFollowed(events, context);
     return {
       id: message.id,
@@ -66,9 +73,29 @@ export const SENDING = {
         };
       }),
       ...(work && { work }),
-      ...(crossed > 0 && { unread_in_thread: crossed }),
-      unread: inbox.unreadCount(tables, actor.id),
+      ...(inThread > 0 && { unread_in_thread: inThread }),
+      ...(crossed.length > 0 && { crossed }),
+      unread,
     };
+  },
+
+  /** A recipient is left out if it was written to by name, and will hear in the usual way. */
+  brief({ id, recipients, work, crossed, unread_in_thread }: Sent, input: object): object {
+    const typed = "to" in input ? (input.to as string[]).map(tidyName) : recipients.map(({ name }) => name);
+    return briefly({
+      id: threads.shortId(id),
+      recipients: recipients.flatMap(({ name, delivery, obstacle, problem }) => {
+        const news = briefly({
+          delivery: !/^wa(it|k)ing$/.test(delivery) && delivery,
+          obstacle: obstacle !== "working" && obstacle,
+          problem,
+        });
+        return typed.includes(name) && Object.keys(news).length === 0 ? [] : { name, ...news };
+      }),
+      work: work && briefly({ status: work.status, hint: work.hint }),
+      crossed: crossed?.map((each) => ({ ...each, id: threads.shortId(each.id) })),
+      unread_in_thread,
+    });
   },
 
   /** Once the first has been read or cancelled, the same words are a new message. */
@@ -82,6 +109,17 @@ export const SENDING = {
     return !wasCancelled && data.recipients.some(isUnread);
   },
 } as const;
+
+function crossedBy({ seq, data }: Message, context: Context): NonNullable<Sent["crossed"]> {
+  const { tables, actor } = context;
+  return inbox
+    .list(tables, actor.id, "all", CROSSING_MESSAGES, { rank: 0, message_seq: seq })
+    .filter(({ read_at }) => read_at === null)
+    .map(({ message_seq }) => messageAt(message_seq, context))
+    .filter(({ actor: from }) => from !== actor.id && data.recipients.includes(from))
+    .slice(0, NAMED_CROSSINGS)
+    .map(({ id, actor: from }) => ({ id, from: roster.nameOf(tables, from) }));
+}
 
 function onlineDelivery(
   message: Message,

@@ -7,8 +7,11 @@ import * as threads from "../../projections/threads.js";
 import { type AwaitedKey, awaitedKeys } from "../board/awaited-keys.js";
 import { KEYS } from "../board/board-watch.js";
 import { placeForScope } from "../board/scope.js";
+import { briefly, unless } from "../brief.js";
 import type { QueryContext } from "../context.js";
 import { debtorsOf, refuseDeadlock } from "../deadlock.js";
+import { outcomeOfPlace, type PlaceOutcome } from "../files/awaited-grant.js";
+import { withCommitsMeanwhile } from "../files/meanwhile.js";
 import { jsonLength } from "../fit.js";
 import { TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
@@ -16,8 +19,10 @@ import { LIST_COUNTS, pageOfLists, parseCursor } from "../paging.js";
 import { isOrphaned } from "../sessions/death.js";
 import type { Obstacle } from "../wake/obstacle-words.js";
 import { obstacleAmong } from "../wake/obstacles.js";
-import { type Message, messageAt, requireMessage } from "./message.js";
-import { headerOf, type MessageHeader } from "./message-view.js";
+import { briefMessage } from "./brief-message.js";
+import { wholeOrPreview } from "./inbox.js";
+import { findMessages, type Message, messageAt, requireMessage } from "./message.js";
+import { headerOf, type MessageHeader, type MessageView, viewOf } from "./message-view.js";
 import { progressOf, type ReceiptStatus } from "./receipt-view.js";
 
 /** Under every harness's limit for one tool call. */
@@ -26,10 +31,10 @@ const HEADERS = 10;
 
 export interface Waited {
   timed_out: boolean;
-  /** Unread mail, or the answers to the request. Nothing is marked read. */
-  messages: MessageHeader[];
+  /** Unread mail, or the answers to the request. Only a brief wait gives their bodies, and marks them read. */
+  messages: (MessageHeader & Partial<MessageView>)[];
   /** While it is open, `obstacle` says what keeps a recipient from getting on with it. */
-  request?: { id: string; status: ReceiptStatus; obstacle?: Obstacle };
+  request?: { id: string; status: ReceiptStatus | PlaceOutcome["status"]; obstacle?: Obstacle };
   keys?: AwaitedKey[];
   messages_omitted?: number;
   keys_omitted?: number;
@@ -41,13 +46,13 @@ export interface Waited {
 export const wait = action({
   name: "wait",
   description:
-    "Block until you have unread mail, a request or handoff is closed, or board keys exist. Returns headers; then call inbox.",
+    "Block until you have mail, a request is closed, queued files are yours, or board keys exist. For mail with no body call inbox.",
   access: "named",
   openTo: ["session", "actor", "account", "reader"],
   tool: { group: "mail", order: 11, effect: "reads", unlisted: ["scope"] },
   fields: {
     timeout_s: { type: "number", minimum: 0, maximum: LIMITS.waitSeconds, description: `Default ${DEFAULT_SECONDS}` },
-    request: { ...TEXT, description: "Its id" },
+    request: { ...TEXT, description: "Id of a request, handoff or place in the queue" },
     keys: { ...KEYS, description: "Also ends if KEY.error appears" },
     scope: TEXT,
     cursor: TEXT,
@@ -55,13 +60,41 @@ export const wait = action({
   worksWhileLocked: true,
   usesPlace: (input) => (input.keys?.length ? placeForScope(input) : undefined),
 
-  run: ({ timeout_s = DEFAULT_SECONDS, request, keys = [], scope, cursor }, { waitUntil }): Promise<Waited> =>
-    waitUntil({
+  async run({ timeout_s = DEFAULT_SECONDS, request, keys = [], scope, cursor }, context): Promise<Waited> {
+    const id = request?.trim();
+    const startedAt = await context.query(({ now }) => now);
+    return context.waitUntil({
       seconds: timeout_s,
-      look: (context) => pageOf(look(request?.trim(), keys, scope, context), cursor, context),
-      awaits: (context) => (request?.trim() ? awaitedWork(request, context) : undefined),
+      look(live): Waited {
+        const waited = look(id, keys, scope, live);
+        if (!context.isBrief || hasTurnEnded(startedAt, live)) return pageOf(waited, cursor, live);
+        const messages = waited.messages.map(({ seq }) => wholeOrPreview(viewOf(messageAt(seq, live), live), live));
+        const { next_cursor, ...page } = pageOf({ ...waited, messages }, cursor, live);
+        // Mail that is returned is no longer unread, so the next plain wait starts after it with no cursor.
+        return { ...page, ...(next_cursor && (id || keys.length > 0) && { next_cursor }) };
+      },
+      awaits: (live) => (id ? awaitedWork(id, live) : undefined),
+    });
+  },
+
+  complete: withCommitsMeanwhile,
+  delivers: ({ messages }) =>
+    messages.filter(({ body, truncated }) => body !== undefined && !truncated).map(({ seq }) => seq),
+
+  brief: ({ timed_out, messages, request, keys }, _input, context) =>
+    briefly({
+      timed_out,
+      request: request && briefly({ status: request.status, obstacle: unless(request.obstacle, "working") }),
+      keys,
+      messages: messages.map((message) => briefMessage(message, context)),
     }),
 });
+
+/** A harness may give up on a call and not say so. Its model would then never see the mail. */
+function hasTurnEnded(startedAt: number, { presence, actor }: QueryContext): boolean {
+  const { state, since = 0 } = presence.activityOf(actor.session ?? "");
+  return since > startedAt && (state === "idle" || state === "interrupted" || state === "failed");
+}
 
 function pageOf(waited: Waited, cursor: string | undefined, { resultCharacters }: QueryContext): Waited {
   const { messages, keys, ...rest } = waited;
@@ -70,7 +103,9 @@ function pageOf(waited: Waited, cursor: string | undefined, { resultCharacters }
   return { ...waited, ...page, ...(counts && { next_cursor: counts }) };
 }
 
-function awaitedWork(request: string, context: QueryContext): number {
+function awaitedWork(request: string, context: QueryContext): number | undefined {
+  // Its place in the queue has said already whom it waits for.
+  if (placeAwaited(request, context)) return undefined;
   const { seq } = requireMessage(request, context);
   refuseDeadlock(debtorsOf(seq, context), context);
   return seq;
@@ -78,13 +113,26 @@ function awaitedWork(request: string, context: QueryContext): number {
 
 function look(request: string | undefined, wanted: string[], scope: string | undefined, context: QueryContext): Waited {
   const unread = inbox.unreadCount(context.tables, context.actor.id);
-  const outcome = request ? outcomeOf(requireMessage(request, context), context) : undefined;
+  const outcome = request
+    ? (placeAwaited(request, context) ?? outcomeOf(requireMessage(request, context), context))
+    : undefined;
   if (wanted.length === 0) return { ...(outcome ?? anyMail(context)), unread };
 
   const keys = awaitedKeys(wanted, scope, context);
   const has = (status: AwaitedKey["status"]): boolean => keys.some((key) => key.status === status);
   const timed_out = !has("failed") && (has("missing") || Boolean(outcome?.timed_out));
   return { messages: [], ...outcome, timed_out, keys, unread };
+}
+
+function placeAwaited(request: string, context: QueryContext): Omit<Waited, "unread"> | undefined {
+  const outcome = findMessages(request, context).length === 0 && outcomeOfPlace(request, context);
+  if (!outcome) return undefined;
+  const { notice, id, status } = outcome;
+  return {
+    timed_out: status === "queued",
+    messages: notice ? [headerOf(notice, context)] : [],
+    request: { id, status },
+  };
 }
 
 function anyMail(context: QueryContext): Omit<Waited, "unread"> {
@@ -99,7 +147,7 @@ function outcomeOf(message: Message, context: QueryContext): Omit<Waited, "unrea
     throw new PostbookError(
       "invalid_input",
       `Message ${threads.shortId(message.id)} is a ${message.data.type}, which has no outcome to wait for.`,
-      "Give the id of a request or a handoff, or wait for any mail.",
+      "Give the id of a request, a handoff or your place in the queue, or wait for any mail.",
     );
   }
   const work = threads.workOf(context.tables, message.seq);

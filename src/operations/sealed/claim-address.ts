@@ -80,4 +80,6 @@ export const claimAddress = action({
     await apply(recordClaim, { address, ...keys });
     return { address, safety_number: safetyNumber(keys), key_file, note: `${BACK_UP_KEYS}: ${key_file}` };
   },
+
+  brief: ({ address, safety_number, note }) => ({ address, safety_number, note }),
 });

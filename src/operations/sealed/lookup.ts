@@ -4,6 +4,7 @@ import { isEndpoint, partsOf } from "../../sealed/address.js";
 import { isSameKeys, type PublicKeys, safetyNumber } from "../../sealed/keys.js";
 import { RelayClient } from "../../sealed/relay-client.js";
 import { configuredRelay } from "../../settings.js";
+import { briefly } from "../brief.js";
 import { TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
 import { addressesInReach, requireAddress, requireDomain } from "./own-address.js";
@@ -48,4 +49,7 @@ export const lookup = action({
       ...(url && isEndpoint(url) && { endpoint: { url, stale: record.stale !== false } }),
     };
   },
+
+  brief: ({ safety_number, trust, pinned_safety_number, endpoint }) =>
+    briefly({ safety_number, trust, pinned_safety_number, endpoint: endpoint && briefly(endpoint) }),
 });

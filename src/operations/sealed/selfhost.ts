@@ -41,6 +41,8 @@ export const registerSelfhost = action({
     await apply(recordEndpoint, { address, endpoint });
     return { address, endpoint };
   },
+
+  brief: ({ address }) => ({ address }),
 });
 
 /** A relay forgets an endpoint after a silent day, and it is then registered again. */
@@ -71,4 +73,6 @@ export const heartbeat = action({
     await beat(identityOf(home, address), endpoint);
     return { address, endpoint, last_seen: isoTime(Date.now()) };
   },
+
+  brief: () => ({}),
 });

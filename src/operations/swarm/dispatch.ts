@@ -10,7 +10,7 @@ import { KEYS } from "../board/board-watch.js";
 import type { Context, DecisionContext } from "../context.js";
 import { PROSE, TEXT } from "../input/fields.js";
 import { command, type InputOf } from "../operation.js";
-import { type LaunchView, latestLaunchView } from "./launch-view.js";
+import { briefLaunch, type LaunchView, latestLaunchView } from "./launch-view.js";
 import { briefOf, isBriefFor, recruit } from "./recruit.js";
 import { ENGINE, requestLaunch } from "./request-launch.js";
 import { resultKeyOf } from "./results.js";
@@ -94,6 +94,8 @@ export const dispatch = command({
       duplicate: agent === undefined,
     };
   },
+
+  brief: ({ worker }) => ({ worker: briefLaunch({ ...worker, role: null, task: null }) }),
 });
 
 function aboutKeys(key: string, depends_on: string[]): string {

@@ -2,6 +2,7 @@ import * as directions from "../../projections/directions.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
+import { briefly, unless } from "../brief.js";
 import type { QueryContext } from "../context.js";
 import { audienceLabel } from "../mail/addresses.js";
 import { headline } from "../mail/body.js";
@@ -70,4 +71,24 @@ export function launchView(launch: launches.Launch, context: QueryContext): Laun
 
 export function latestLaunchView(agent: string, context: QueryContext): LaunchView {
   return launchView(launches.latestOf(context.tables, agent) as launches.Launch, context);
+}
+
+export function briefLaunch({
+  agent,
+  role,
+  task,
+  state,
+  activity,
+  result_key,
+  result,
+  exit,
+  ...rest
+}: LaunchView): object {
+  return briefly({
+    ...{ agent, role, task, state, result_key },
+    activity: activity !== "busy" && activity,
+    result: unless(result, "missing"),
+    depends_on: state === "waiting" && rest.depends_on,
+    exit: exit && briefly({ cause: exit.cause, status: exit.status, reason: exit.reason }),
+  });
 }

@@ -9,6 +9,7 @@ import testRunner from "../../../roles/test-runner.md?raw";
 import { PostbookError, quoted } from "../../errors.js";
 import { ENGINES, type EngineName } from "../../events/catalog.js";
 import { suggest } from "../agents/names.js";
+import { briefly } from "../brief.js";
 import type { Context } from "../context.js";
 import { TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
@@ -107,4 +108,6 @@ export const listRoles = query({
     const { page, next_cursor } = pageOf(roles, context.resultCharacters, (index) => String(from + index));
     return { roles: page, ...(next_cursor && { roles_omitted: roles.length - page.length, next_cursor }) };
   },
+
+  brief: ({ roles }) => ({ roles: roles.map((role) => briefly(role)) }),
 });

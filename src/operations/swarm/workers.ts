@@ -9,7 +9,7 @@ import { FLAG, TEXT } from "../input/fields.js";
 import { command, query } from "../operation.js";
 import { pageOf, parseCursor } from "../paging.js";
 import { filterInSteps, mapInSteps, type Steps } from "../steps.js";
-import { type LaunchView, launchView } from "./launch-view.js";
+import { briefLaunch, type LaunchView, launchView } from "./launch-view.js";
 
 /** By agent and not by launch, so that an orchestrator which has been resumed still has its workers. */
 function isUnder(launch: launches.Launch, agent: string, context: Context): boolean {
@@ -60,6 +60,8 @@ export const listWorkers = query({
     const older = recent[LIMITS.pageItems];
     return { workers: page, ...(older && { next_cursor: String(older.seq) }) };
   },
+
+  brief: ({ workers }) => ({ workers: workers.map(briefLaunch) }),
 });
 
 export const stopWorker = command({
@@ -84,4 +86,6 @@ export const stopWorker = command({
   result: (events, _input, { tables }): { stopping: string[] } => ({
     stopping: ofType(events, "launch.stop_requested").map(({ data }) => roster.nameOf(tables, data.agent)),
   }),
+
+  brief: ({ stopping }) => ({ stopping }),
 });

@@ -7,8 +7,8 @@ import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
 import * as wakes from "../../projections/wakes.js";
 import { standingWith } from "../agents/placement.js";
-import { toSay } from "../changes/said.js";
 import type { DecisionContext } from "../context.js";
+import { newlyQueued } from "../files/awaited-grant.js";
 import { FLAG } from "../input/fields.js";
 import { command } from "../operation.js";
 import { newlyAwaited } from "../owed/awaited.js";
@@ -17,10 +17,12 @@ import { bind } from "../sessions/binding.js";
 import { ownAgent } from "../sessions/come-back.js";
 import { originAfter } from "../sessions/origin.js";
 import { leaseWake } from "./attempt.js";
+import { briefing } from "./briefing.js";
 import { BUDGET, type Wake, wakeAmong } from "./next-wake.js";
 import { liveWaker } from "./obstacles.js";
 import { noteChance, takeBack } from "./outcomes.js";
-import { briefing, mailForPerson, noticeFor } from "./words.js";
+import { followGrants, toSay } from "./said.js";
+import { mailForPerson, noticeFor } from "./words.js";
 
 /** `start` begins a conversation, `boundary` is a prompt or a tool's end, and `aside` is where nothing can be said. */
 const MOMENTS = ["start", "boundary", "turn_end", "aside"] as const;
@@ -30,6 +32,8 @@ export interface CheckedIn {
   agent: string;
   /** Text for the model's context. */
   context?: string;
+  /** More of it, which git had to be asked for. */
+  more_context?: string;
   /** Text that only the person at the terminal is to see. */
   for_person?: string;
   /** The turn is over, and its last words are worth keeping. */
@@ -59,7 +63,7 @@ export const checkIn = command({
   usesPlace: ({ moment }) => (moment === "start" ? "current" : undefined),
   isMostlyIdle: true,
 
-  decide({ moment, wakes: isWakeable = false, budget, is_late = false }, context): Draft[] {
+  decide({ moment, wakes: isWakeable = false, budget, is_late = false, is_woken }, context): Draft[] {
     const { tables, actor } = context;
     const session = sessions.byId(tables, actor.session);
     // A subagent may outlast the conversation that started it.
@@ -82,7 +86,14 @@ export const checkIn = command({
       const mayGoOn = !is_late && !owesBriefing;
       return [...hooked, ...noteChance(context), ...(mayGoOn ? leaseWake({ path: "turn_end", budget }, context) : [])];
     }
-    return canSpeak ? [...hooked, ...mention(moment, moment !== "start" && !owesBriefing, context)] : hooked;
+    return canSpeak
+      ? [...hooked, ...mention({ moment, hasRoom: moment !== "start" && !owesBriefing, isWoken: !!is_woken }, context)]
+      : hooked;
+  },
+
+  async afterCommit(events, { is_woken = false }, context) {
+    const texts = await followGrants(events, is_woken, context);
+    return texts.length > 0 ? { more_context: texts.join("\n") } : undefined;
   },
 
   result(events, { moment, is_late, is_woken }, context): CheckedIn {
@@ -122,15 +133,20 @@ function switchConversation(current: sessions.Session, context: DecisionContext)
   return own ? [...own.drafts, ...bind(session, own.id, here, own.arrival)] : [];
 }
 
-/** A briefing leaves no room for notices about files, which then wait for the next hook. */
-function mention(moment: Moment, hasRoom: boolean, context: DecisionContext): Draft[] {
+/** A briefing leaves no room for Postbook's own news, which then wait for the next hook. */
+function mention(
+  { moment, hasRoom, isWoken }: { moment: Moment; hasRoom: boolean; isWoken: boolean },
+  context: DecisionContext,
+): Draft[] {
   const { tables, actor } = context;
   const mail = inbox.newsSince(tables, actor.id, toldSeq(context));
   const awaited = moment === "boundary" && newlyAwaited(context);
-  const { seqs: said_seqs = [], read = [] } = hasRoom && inbox.unreadCount(tables, actor.id) > 0 ? toSay(context) : {};
-  if (!mail && !awaited && said_seqs.length === 0) return [];
+  const { seqs: said_seqs = [], read = [] } =
+    hasRoom && inbox.unreadCount(tables, actor.id) > 0 ? toSay(!isWoken, context) : {};
+  const queued = hasRoom && newlyQueued(context);
+  if (!mail && !awaited && !queued && said_seqs.length === 0) return read;
   const upto_seq = mail?.upto_seq ?? wakes.notifiedSeq(tables, actor.id);
-  const data = { agent: actor.id, upto_seq, ...awaited, ...(said_seqs.length > 0 && { said_seqs }) };
+  const data = { agent: actor.id, upto_seq, ...awaited, ...queued, ...(said_seqs.length > 0 && { said_seqs }) };
   return [{ type: "wake.mentioned", data }, ...read];
 }
 
