@@ -14,7 +14,6 @@ export async function run(report) {
   const [alice, bob] = [await serverOf("alice"), await serverOf("bob")];
   const empty = await serverOf("empty", fileURLToPath(new URL("empty-server.mjs", import.meta.url)));
 
-  const bytes = Buffer.byteLength(JSON.stringify(await bob.client.listTools()));
   await bob.call("whoami");
   const megabytes = residentMegabytes(bob.pid);
   const idle = await idleShare([bob.pid]);
@@ -30,7 +29,6 @@ export async function run(report) {
 
   report("Send over MCP", times.send, "an empty tool and that insert", times.empty + times.bare, 2);
   report("Inbox over MCP", times.inbox, "an empty tool and that insert", times.empty + times.bare, 2);
-  report.limit("The default tools/list", bytes, 10_000, "bytes");
   report.limit("An MCP server's memory", megabytes, 65, "MB");
   report.limit("Its share of a core when idle", idle, 0.1, "%");
 }

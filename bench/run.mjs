@@ -6,6 +6,7 @@ import { cleanUp } from "./measure.mjs";
 const PARTS = [
   "send",
   "mcp",
+  "brief",
   "writers",
   "reserve",
   "worst-input",

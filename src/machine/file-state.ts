@@ -3,6 +3,7 @@ import {
   constants,
   lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   readlinkSync,
   renameSync,
@@ -57,6 +58,14 @@ export function changedAt(path: string, root: string): number {
     if (stat && (time === undefined || stat.ctimeMs !== stat.mtimeMs)) time = Math.max(time ?? 0, stat.ctimeMs);
   }
   return time;
+}
+
+/** When each thing in a folder was made, and last changed or moved. */
+export function timesOfEntries(folder: string): number[] {
+  const stats = (unlessUnreachable(() => readdirSync(folder)) ?? []).flatMap(
+    (name) => statOf(join(folder, name)) ?? [],
+  );
+  return stats.flatMap(({ birthtimeMs, ctimeMs }) => [birthtimeMs, ctimeMs]);
 }
 
 export function sizeOf(path: string): number {

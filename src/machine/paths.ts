@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 
@@ -27,7 +27,9 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 export function checkoutAbove(path: string): string | undefined {
-  if (existsSync(`${path}/.git`)) return path;
+  // Codex's sandbox leaves an empty `.git` in each folder that it may write to, also in /tmp.
+  const link = `${path}/.git`;
+  if (existsSync(link) && (existsSync(`${link}/HEAD`) || statSync(link).isFile())) return path;
   return path === dirname(path) ? undefined : checkoutAbove(dirname(path));
 }
 

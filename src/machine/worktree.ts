@@ -79,7 +79,7 @@ export async function statusOf(folder: string, pathspecs: string[] = [], untrack
 export function gitFolderOf(worktree: string): string | undefined {
   const link = join(worktree, ".git");
   const stat = statSync(link, { throwIfNoEntry: false });
-  if (!stat?.isFile()) return stat && link;
+  if (!stat?.isFile()) return existsSync(join(link, "HEAD")) ? link : undefined;
   return resolve(worktree, readFileSync(link, "utf8").replace("gitdir:", "").trim());
 }
 

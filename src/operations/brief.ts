@@ -17,8 +17,7 @@ export function briefly(full: object, kept: object = full): Record<string, unkno
 
 /** An empty object would read as a fault. */
 export function briefResult(full: object, brief: object): object {
-  const result = { ...brief, ...briefly(full, {}) };
-  return Object.keys(result).length > 0 ? result : { ok: true };
+  return { ...(Object.keys(brief).length > 0 ? brief : { ok: true }), ...briefly(full, {}) };
 }
 
 export function unless<Value>(value: Value, usual: Value | null | undefined): Value | undefined {

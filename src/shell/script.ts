@@ -9,6 +9,7 @@ export interface Script {
   /** The folders that its git commands work on. */
   gitFolders: string[];
   runsJudgedGit: boolean;
+  mayRemove: boolean;
 }
 
 export function readScript(script: string, folder: string): Script {
@@ -16,5 +17,9 @@ export function readScript(script: string, folder: string): Script {
   const gits = commands.flatMap((command) => gitCommandOf(command) ?? []);
   const threats = threatsOf(gits);
   const gitFolders = [...gits, ...threats].map((each) => each.folder);
-  return { commands, threats, gitFolders, runsJudgedGit: gits.some(isJudged) };
+  return { commands, threats, gitFolders, runsJudgedGit: gits.some(isJudged), mayRemove: commands.some(isRemoving) };
+}
+
+function isRemoving({ program, args }: SimpleCommand): boolean {
+  return /^(rm|mv|unlink|trash)$/.test(program) || args.some((word) => /^(rm|mv|-delete|clean)$/.test(word));
 }

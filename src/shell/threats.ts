@@ -13,6 +13,8 @@ export interface FileThreat {
   pathspecs: string[];
   /** It names a commit if git knows one of that name, and is otherwise one more pathspec. */
   revision?: string | undefined;
+  /** It also wipes the tracked files of submodules. */
+  isRecursive?: boolean;
 }
 
 export interface StashThreat {
@@ -21,7 +23,10 @@ export interface StashThreat {
   stash: string | undefined;
 }
 
-type Judge = (args: GitArguments, folder: string) => ((FileThreat | StashThreat) & { folder?: string }) | false;
+type Judge = (
+  args: GitArguments,
+  folder: string,
+) => ((FileThreat | StashThreat) & { folder?: string; command?: string }) | false;
 
 const EVERYTHING = [":/"];
 
@@ -59,7 +64,7 @@ const stash: Judge = ({ has, operands: [action = "push", ...rest], paths }) => {
 
 const worktree: Judge = ({ has, operands: [action, path = UNKNOWN] }, from) => {
   const folder = action === "remove" && has("f", "force") && enter(from, path);
-  return !!folder && { effect: "destroy", reach: "all", pathspecs: ["."], folder };
+  return !!folder && { effect: "destroy", reach: "all", pathspecs: ["."], folder, command: "git worktree remove" };
 };
 
 const add: Judge = (args) => {
@@ -77,6 +82,11 @@ const commit: Judge = (args) => {
 const remove: Judge = (args) =>
   args.has("f", "force") && !args.has("cached", "n", "dry-run") && { ...wipe, pathspecs: named(args) };
 
+const autostash: Judge = ({ has }) => has("autostash") && { ...wipe, effect: "hide" };
+
+const submodule: Judge = ({ has, operands: [action] }) =>
+  has("f", "force") && (action === "update" || action === "deinit") && { ...wipe, pathspecs: [], isRecursive: true };
+
 /** Each verb's judge, and its options that take a value. */
 const VERBS = new Map<string, [Judge, ...string[]]>([
   ["reset", [({ has }) => has("hard") && wipe]],
@@ -86,7 +96,10 @@ const VERBS = new Map<string, [Judge, ...string[]]>([
   ["clean", [clean, "e", "exclude"]],
   ["stash", [stash, "m", "message"]],
   ["worktree", [worktree]],
-  ["rebase", [({ has }) => has("abort", "skip") && wipe]],
+  ["rebase", [(args, folder) => (args.has("abort", "skip") ? wipe : autostash(args, folder))]],
+  ["pull", [autostash]],
+  ["merge", [autostash]],
+  ["submodule", [submodule]],
   ["rm", [remove]],
   ["add", [add]],
   ["commit", [commit, ..."m F C c t message file author date fixup squash trailer reuse-message cleanup".split(" ")]],
@@ -109,8 +122,19 @@ export function threatsOf(commands: GitCommand[]): Threat[] {
     const command = `git ${verb}`;
     // What the script itself does first cannot be looked at beforehand.
     if ("stash" in threat) return threat.stash === "0" && ownStashes-- > 0 ? [] : [{ folder, command, ...threat }];
-    if (threat.effect === "hide") ownStashes = Math.max(ownStashes, 0) + 1;
+    if (verb === "stash") ownStashes = Math.max(ownStashes, 0) + 1;
     if (threat.effect === "commit" && threat.reach === "staged" && mayHaveUnstaged) return [];
-    return [{ folder, command, ...threat, pathspecs: threat.pathspecs.filter((each) => each !== UNKNOWN) }];
+    const isRecursive = threat.isRecursive || (threat.effect === "destroy" && parsed.has("recurse-submodules"));
+    return [
+      { folder, command, ...threat, isRecursive, pathspecs: threat.pathspecs.filter((each) => each !== UNKNOWN) },
+    ];
+  });
+}
+
+/** Adds what the recursive ones would do in each of a checkout's submodules. */
+export function withSubmodules(threats: Threat[], submodulesOf: (folder: string) => string[]): Threat[] {
+  return threats.flatMap((threat) => {
+    const inner = "isRecursive" in threat && threat.isRecursive ? submodulesOf(threat.folder) : [];
+    return [threat, ...inner.map((folder) => ({ ...wipe, command: threat.command, folder }))];
   });
 }

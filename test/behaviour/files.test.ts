@@ -2,14 +2,15 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { HANDOFF, refusal } from "../support/sandbox.js";
-import { SURFACES, team } from "../support/surfaces.js";
+import { BRIEF, SURFACES, team } from "../support/surfaces.js";
 
 const holdings = ({ reservations }) => reservations.map(({ holder, path }) => `${holder} ${path}`);
 
 describe.each(SURFACES)("reservations through %s", (surface) => {
   test("a conflict is refused whole, naming holder, reason, expiry, example and the way on", async () => {
-    const { alice, bob, carol, head } = await team(surface);
-    const [{ expires_at }] = (await alice("reserve", { paths: ["src/*.ts"], reason: "Token refresh" })).reservations;
+    const { alice, bob, carol, head, director } = await team(surface);
+    const [held] = (await alice("reserve", { paths: ["src/*.ts"], reason: "Token refresh" })).reservations;
+    const { expires_at } = surface === BRIEF ? (await director.listReservations({ all: true })).reservations[0] : held;
     expect(Math.round((Date.parse(expires_at) - Date.now()) / 600_000)).toBe(6);
 
     const before = await head();

@@ -115,7 +115,7 @@ export const STEPS = [
   [
     10,
     byAgent("reserve", (w) => ({
-      paths: [w.pick(GLOBS)],
+      paths: w.chance(0.3) ? [w.pick(GLOBS), w.pick(GLOBS)] : [w.pick(GLOBS)],
       shared: w.chance(0.2),
       queue: w.chance(0.5),
       ttl_s: w.pick([60, 3600]),

@@ -1,6 +1,7 @@
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { inject, onTestFinished } from "vitest";
 import { connectClient } from "../../scripts/scratch.mjs";
+import { readingBriefly } from "./brief.js";
 import { sandbox } from "./sandbox.js";
 import { serve } from "./server.js";
 
@@ -50,6 +51,8 @@ function commandLine(operation, whole) {
   return [...command.split(" "), ...options, "--", ...values];
 }
 
+export const BRIEF = "brief mcp";
+
 const CONNECT = {
   library: async (_box, bus, name, cwd) => {
     await bus.register(name, { cwd });
@@ -61,6 +64,8 @@ const CONNECT = {
     return (operation, input = {}) => box.json(commandLine(operation, input), options);
   },
   mcp: async (box, _bus, name, cwd) => (await box.mcp({ cwd, env: { POSTBOOK_AGENT: name } })).call,
+  [BRIEF]: async (box, _bus, name, cwd) =>
+    readingBriefly((await box.mcp({ cwd, args: ["--brief"], env: { POSTBOOK_AGENT: name } })).call, name),
   http: async (box, bus, name, cwd) => {
     const { server, token } = await overHttp(box, bus, name, cwd);
     return (operation, input = {}) => server.call(token, `POST /${operation.replaceAll("_", "-")}`, input);

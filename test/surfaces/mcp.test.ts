@@ -24,7 +24,7 @@ test("the tool list is small, annotated, and teaches the loop", async () => {
   }
   const [opening] = client.getInstructions().split("\n");
   expect(opening.length).toBeLessThanOrEqual(250);
-  expect(opening).toMatch(/whoami.*inbox.*ack after acting.*director/);
+  expect(opening).toMatch(/reserve files.*director.*no call is needed to begin/);
 });
 
 test("a result is one compact text item, a failure is flagged, and _session is ignored", async () => {

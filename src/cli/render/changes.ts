@@ -38,7 +38,9 @@ export function renderConflicts({ conflicts, conflicts_omitted, skipped }: Confl
     joined(
       "\n",
       joined("  ", bold(fileName(path)), agents.join(", ")),
-      ...worktrees.map((worktree, side) => `  ${folder(worktree)}${dim(linesText(lines[side] ?? []))}`),
+      ...worktrees.map(
+        (worktree, side) => `  ${folder(worktree)}${dim(linesText(lines[side] ?? []) || " (the file as a whole)")}`,
+      ),
     ),
   );
   return joined(

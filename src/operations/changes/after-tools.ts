@@ -27,7 +27,7 @@ const UNANNOUNCED_MILLISECONDS = 10_000;
 export interface Pause {
   user: ToolUser;
   finished: ToolCall[];
-  /** After `tools`, others may still run. A `round` or a `turn` has seen all of them end, and a `prompt` has not. */
+  /** After `tools`, others may still run. A `round` has seen all of them end. A command may outlast its `turn`. */
   after: "tools" | "round" | "turn" | "prompt" | "start" | "end";
 }
 
@@ -41,9 +41,7 @@ export const afterTools = task("after_tools", async ({ user, finished, after }: 
   const now = Date.now();
   const ended = finished.flatMap((call) => endCall(call, user, ledger));
   if (after !== "tools")
-    ended.push(
-      ...calls.endAll(ledger, session, now, { isSure: after === "round" || after === "turn", isLast: after === "end" }),
-    );
+    ended.push(...calls.endAll(ledger, session, now, { isSure: after === "round", isLast: after === "end" }));
   stops.markHeard(ledger, session);
   await copyEdits(ended, context);
 

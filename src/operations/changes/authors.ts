@@ -1,3 +1,4 @@
+import { MISSING } from "../../machine/file-state.js";
 import type { Call } from "../../store/ledger/calls.js";
 
 /** A file system's clock may lag a tick behind. */
@@ -21,11 +22,23 @@ export function soleRunner(commands: Call[]): Call | undefined {
 /** Who ran git in this time. Where several ran commands, it is the one whose command named git. */
 export function gitRunner(calls: Call[], from: number, to: number): Call | undefined {
   const commands = commandsDuring(calls, from, to);
-  return soleRunner(commands) ?? soleRunner(commands.filter(({ kind }) => kind !== "shell"));
+  return soleRunner(commands) ?? soleRunner(commands.filter(({ kind }) => kind === "git" || kind === "destructive"));
 }
 
 export function destroyerDuring(calls: Call[], from: number, to: number): Call | undefined {
   return soleRunner(commandsDuring(calls, from, to).filter(({ kind }) => kind === "destructive"));
+}
+
+export function removerDuring(calls: Call[], from: number, to: number): Call | undefined {
+  return soleRunner(commandsDuring(calls, from, to).filter(({ kind }) => kind !== "shell"));
+}
+
+/** The call that removed a file, where all that is known is that it went in this time. */
+export function removerOf(path: string, from: number, to: number, calls: Call[]): Call | undefined {
+  const edit = calls.findLast(
+    (call) => call.path === path && call.kind === "write" && call.stamp !== MISSING && isDuring(call, from, to),
+  );
+  return edit?.is_sure ? edit : removerDuring(calls, from, to);
 }
 
 /** The call that left a file as it is. An edit tool names its file, so it outranks a command. */

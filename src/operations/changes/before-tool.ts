@@ -3,6 +3,7 @@ import { stampOf } from "../../machine/file-state.js";
 import { resolveTyped } from "../../machine/paths.js";
 import * as sessions from "../../projections/sessions.js";
 import { readScript } from "../../shell/script.js";
+import { withSubmodules } from "../../shell/threats.js";
 import * as calls from "../../store/ledger/calls.js";
 import { digestOf } from "../../store/ledger/ledger.js";
 import * as worktrees from "../../store/ledger/worktrees.js";
@@ -12,7 +13,7 @@ import { guardCommand } from "./guard-command.js";
 import { guardEdit, subjectOfEdit } from "./guard-edit.js";
 import { isRecording } from "./look.js";
 import type { Editor, Verdict } from "./stop-once.js";
-import { locateFiles, type ToolCall, worktreesOfScript } from "./tool-call.js";
+import { locateFiles, submodulesAround, type ToolCall, worktreesOfScript } from "./tool-call.js";
 
 export interface ToolUser extends Editor {
   cwd: string;
@@ -66,16 +67,18 @@ async function beforeEdit({ user, call, isRefused }: Starting, context: TaskCont
 
 async function beforeCommand(command: string, call: ToolCall, user: ToolUser, context: TaskContext): Promise<Verdict> {
   const folder = resolveTyped(user.cwd, call.folder ?? ".");
-  const { commands, threats, gitFolders, runsJudgedGit } = readScript(command, folder);
+  const { commands, gitFolders, runsJudgedGit, mayRemove, ...script } = readScript(command, folder);
   if (worktreesOfScript([folder, ...gitFolders], commands, []).length === 0 && !command.includes("/")) return {};
   const ledger = await context.ledger();
   await copyEdits(calls.endFinishedEdits(ledger, user.session), context);
+  const known = worktrees.all(ledger).map(({ worktree }) => worktree);
+  const threats = withSubmodules(script.threats, (from) => submodulesAround(from, known));
   const digest = digestOf(command);
   const verdict = threats.length > 0 ? await guardCommand({ threats, digest }, user, context) : {};
   if (verdict.deny) return verdict;
 
-  const known = worktrees.all(ledger).map(({ worktree }) => worktree);
-  const kind = threats.some(({ effect }) => effect !== "commit") ? "destructive" : runsJudgedGit ? "git" : "shell";
+  const harmless = runsJudgedGit ? "git" : mayRemove ? "removing" : "shell";
+  const kind = threats.some(({ effect }) => effect !== "commit") ? "destructive" : harmless;
   const begun = {
     kind,
     digest,
@@ -84,7 +87,11 @@ async function beforeCommand(command: string, call: ToolCall, user: ToolUser, co
     started_at: Date.now(),
     ended_at: null,
   } as const;
-  for (const worktree of worktreesOfScript([folder, ...gitFolders], commands, known))
+  for (const worktree of worktreesOfScript(
+    [folder, ...gitFolders, ...threats.map((each) => each.folder)],
+    commands,
+    known,
+  ))
     calls.add(ledger, { ...callBy(user, worktree), ...begun });
   return verdict;
 }

@@ -4,7 +4,8 @@ import { blobAt, type Move } from "../../machine/worktree.js";
 import type { Change } from "../../projections/changes.js";
 import type { Call } from "../../store/ledger/calls.js";
 import * as copies from "../../store/ledger/copies.js";
-import { destroyerDuring } from "./authors.js";
+import { destroyerDuring, removerDuring } from "./authors.js";
+import { hasShrunk } from "./survival.js";
 import type { FoundFile, WorktreeView } from "./view.js";
 
 /** Work is gone once no more than this share of it is left. */
@@ -17,6 +18,10 @@ export interface Ending {
   by?: string | undefined;
   commit?: string | undefined;
   stash?: string | undefined;
+  /** Most of the work is still there, and goes on as a new change. */
+  isPartial?: boolean;
+  /** It went during a command that need not have been the cause. */
+  isInDoubt?: boolean;
 }
 
 /** A change that goes on was `edited` by its owner, or has `survived` whatever happened to its file. */
@@ -37,7 +42,7 @@ export async function fateOf(change: Change, file: FoundFile, view: WorktreeView
   if (isOwn && file.isUncommitted && (state.mode !== null || copy.mode === null)) return "edited";
   const culprit = culpritOf(file, view);
   const by = culprit?.agent ?? undefined;
-  const gone: Ending = { reason: by === change.agent ? "reverted" : "lost", by };
+  const gone: Ending = { reason: by === change.agent ? "reverted" : "lost", by, isInDoubt: culprit?.kind === "shell" };
   if (!view.status) return gone;
   if (!copies.isWhole(copy) || (state.mode !== null && state.content === null)) {
     // With nothing to compare, only a file that git no longer lists shows an end.
@@ -57,17 +62,20 @@ export async function fateOf(change: Change, file: FoundFile, view: WorktreeView
   const isWholesale = culprit?.kind === "write" || culprit?.kind === "destructive";
   const share = file.isUncommitted ? shareIn(state.content) : 0;
   if (file.isUncommitted && isShared && culprit?.kind === "edit" && state.mode !== null) return "survived";
-  if (isWholesale ? share === 1 : share > GONE_SHARE) return "survived";
+  const isCut = share < 1 && culprit?.kind !== "edit" && hasShrunk(copies.contentOf(view.ledger, copy), state.content);
+  if (isWholesale ? share === 1 : share > GONE_SHARE && !isCut) return "survived";
 
   for (const { id } of (await view.moves("refs/stash")).filter(isLater))
     if ((await holds(id)) || (await holds(`${id}^3`))) return { reason: "stashed", by, stash: id };
-  return gone;
+  return { ...gone, isPartial: share > GONE_SHARE };
 }
 
 /** A missing file shows only the latest time at which it can have gone. */
 function culpritOf({ author, stamp, time }: FoundFile, view: WorktreeView): Call | undefined {
   const earliest = stamp === MISSING ? Math.min(time, view.before?.looked_at ?? time) : time;
-  return author?.path ? author : (destroyerDuring(view.calls, earliest, time) ?? author);
+  if (author?.path) return author;
+  const remover = stamp === MISSING ? removerDuring(view.calls, time, time) : undefined;
+  return destroyerDuring(view.calls, earliest, time) ?? author ?? remover;
 }
 
 /** One command may have committed and then left the branch. */

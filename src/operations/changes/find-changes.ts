@@ -6,12 +6,15 @@ import * as copies from "../../store/ledger/copies.js";
 import * as seen from "../../store/ledger/seen.js";
 import { groupBy } from "../group-by.js";
 import { commandsDuring } from "./authors.js";
-import { type Ending, fateOf } from "./fate.js";
+import { type Ending, fateOf, GONE_SHARE } from "./fate.js";
 import type { Ended, Findings, Started } from "./findings.js";
+import { differOnlyInLayout } from "./survival.js";
 import type { FoundFile, WorktreeView } from "./view.js";
 
 /** A command that is still running gets this long to put a file back, as `git stash pop` would. */
 const PATIENCE_MILLISECONDS = 10_000;
+/** With more files gone at once, only an exact copy counts as moved. */
+const COMPARED_MOVES = 5;
 const COPIED_IN_ONE_LOOK_BYTES = 64 * 1024 * 1024;
 
 /** Work that is in a file again. If it is `exact`, the file holds nothing else, and whoever put it there has no part in it. */
@@ -91,12 +94,15 @@ export class ChangeFinder {
       const copy = copies.ofChange(ledger, change);
       if (typeof fate !== "string") {
         this.end(change, fate, copy, file);
+        if (fate.isPartial) this.findings.started.push({ ...change, via: "return", state: this.view.read(file.path) });
         continue;
       }
       staying.push(change);
       const state = this.view.read(file.path);
-      // To touch a file, or to put it back as it was, is no change of one's own.
-      if (copy && this.view.isCopyOf(copy, state)) file.author = undefined;
+      // To touch a file, to format it or to put it back as it was, is no change of one's own.
+      const isFormatted =
+        copy && !file.author?.path && differOnlyInLayout(copies.contentOf(ledger, copy), state.content);
+      if (isFormatted || (copy && this.view.isCopyOf(copy, state))) file.author = undefined;
       // If it has been written again meanwhile, the next look says by whom.
       if (state.stamp !== file.stamp) this.isUnsettled = true;
       else if (fate === "edited") copies.keep(ledger, { ...change, base: head }, this.withinRoom(state), Date.now());
@@ -118,7 +124,7 @@ export class ChangeFinder {
     if (copy?.bytes && isMissed && file.stamp === MISSING) this.vanished.set(ended, copy);
   }
 
-  private withinRoom(state: FileState): FileState {
+  withinRoom(state: FileState): FileState {
     const bytes = state.content?.length ?? 0;
     if (bytes > this.room) return { ...state, content: null };
     this.room -= bytes;
@@ -153,11 +159,15 @@ export class ChangeFinder {
     const { view } = this;
     if (!this.lost.has(path) && this.vanished.size === 0) return [];
     const state = view.read(path);
+    const isNew = !this.owners.has(path) && /[?A]/.test(view.status?.files.get(path) ?? "");
     const returns: Return[] = [];
     for (const [ended, copy] of this.vanished) {
-      if (ended.reason === "moved" || !view.isCopyOf(copy, state)) continue;
+      if (ended.reason === "moved") continue;
+      const isExact = view.isCopyOf(copy, state);
+      const mayBeEdited = !isExact && isNew && this.vanished.size <= COMPARED_MOVES;
+      if (!isExact && !(mayBeEdited && (await view.gauge(copy))(state.content) > GONE_SHARE)) continue;
       Object.assign(ended, { reason: "moved", isRecoverable: false });
-      returns.push({ agent: ended.agent, copy, isExact: true });
+      returns.push({ agent: ended.agent, copy, isExact });
     }
     for (const copy of this.lost.get(path) ?? []) {
       const isExact = view.isCopyOf(copy, state);

@@ -63,7 +63,8 @@ export async function guardCommand(
   if (found.length === 0) return {};
   const harms = found.flatMap(([, each]) => each);
   const work = effect === "take" || effect === "drop" ? "stashed changes" : "uncommitted changes";
-  const objection = { harms, via: command, digest, deed: effect, work, advice: ADVICE[effect] };
+  const advice = command.endsWith("remove") ? "Ask by mail for that work to be committed first." : ADVICE[effect];
+  const objection = { harms, via: command, digest, deed: effect, work, advice };
   const verdict = await stopOnce(objection, editor, context);
   if (verdict.deny) return verdict;
   const { session } = editor;

@@ -59,7 +59,10 @@ export async function guardEdit({ files, digest, via }: Edit, editor: Editor, co
   const deed = files.some(({ isWhole }) => isWhole) ? "overwrite" : "touch";
   const work =
     committed.length === 0 ? "uncommitted changes" : uncommitted.length === 0 ? "newly committed changes" : "changes";
-  const advice = `Read the file again and change only the lines that you need${uncommitted.length > 0 ? ", ask by mail first, or work on other files" : ""}.`;
+  const advice =
+    via === "recover"
+      ? "Agree by mail whose version is to stand."
+      : `Read the file again and change only the lines that you need${uncommitted.length > 0 ? ", ask by mail first, or work on other files" : ""}.`;
   return stopOnce({ harms, via, digest, deed, work, advice }, editor, context);
 }
 

@@ -1,7 +1,10 @@
+import { join } from "node:path";
 import { monotonicNow } from "../../machine/clock.js";
 import { recordFault } from "../../machine/faults.js";
+import { stampOf } from "../../machine/file-state.js";
 import * as changes from "../../projections/changes.js";
 import * as conflicts from "../../projections/conflicts.js";
+import * as copies from "../../store/ledger/copies.js";
 import { hasLedger, type Ledger } from "../../store/ledger/ledger.js";
 import * as worktrees from "../../store/ledger/worktrees.js";
 import type { LiveContext } from "../context.js";
@@ -20,10 +23,15 @@ function poll(ledger: Ledger, machine: string, isThorough: boolean, context: Liv
     .all(tables)
     .flatMap(({ left, right, ...rest }) => [left, right].map((worktree) => ({ ...rest, worktree })));
   const here = [...changed, ...contested].filter((site) => site.machine === machine);
-  for (const worktree of new Set(here.map((site) => site.worktree))) {
+  for (const worktree of new Set([...here.map((site) => site.worktree), ...copies.worktreesWithUnowned(ledger)])) {
     const site = { machine, worktree };
     const hasMoved = worktrees.get(ledger, worktree)?.fingerprint !== fingerprintOf(site, context);
-    if (hasMoved || outOfStep(changes.at(tables, site), ledger).length > 0)
+    const isTouched = ({ path, stamp }: copies.FileCopy): boolean => stampOf(join(worktree, path)) !== stamp;
+    if (
+      hasMoved ||
+      copies.unowned(ledger, worktree).some(isTouched) ||
+      outOfStep(changes.at(tables, site), ledger).length > 0
+    )
       worktrees.askForLook(ledger, worktree, Date.now());
   }
 }

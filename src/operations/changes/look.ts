@@ -17,6 +17,7 @@ import type { TaskContext } from "../operation.js";
 import { ChangeFinder } from "./find-changes.js";
 import { findMoves, findStashes } from "./find-history.js";
 import { recordLook } from "./record-look.js";
+import { copyUnowned } from "./unowned.js";
 import { WorktreeView } from "./view.js";
 
 /** A look at another worktree may still need them, to say who made a stash. */
@@ -60,8 +61,10 @@ export async function look(request: LookRequest, context: TaskContext): Promise<
   if (status && !paths) await findStashes(view, findings);
 
   const { started, ended, byShell, switched } = findings;
+  const known = all[0]?.repository ?? resident?.repository;
+  if (known && !paths) await copyUnowned(finder, view, known);
   if (started.length + ended.length + byShell.length > 0 || switched) {
-    const repository = all[0]?.repository ?? resident?.repository ?? (await context.locate(worktree, "any"));
+    const repository = known ?? (await context.locate(worktree, "any"));
     await context.apply(recordLook, { site, repository, findings });
     await context.query(({ tables }) => updateCopies(finder, view, (path) => changes.toFile(tables, site, path)));
   }

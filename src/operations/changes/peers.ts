@@ -20,7 +20,9 @@ export function liveAgents(context: LiveContext): roster.Agent[] {
 
 /** An agent that is alone in its repository is told nothing, and stopped by nothing. */
 export function isAlone(agent: string | null, repository: string | undefined, context: LiveContext): boolean {
-  return !liveAgents(context).some((other) => other.id !== agent && other.repository === repository);
+  // A submodule is a repository of its own, which agents work in from outside.
+  const own = [repository, agent && roster.fieldOf(context.tables, agent, "repository")];
+  return !liveAgents(context).some((other) => other.id !== agent && other.repository && own.includes(other.repository));
 }
 
 /** Whether an agent was dispatched by this one, or by one of its workers. */

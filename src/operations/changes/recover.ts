@@ -1,11 +1,12 @@
 import { lstatSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { PostbookError, quoted } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import { isoTime } from "../../machine/clock.js";
 import { type FileState, putBack, readState } from "../../machine/file-state.js";
 import { isWithin, nearestExisting, resolveTyped, throughLinks } from "../../machine/paths.js";
-import { gitFolderOf, statusOf } from "../../machine/worktree.js";
+import { gitFields, gitFolderOf, statusOf } from "../../machine/worktree.js";
+import { someOf } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import * as calls from "../../store/ledger/calls.js";
@@ -46,6 +47,7 @@ export interface Recovery {
   recoverable_omitted?: number;
   /** `replaced` says that the file held uncommitted work, which can now be recovered in its turn. */
   recovered?: (LostView & { replaced: boolean })[];
+  warning?: string;
   unread: number;
 }
 
@@ -84,8 +86,12 @@ export const recover = action({
       return { chosen, result: {} };
     });
     const recovered = paths.length > 0 && (await putAllBack(chosen, context));
+    const outdated = await committedSince(chosen);
     return context.query((live) => ({
       ...result,
+      ...(outdated.length > 0 && {
+        warning: `The copy of ${someOf(outdated)} is older than the last commit to it, and undoes that. See \`git diff\`.`,
+      }),
       ...(recovered && {
         recovered: chosen.map((copy, index) => ({
           ...viewOf(copy, live),
@@ -104,6 +110,17 @@ export const recover = action({
   },
 });
 
+async function committedSince(chosen: Chosen[]): Promise<string[]> {
+  const found: string[] = [];
+  for (const group of groupBy(chosen, ({ target, base }) => `${base} ${target}`).values()) {
+    const { target, base } = group[0] as Chosen;
+    const args = ["diff-tree", "-r", "--name-only", "-z", base ?? "HEAD", "HEAD"];
+    const changed = new Set(await gitFields(target, args).catch(() => []));
+    found.push(...group.map(({ path }) => path).filter((path) => changed.has(path)));
+  }
+  return found;
+}
+
 function newest<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
   return [...groupBy(items, keyOf).values()].map(([first]) => first as Item);
 }
@@ -118,7 +135,12 @@ function viewOf(
 
 function listOf(lost: copies.FileCopy[], context: QueryContext): Omit<Recovery, "unread"> {
   const here = repositoryHere(context);
-  const own = lost.filter(({ repository }) => here === undefined || repository === here);
+  const isHere = ({ repository, worktree }: copies.FileCopy): boolean =>
+    here === undefined || repository === here || isWithin(worktree, context.place?.worktree ?? "/");
+  const keyOf = ({ worktree, path, bytes }: copies.FileCopy): string => `${bytes} ${join(worktree, path)}`;
+  // What `recover` has replaced may have been some agent's, and is then listed as that.
+  const owned = new Set(lost.filter(({ agent }) => agent).map(keyOf));
+  const own = lost.filter((copy) => isHere(copy) && (copy.agent || !owned.has(keyOf(copy))));
   const all = newest(own, ({ worktree, path, agent }) => `${agent} ${join(worktree, path)}`);
   const views = all.slice(0, LIMITS.pageItems).map((copy) => viewOf(copy, context));
   const recoverable = new Room(context.resultCharacters).takePage(views);
@@ -126,6 +148,11 @@ function listOf(lost: copies.FileCopy[], context: QueryContext): Omit<Recovery, 
     recoverable,
     ...(recoverable.length < all.length && { recoverable_omitted: all.length - recoverable.length }),
   };
+}
+
+/** What an agent has thrown away itself comes back only if it is asked for by name. */
+function isOwnDiscard({ agent, lost_by }: copies.FileCopy): boolean {
+  return lost_by !== null && (agent === null || agent === lost_by);
 }
 
 /** A notice gives paths from the worktree's root, so that is tried too. The work of a removed worktree comes to the caller's. */
@@ -137,11 +164,13 @@ function choose(typed: string, lost: copies.FileCopy[], context: QueryContext): 
     return copy.repository === here && gitFolderOf(own) ? { ...copy, target: own } : [];
   });
   for (const from of [cwd, own]) {
-    const named = resolveTyped(from, typed);
+    const named = typed.startsWith("~") ? resolveTyped(from, typed) : resolve(from, typed);
     const real = join(throughLinks(dirname(named)), named.slice(dirname(named).length));
     // A folder's copies are those of its own worktree, and not of another that lies inside it.
     const isNamed = (root: string, path: string): boolean => isWithin(real, root) && isWithin(join(root, path), real);
-    const found = placed.filter(({ worktree, target, path }) => isNamed(worktree, path) || isNamed(target, path));
+    const found = placed
+      .filter(({ worktree, target, path }) => isNamed(worktree, path) || isNamed(target, path))
+      .filter((copy) => !isOwnDiscard(copy) || join(copy.target, copy.path) === real);
     if (found.length > 0) return found;
   }
   throw new PostbookError(

@@ -17,20 +17,23 @@ export interface Checkouts {
   elsewhere: changes.Site[];
 }
 
-/** The caller's repository. Whoever asks from outside any, or for `all`, means every one that agents have worked in. */
+/** The caller's repository, and those inside it in which agents have changes. Whoever asks from outside any, or for `all`, means every one that agents have worked in. */
 export async function checkoutsFor(all: boolean | undefined, context: TaskContext): Promise<Checkouts[]> {
   const known = await context.query((live) => {
     const own = live.place && gitFolderOf(live.place.worktree) ? live.place : undefined;
     const here = repositoryHere(live);
     const ids = all || (!own && here === undefined) ? repositories.all(live.tables).map(({ id }) => id) : [];
-    return [...new Set([...(own || here ? [here] : []), ...ids])].map((id) => ({
-      id,
-      name: id ? repositories.nameOf(live.tables, id) : (own?.repositoryName ?? null),
-      sites: [
-        ...(own && id === here ? [{ machine: context.machine, worktree: own.worktree }] : []),
-        ...sitesOf(id, context.machine, live),
-      ],
-    }));
+    const inner = changes.sites(live.tables).filter(({ worktree }) => own && worktree.startsWith(`${own.worktree}/`));
+    return [...new Set([...(own || here ? [here] : []), ...inner.map(({ repository }) => repository), ...ids])].map(
+      (id) => ({
+        id,
+        name: id ? repositories.nameOf(live.tables, id) : (own?.repositoryName ?? null),
+        sites: [
+          ...(own && id === here ? [{ machine: context.machine, worktree: own.worktree }] : []),
+          ...sitesOf(id, context.machine, live),
+        ],
+      }),
+    );
   });
   const found: Checkouts[] = [];
   for (const { sites, ...repository } of known) {

@@ -85,12 +85,12 @@ export async function stopOnce(objection: Objection, editor: Editor, context: Ta
       live,
     ),
   }));
-  const warning = `${cause} ${owners} is told. ${advice}`;
+  const warning = `${cause} Postbook tells ${owners}. ${advice}`;
   const late = isWarning && editor.isMute ? warning : undefined;
   await within(LOGGING_MILLISECONDS, context.apply(recordStop, { ...objection, agent: editor.agent, passes, late }));
   if (passes) return isWarning && !late ? { warning: `Postbook: ${warning}` } : {};
   return {
-    deny: `Postbook: stopped once. ${cause} ${advice} The same call again goes through, and ${owners} is told.`,
+    deny: `Postbook: stopped once. ${cause} ${advice} The same call again goes through, and Postbook tells ${owners}.`,
   };
 }
 

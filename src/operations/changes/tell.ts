@@ -19,19 +19,27 @@ export function tellOfLosses(ended: Ended[], where: Where, context: DecisionCont
     const other = by && by !== agent && roster.nameOf(context.tables, by);
     if (roster.fieldOf(context.tables, agent, "is_retired") || (!other && isAlone(agent, where.repository, context)))
       return [];
-    const files = group.map(({ path, worktree = where.worktree, isRecoverable }) => ({
+    const files = group.map(({ path, worktree = where.worktree, isRecoverable, isPartial }) => ({
       path: pathFor(agent, worktree, path, context),
-      detail: isRecoverable ? "" : " (no copy)",
+      detail: isRecoverable ? (isPartial ? " (in part)" : "") : " (no copy)",
     }));
     const deed = isDropped ? "removed the stash with" : reason === "stashed" ? "stashed" : "destroyed";
     const state = isDropped ? "are gone with their stash" : reason === "stashed" ? "have been stashed" : "are gone";
     const caution = by
       ? "If that was not meant, "
       : "The user may have discarded them on purpose, so ask before you act. If they are wanted, ";
+    const copied = group.filter(({ isRecoverable }) => isRecoverable).length;
+    const remedy =
+      copied === 0
+        ? "they have to be made again."
+        : `Postbook's recover tool puts ${copied < group.length ? "those with a copy" : "them"} back, given their paths.`;
+    const doubt = group.some(({ isInDoubt }) => isInDoubt)
+      ? ` They went while ${other} ran a command; if your user was at the keyboard, ask first.`
+      : "";
     const text = (named: string): string =>
       other
-        ? `${other} has ${deed} your uncommitted changes to ${named}. Postbook's recover tool puts them back, given those paths.`
-        : `your uncommitted changes to ${named} ${state}. ${caution}Postbook's recover tool puts them back.`;
+        ? `${other} has ${deed} your uncommitted changes to ${named}.${doubt} If they are wanted, ${remedy} Tell ${other} before you replace its work.`
+        : `your uncommitted changes to ${named} ${state}. ${caution}${remedy}`;
     const subject = `${other ? `${other} has ${deed} your` : "Gone: your"} changes to ${count(files.length, "file")}`;
     return filesNotice({ to: agent, subject, files, text, wakes: !!other });
   });

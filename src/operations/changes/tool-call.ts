@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { dirname, relative } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { LIMITS } from "../../limits.js";
 import { isOptedOut } from "../../machine/opt-out.js";
 import { checkoutAbove, resolveTyped, throughLinks } from "../../machine/paths.js";
+import { gitFolderOf } from "../../machine/worktree.js";
 import type { SimpleCommand } from "../../shell/commands.js";
 import type { EditedFile } from "./guard-edit.js";
 
@@ -19,7 +20,8 @@ export interface ToolCall {
   input?: unknown;
 }
 
-const READERS = /^(cat|sed|head|tail|nl|less|bat|awk|grep|rg|diff)$/;
+/** A search, or a file's first lines, shows too little of it to count. */
+const READERS = /^(cat|sed|nl|less|bat)$/;
 const NAMED_FILES = 20;
 
 export function worktreeAround(folder: string): string | undefined {
@@ -27,11 +29,17 @@ export function worktreeAround(folder: string): string | undefined {
   return worktree && !isOptedOut(worktree) ? worktree : undefined;
 }
 
+/** Those among the `known` worktrees that are submodules of this folder's checkout. */
+export function submodulesAround(folder: string, known: string[]): string[] {
+  const root = checkoutAbove(throughLinks(folder));
+  return known.filter((each) => each.startsWith(`${root}/`) && gitFolderOf(each)?.includes("/modules/"));
+}
+
 /** Each file is judged where it lies. Outside git, and inside git's own folder, nothing is followed. */
 export function locateFiles(typed: string[] | undefined, cwd: string, whole: string[] = []): EditedFile[] {
   return [...new Set(typed)].flatMap((name) => {
     if (name.length > LIMITS.textCharacters || name.includes("\0")) return [];
-    const real = throughLinks(resolveTyped(cwd, name));
+    const real = throughLinks(name.startsWith("~") ? resolveTyped(cwd, name) : resolve(cwd, name));
     const worktree = worktreeAround(dirname(real));
     const path = worktree && relative(worktree, real);
     return worktree && path && !/^\.git(\/|$)/.test(path) ? { worktree, path, isWhole: whole.includes(name) } : [];

@@ -1,13 +1,18 @@
-import { join } from "node:path";
+import { constants } from "node:fs";
+import { dirname, join } from "node:path";
 import { LIMITS } from "../../limits.js";
-import { changedAt, type FileState, readState, stampOf } from "../../machine/file-state.js";
+import { changedAt, type FileState, MISSING, readState, stampOf, timesOfEntries } from "../../machine/file-state.js";
+import { nearestExisting } from "../../machine/paths.js";
 import { blobAt, type Move, movesOf, type Status } from "../../machine/worktree.js";
 import * as calls from "../../store/ledger/calls.js";
 import * as copies from "../../store/ledger/copies.js";
 import type { Ledger } from "../../store/ledger/ledger.js";
 import * as worktrees from "../../store/ledger/worktrees.js";
-import { authorOf } from "./authors.js";
+import { authorOf, removerOf } from "./authors.js";
 import { isSame, survivingShare, type Version } from "./survival.js";
+
+/** A file and its folder may be stamped a tick apart. */
+const SAME_MOMENT_MILLISECONDS = 5;
 
 /** A file as one look has found it. */
 export interface FoundFile {
@@ -22,6 +27,7 @@ export interface FoundFile {
 export class WorktreeView {
   readonly calls: calls.Call[];
   readonly before: worktrees.Followed | undefined;
+  private readonly entryTimes = new Map<string, number[]>();
   private readonly reflogs = new Map<string, Promise<Move[]>>();
 
   /** `status` is undefined if the worktree has been removed. */
@@ -42,7 +48,18 @@ export class WorktreeView {
   file(path: string): FoundFile {
     const absolute = join(this.worktree, path);
     const found = { path, stamp: stampOf(absolute), time: changedAt(absolute, this.worktree) };
-    return { ...found, isUncommitted: !!this.status?.files.has(path), author: authorOf(found, this.calls) };
+    const author =
+      found.stamp === MISSING && this.wasAddedTo(absolute, found.time)
+        ? removerOf(path, Math.min(found.time, this.before?.looked_at ?? found.time), found.time, this.calls)
+        : authorOf(found, this.calls);
+    return { ...found, isUncommitted: !!this.status?.files.has(path), author };
+  }
+
+  /** A missing file has only its folder's time, and that is another file's if one was put there last. */
+  private wasAddedTo(missing: string, time: number): boolean {
+    const folder = nearestExisting(dirname(missing));
+    if (!this.entryTimes.has(folder)) this.entryTimes.set(folder, timesOfEntries(folder));
+    return this.entryTimes.get(folder)?.some((each) => Math.abs(each - time) < SAME_MOMENT_MILLISECONDS) ?? false;
   }
 
   read(path: string): FileState {
@@ -56,6 +73,7 @@ export class WorktreeView {
 
   isCopyOf(copy: copies.FileCopy, { mode, content }: FileState): boolean {
     if (copy.mode === null || mode === null) return copy.mode === mode;
+    if ((copy.mode ^ mode) & constants.S_IXUSR) return false;
     return content !== null && copy.bytes === content.length && isSame(copies.contentOf(this.ledger, copy), content);
   }
 

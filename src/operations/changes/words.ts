@@ -33,7 +33,8 @@ export function linesText(ranges: Lines[]): string {
 }
 
 export function namesOf(agents: string[], { tables }: Pick<Context, "tables">): string {
-  return someOf([...new Set(agents)], SAID_PATHS, (agent) => roster.nameOf(tables, agent));
+  const names = someOf([...new Set(agents)], SAID_PATHS, (agent) => roster.nameOf(tables, agent));
+  return names.replace(/, ([^ ]+)$/, " and $1");
 }
 
 /** From the root of the agent's own worktree, and in full where the file lies in another. */

@@ -87,7 +87,7 @@ export const SENDING = {
       recipients: recipients.flatMap(({ name, delivery, obstacle, problem }) => {
         const news = briefly({
           delivery: !/^wa(it|k)ing$/.test(delivery) && delivery,
-          obstacle: obstacle !== "working" && obstacle,
+          obstacle: obstacle !== "working" && obstacle !== "no_waker" && obstacle,
           problem,
         });
         return typed.includes(name) && Object.keys(news).length === 0 ? [] : { name, ...news };

@@ -8,8 +8,8 @@ export interface Call {
   session: string;
   /** Null for a session with no name. */
   agent: string | null;
-  /** A `write` replaces its whole file. `git` may move HEAD or the stash, and `destructive` may discard work too. */
-  kind: "edit" | "write" | "shell" | "git" | "destructive";
+  /** A `write` replaces its whole file. `removing` may delete or move files, `git` may move HEAD or the stash, and `destructive` may discard work too. */
+  kind: "edit" | "write" | "shell" | "removing" | "git" | "destructive";
   digest: number;
   /** The file that an edit names, and its stamp before. */
   path: string | null;

@@ -7,7 +7,7 @@ export interface FileCopy {
   id: number;
   worktree: string;
   path: string;
-  /** That of its change. Null for what `recover` has replaced. */
+  /** That of its change. Null for what `recover` has replaced, and for nobody's work that is lost. */
   origin: string | null;
   repository: string;
   agent: string | null;
@@ -26,6 +26,9 @@ export interface FileCopy {
   /** The stash that holds it now. */
   stash: string | null;
 }
+
+/** The origin of a copy whose file is no known agent's. */
+export const NO_CHANGE = "";
 
 export type Owner = Pick<FileCopy, "worktree" | "path" | "origin" | "repository" | "agent" | "base">;
 
@@ -67,6 +70,19 @@ export function markLost(ledger: Ledger, loss: Pick<FileCopy, "id" | "agent" | "
   const { id, agent, lost_at, lost_by, stash } = loss;
   const sql = "UPDATE copies SET agent = ?, lost_at = ?, lost_by = ?, stash = ? WHERE id = ?";
   ledger.run(sql, agent, lost_at, lost_by, stash, id);
+}
+
+export function unowned(ledger: Ledger, worktree: string): FileCopy[] {
+  return ledger.all<FileCopy>("SELECT * FROM copies WHERE worktree = ? AND origin = ?", worktree, NO_CHANGE);
+}
+
+export function worktreesWithUnowned(ledger: Ledger): string[] {
+  return ledger.column<string>("SELECT DISTINCT worktree FROM copies WHERE origin = ?", NO_CHANGE);
+}
+
+/** Marks an unowned copy as lost, and makes way for the next of its file. */
+export function setAside(ledger: Ledger, { id }: FileCopy, now: number): void {
+  ledger.run("UPDATE copies SET origin = NULL, lost_at = ? WHERE id = ?", now, id);
 }
 
 export function remove(ledger: Ledger, { id }: Pick<FileCopy, "id">): void {

@@ -5,7 +5,7 @@ import { count } from "./words.js";
 
 function linesOf(ranges: ConflictView["lines"][number] = []): string {
   const listed = ranges.map(([first, last]) => (first === last ? first : `${first}–${last}`)).join(", ");
-  return listed && `, ${/^\d+$/.test(listed) ? "line" : "lines"} ${listed}`;
+  return listed ? `, ${/^\d+$/.test(listed) ? "line" : "lines"} ${listed}` : ", the file as a whole";
 }
 
 /** The rows of a card: each conflict, and then what could not be compared. */
