@@ -32,7 +32,7 @@ export async function installed(...harnesses) {
 /** A model that reads its inbox, and answers the request that it finds there. */
 export const answering = (body) => [
   { tool: "inbox", input: {} },
-  (request) => ({ tool: "reply", input: { id: [...request.matchAll(/messages\W+id\W+(\w{26})/g)].at(-1)[1], body } }),
+  (request) => ({ tool: "reply", input: { id: [...request.matchAll(/messages\W+id\W+(\w{8,26})/g)].at(-1)[1], body } }),
   { text: "Answered" },
 ];
 

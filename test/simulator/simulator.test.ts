@@ -36,7 +36,7 @@ test.each([
   [
     "mail that reaches no mailbox",
     breaking("run", /INSERT INTO \{receipts\}/, 0),
-    /mailbox|undefined|said to be waking/,
+    /mailbox|undefined|said to be waking|stalled in silence/,
   ],
   ["an overlap that goes unseen", breaking("all", /SELECT id, path, exact/, []), /two holders/],
   ["wakes that are never owed", breaking("get", /max\(due\)/, undefined), /owed a wake|said to be waking/],

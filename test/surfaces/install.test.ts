@@ -77,7 +77,7 @@ test.each([
 
     const launcher = at(".postbook/bin/postbook");
     for (const name of [".claude.json", ".gemini/settings.json", ".copilot/mcp-config.json", ".cursor/mcp.json"]) {
-      expect(json(name).mcpServers.postbook).toMatchObject({ command: launcher, args: ["mcp"] });
+      expect(json(name).mcpServers.postbook).toMatchObject({ command: launcher, args: ["mcp", "--brief"] });
     }
     expect(toml(".codex/config.toml")).toMatchObject({
       mcp_servers: {
@@ -135,11 +135,11 @@ test("links, modes, later edits and extra keys in Postbook's own entry all survi
   await box.json(["install", "--yes", "--tools", "mail,board"]);
   expect(json(".gemini/settings.json").mcpServers.postbook).toMatchObject({
     timeout: 5,
-    args: ["mcp", "--tools", "mail,board"],
+    args: ["mcp", "--brief", "--tools", "mail,board"],
   });
   expect(toml(".codex/config.toml").mcp_servers.postbook).toMatchObject({
     tool_timeout_sec: 900,
-    args: ["mcp", "--tools", "mail,board"],
+    args: ["mcp", "--brief", "--tools", "mail,board"],
   });
   await box.json(["uninstall", "--yes"]);
   expect([json(".gemini/settings.json"), toml(".codex/config.toml")]).toEqual([

@@ -63,9 +63,7 @@ export function renderInstalled(result: {
     joined(
       "\n",
       bold("Next"),
-      ...["Restart or resume your sessions, then ask each to call whoami.", ...steps].map(
-        (step) => `- ${wrapped(step, 2)}`,
-      ),
+      ...["Restart or resume your sessions, and give each a prompt.", ...steps].map((step) => `- ${wrapped(step, 2)}`),
     ),
   );
 }
