@@ -9,6 +9,7 @@ const PARTS = [
   "brief",
   "writers",
   "reserve",
+  "take",
   "worst-input",
   "start-up",
   "changes",

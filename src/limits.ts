@@ -22,6 +22,10 @@ export const LIMITS = {
   heldReservations: 5000,
   reservationSeconds: 7 * 24 * 60 * 60,
   watchedKeys: 100,
+  /** The pieces of work that one waits for. */
+  prerequisites: 100,
+  /** A direction's check, and its set-up. */
+  checkSeconds: 30 * 60,
   /** The uncommitted files that are recorded as one agent's. Any more are listed with no agent. */
   changedFiles: 2000,
   copyBytes: 8 * 1024 * 1024,

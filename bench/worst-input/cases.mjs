@@ -45,6 +45,7 @@ export const NOT_RUN = {
   "it calls another host": ["claimAddress", "checkSealed", "heartbeat", "lookup", "registerSelfhost"],
   "its work is the whole store's, whatever its input": ["backup", "replay", "verify", "upgradeBackend"],
   "its work is git's, and its input only names": [
+    "configureDirections",
     "createDirection",
     "diffDirection",
     "mergeDirection",

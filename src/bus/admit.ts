@@ -6,6 +6,7 @@ import { follow, isInOwnRepository } from "../operations/sessions/follow.js";
 import { join } from "../operations/sessions/join.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
 import { awaitsConfirmation, confirm, loseTurn } from "../operations/wake/outcomes.js";
+import { regainWork } from "../operations/work/takers.js";
 import * as needs from "../projections/needs.js";
 import * as reservations from "../projections/reservations.js";
 import * as roster from "../projections/roster.js";
@@ -114,6 +115,8 @@ async function recognise(runtime: Runtime, admission: Admission): Promise<Recogn
     } else {
       await runtime.settle();
       await runtime.apply(join, undefined, admitted);
+      // An agent that is back has its work again before it hears anything.
+      await runtime.apply(regainWork, undefined, admitted);
     }
   }
 }

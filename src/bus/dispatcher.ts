@@ -125,6 +125,8 @@ export class Dispatcher implements Door {
       ...this.runtime.taskContext(admitted),
       isLookOnly: call.isLookOnly ?? false,
       isBrief: call.isBrief ?? false,
+      signal: call.signal,
+      onOutput: call.onOutput,
       onProgress: call.onProgress,
       passOn: (operation, input) => this.run(operation, input as object, { ...call, isBrief: false }) as Promise<never>,
       waitUntil: (waiting) => waitUntil(this.runtime, admitted, waiting, call.signal as AbortSignal),

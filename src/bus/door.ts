@@ -4,8 +4,7 @@ import type { Actor } from "../operations/context.js";
 import type { ActionContext, Holder, Operation, Task } from "../operations/operation.js";
 import type { Caller } from "./caller.js";
 
-export interface CallOptions extends Pick<ActionContext, "onProgress"> {
-  signal?: AbortSignal | undefined;
+export interface CallOptions extends Pick<ActionContext, "signal" | "onOutput" | "onProgress"> {
   resultCharacters?: number;
   isBrief?: boolean | undefined;
   /** A query then marks nothing as read, and logs nothing that has come due. */

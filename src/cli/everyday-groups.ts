@@ -3,6 +3,7 @@ import { addBoardCommands } from "./commands/board.js";
 import { addFileCommands } from "./commands/files.js";
 import { addReadingCommands } from "./commands/reading.js";
 import { addSendingCommands } from "./commands/sending.js";
+import { addWorkCommands } from "./commands/work.js";
 import { rootCommand } from "./root.js";
 
 /** The commands that agents run all day. Each group costs start-up time, so the likeliest comes first. */
@@ -12,6 +13,7 @@ export const EVERYDAY_GROUPS = [
   addFileCommands,
   addBoardCommands,
   addAgentCommands,
+  addWorkCommands,
 ];
 
 /** Their names, which the build hands to `bin.ts`. */

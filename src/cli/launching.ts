@@ -13,6 +13,7 @@ import { confirm } from "./confirm.js";
 import { print } from "./output.js";
 import { asDirector, type Call, show, withBus } from "./perform.js";
 import { renderLaunched, renderTeamPlan } from "./render/swarm.js";
+import { showingOutput } from "./running.js";
 import { ensureServer } from "./server-process.js";
 
 const TICK_MILLISECONDS = 500;
@@ -61,7 +62,10 @@ export function launchWith<Input>(
     const isNew =
       direction !== undefined &&
       !(await call(OPERATIONS.listDirections, {})).directions.some(({ name }) => name === tidyName(direction));
-    if (isNew) await call(OPERATIONS.createDirection, { name: direction, cwd: resolve(cwd) });
+    if (isNew)
+      await showingOutput(command, (options) =>
+        call(OPERATIONS.createDirection, { name: direction, cwd: resolve(cwd) }, options),
+      );
     const { id } = (await call(operation, input)).launch;
     const [launch] = (await untilStarted(call, door, (each) => each.id === id)) as [LaunchView];
     if (launch.exit?.cause !== "failed") return show(command, { launch }, renderLaunched);

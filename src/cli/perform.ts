@@ -49,9 +49,10 @@ export function perform<Input, Result>(
   operation: Operation<Input, Result>,
   input: object,
   render: (result: NoInfer<Result>) => string,
+  options?: CallOptions,
 ): Promise<void> {
   return withBus(command, async (call) => {
-    const result = await call(operation, input);
+    const result = await call(operation, input, options);
     show(command, result, render);
     const { warning } = result as { warning?: string };
     if (warning && !command.optsWithGlobals().json) process.stderr.write(`postbook: ${harmless(warning)}\n`);

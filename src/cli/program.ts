@@ -21,6 +21,7 @@ import { addServerCommands } from "./commands/server.js";
 import { addSwarmCommands } from "./commands/swarm.js";
 import { addTeamCommands } from "./commands/team.js";
 import { addWakeCommands } from "./commands/wake.js";
+import { addWorkCommands } from "./commands/work.js";
 import { rootCommand } from "./root.js";
 
 export function buildProgram(): Command {
@@ -28,6 +29,7 @@ export function buildProgram(): Command {
   addSendingCommands(program.commandsGroup("Writing:"));
   addReadingCommands(program.commandsGroup("Reading:"));
   addFileCommands(program.commandsGroup("Working together:"));
+  addWorkCommands(program);
   addChangeCommands(program);
   addGuardCommands(program);
   addBoardCommands(program);

@@ -14,7 +14,8 @@ export type EventType = keyof EventData;
 export type MessageSent = EventData["message.sent"];
 export type SenderKind = MessageSent["sender_kind"];
 export type Notice = NonNullable<MessageSent["notice"]>;
-export type WorkStatus = EventData["work.advanced"]["status"];
+/** Work that is `waiting` or `offered` has reached nobody yet. */
+export type WorkStatus = EventData["work.advanced"]["status"] | "waiting" | "offered";
 export type ProseChange = EventData["agent.status_set"]["task"];
 export type Arrival = Pick<EventData["session.bound"], "guess" | "denied" | "beside">;
 export type Origin = NonNullable<EventData["session.started"]["origin"]>;
@@ -105,6 +106,7 @@ export const FIRST_VERSIONS = {
   "sealed.post_failed": 1,
 };
 
+const ORDERED_WORK = { version: 1, feature: "work that waits or is offered" };
 const SEEING_CHANGES = { version: 1, feature: "recording and guarding agents' changes" };
 
 /**
@@ -122,6 +124,12 @@ export const NEWER_EVENTS = {
   "change.overridden": SEEING_CHANGES,
   "conflict.found": SEEING_CHANGES,
   "conflict.ended": SEEING_CHANGES,
+  "work.held": ORDERED_WORK,
+  "work.waived": ORDERED_WORK,
+  "work.released": ORDERED_WORK,
+  "work.sought": ORDERED_WORK,
+  "work.taken": ORDERED_WORK,
+  "work.returned": ORDERED_WORK,
 } satisfies Partial<Record<StoredType, { version: number; feature: string | null }>>;
 
 /** The version that is written today. */

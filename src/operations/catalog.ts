@@ -1,6 +1,7 @@
 // Every operation that takes a caller's input. They are plain exports, so that a bundle keeps only those it uses.
 
 export { register } from "./agents/register.js";
+export { configureDirections } from "./directions/configure-directions.js";
 export { createDirection } from "./directions/create-direction.js";
 export { diffDirection } from "./directions/diff-direction.js";
 export { mergeDirection } from "./directions/merge-direction.js";

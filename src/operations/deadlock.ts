@@ -1,18 +1,16 @@
 import { PostbookError } from "../errors.js";
+import { SYSTEM } from "../events/catalog.js";
 import * as roster from "../projections/roster.js";
-import * as threads from "../projections/threads.js";
 import type { Presence } from "../store/activity.js";
 import type { Context } from "./context.js";
 import { blockersOf, queueWithObstacles } from "./files/conflicts.js";
+import { heldUpBy } from "./work/held-up-by.js";
 
 type WaitContext = Context & { presence: Presence };
 
-/** Those who have yet to close a request or a handoff. */
-export function debtorsOf(workSeq: number, { tables }: Context): string[] {
-  return threads
-    .workOf(tables, workSeq)
-    .filter(threads.isOpen)
-    .map(({ recipient }) => recipient);
+/** Those who have yet to close a request or a handoff, or the work that it waits for. */
+export function debtorsOf(workSeq: number, context: Context): string[] {
+  return [...heldUpBy([workSeq], context)].filter((agent) => agent !== SYSTEM);
 }
 
 /** For an agent, those whom it waits for: to answer, or to let go of files. */

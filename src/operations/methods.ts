@@ -72,3 +72,5 @@ export { listSessions } from "./wake/list-sessions.js";
 export { pauseWaking } from "./wake/pause-waking.js";
 export { setWaking } from "./wake/set-waking.js";
 export { wakeNow } from "./wake/wake-now.js";
+export { listWork } from "./work/list-work.js";
+export { take } from "./work/take.js";

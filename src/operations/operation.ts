@@ -151,6 +151,10 @@ export interface ActionContext extends TaskContext {
   /** Passes the call on to another operation, with its caller, `as`, `at` and retry key. */
   passOn<Input, Result>(operation: Operation<Input, Result>, input: Input): Promise<Result>;
   waitUntil<Result extends { timed_out: boolean }>(waiting: Waiting<Result>): Promise<Result>;
+  /** It is aborted when the call is cancelled. */
+  signal?: AbortSignal | undefined;
+  /** Gets what a command of the director's prints, as it comes. */
+  onOutput?: ((text: string) => void) | undefined;
   onProgress?: ((done: number, total: number) => void) | undefined;
 }
 

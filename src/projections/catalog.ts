@@ -9,6 +9,7 @@ import { projection as inbox } from "./inbox.js";
 import { projection as launches } from "./launches.js";
 import { projection as lookups } from "./lookups.js";
 import { projection as needs } from "./needs.js";
+import { projection as offers } from "./offers.js";
 import { projection as outbox } from "./outbox.js";
 import { projection as owed } from "./owed.js";
 import { projection as passedOver } from "./passed-over.js";
@@ -33,6 +34,7 @@ export const PROJECTIONS = [
   tokens,
   accounts,
   threads,
+  offers,
   inbox,
   reservations,
   changes,

@@ -10,11 +10,15 @@ export interface Receipt {
   rank: number;
   read_at: string | null;
   acked_at: string | null;
+  /** Where it reached this agent, if that was later than it was sent. */
+  arrived_seq: number | null;
 }
 
 export type InboxView = "unread" | "unacked" | "all";
 export type InboxPosition = Pick<Receipt, "rank" | "message_seq">;
 
+/** Notices and wakes go by this. */
+const ARRIVAL = "coalesce(arrived_seq, message_seq)";
 const UNREAD = "read_at IS NULL";
 const READ_NOT_ACKED = "read_at IS NOT NULL AND acked_at IS NULL";
 
@@ -25,11 +29,11 @@ export const projection: Projection<"inbox"> = {
   schema: `
     CREATE TABLE {receipts} (
       agent TEXT NOT NULL, message_seq INTEGER NOT NULL, rank INTEGER NOT NULL, due INTEGER NOT NULL,
-      read_at TEXT, acked_at TEXT,
+      read_at TEXT, acked_at TEXT, arrived_seq INTEGER,
       PRIMARY KEY (agent, message_seq)
     ) STRICT, WITHOUT ROWID;
-    CREATE INDEX {receipts_unread} ON {receipts} (agent, rank, message_seq, due, read_at, acked_at) WHERE ${UNREAD};
-    CREATE INDEX {receipts_unacked} ON {receipts} (agent, rank, message_seq, due, read_at, acked_at) WHERE ${READ_NOT_ACKED};
+    CREATE INDEX {receipts_unread} ON {receipts} (agent, rank, message_seq, due, read_at, acked_at, arrived_seq) WHERE ${UNREAD};
+    CREATE INDEX {receipts_unacked} ON {receipts} (agent, rank, message_seq, due, read_at, acked_at, arrived_seq) WHERE ${READ_NOT_ACKED};
     -- Every hook asks for the count, and it must not cost more in a fuller mailbox.
     CREATE TABLE {unread_counts} (
       agent TEXT PRIMARY KEY, unread INTEGER NOT NULL, latest_seq INTEGER NOT NULL
@@ -39,6 +43,18 @@ export const projection: Projection<"inbox"> = {
       const { seq, data } = message;
       for (const agent of data.recipients)
         if (!isSealed(agent)) addReceipt(tables, agent, seq, -data.priority, dueOf(message, agent));
+    },
+    "work.released"({ seq, data }, tables) {
+      for (const agent of data.recipients) addLate(tables, agent, data, seq);
+    },
+    "work.taken"({ seq, time, data }, tables) {
+      if (data.how === "assigned") return addLate(tables, data.agent, data, seq);
+      markRead(tables, data.agent, data.message_seq, time);
+      const sql = "INSERT OR REPLACE INTO {receipts} VALUES (:agent, :message_seq, -:priority, 0, :time, :time, :seq)";
+      tables.run(sql, { ...data, time, seq });
+    },
+    "work.returned"({ time, data }, tables) {
+      markRead(tables, data.agent, data.message_seq, time);
     },
     "message.reassigned"({ data }, tables) {
       for (const seq of data.message_seqs) moveReceipt(tables, data.from, data.agent, seq);
@@ -66,23 +82,43 @@ export function dueOf({ actor, data }: LoggedEvent<"message.sent">, agent: strin
   return isDirect || data.priority > 0 ? DUE.wake : DUE.mention;
 }
 
-function addReceipt(tables: Tables, agent: string, seq: number, rank: number, due: number): void {
-  tables.run("INSERT INTO {receipts} (agent, message_seq, rank, due) VALUES (?, ?, ?, ?)", agent, seq, rank, due);
+function addReceipt(
+  tables: Tables,
+  agent: string,
+  seq: number,
+  rank: number,
+  due: number,
+  arrived: number | null = null,
+): void {
+  tables.run("INSERT INTO {receipts} VALUES (?, ?, ?, ?, NULL, NULL, ?)", agent, seq, rank, due, arrived);
   tables.run(
     `INSERT INTO {unread_counts} VALUES (?, 1, ?)
      ON CONFLICT DO UPDATE SET unread = unread + 1, latest_seq = max(latest_seq, excluded.latest_seq)`,
-    ...[agent, seq],
+    ...[agent, arrived ?? seq],
   );
 }
 
-/** The message arrives unread, even if its new recipient has had it before. */
+function addLate(
+  tables: Tables,
+  agent: string,
+  { message_seq, priority }: { message_seq: number; priority: number },
+  arrived: number,
+): void {
+  removeReceipt(tables, agent, message_seq);
+  addReceipt(tables, agent, message_seq, -priority, DUE.wake, arrived);
+}
+
+function removeReceipt(tables: Tables, agent: string, seq: number): void {
+  markRead(tables, agent, seq, "");
+  tables.run("DELETE FROM {receipts} WHERE agent = ? AND message_seq = ?", agent, seq);
+}
+
+/** The message arrives unread, even if its new recipient has had it before. Work that still waits has no receipt. */
 function moveReceipt(tables: Tables, from: string, to: string, seq: number): void {
-  const { rank } = receipt(tables, from, seq) as Receipt;
-  for (const agent of [from, to]) {
-    markRead(tables, agent, seq, "");
-    tables.run("DELETE FROM {receipts} WHERE agent = ? AND message_seq = ?", agent, seq);
-  }
-  addReceipt(tables, to, seq, rank, DUE.mention);
+  const moving = receipt(tables, from, seq);
+  if (!moving) return;
+  for (const agent of [from, to]) removeReceipt(tables, agent, seq);
+  addReceipt(tables, to, seq, moving.rank, DUE.mention);
 }
 
 function markRead(tables: Tables, agent: string, seq: number, time: string): void {
@@ -162,8 +198,8 @@ export function newsSince(tables: Tables, agent: string, seq: number): News | un
   if (!tables.value("SELECT unread AND latest_seq > ? FROM {unread_counts} WHERE agent = ?", seq, agent))
     return undefined;
   return tables.get<News>(
-    `SELECT count(*) AS count, sum(rank < 0) AS urgent, max(due) AS due, max(message_seq) AS upto_seq
-     FROM {receipts} WHERE agent = ? AND +message_seq > ? AND ${UNREAD} HAVING count(*) > 0`,
+    `SELECT count(*) AS count, sum(rank < 0) AS urgent, max(due) AS due, max(${ARRIVAL}) AS upto_seq
+     FROM {receipts} WHERE agent = ? AND ${ARRIVAL} > ? AND ${UNREAD} HAVING count(*) > 0`,
     ...[agent, seq],
   );
 }
@@ -172,7 +208,7 @@ export function newsSince(tables: Tables, agent: string, seq: number): News | un
 export function dueBetween(tables: Tables, agent: string, after: number, upto: number): number[] {
   if (upto <= after || unreadCount(tables, agent) === 0) return [];
   return tables.column<number>(
-    `SELECT message_seq FROM {receipts} WHERE agent = ? AND +message_seq > ? AND +message_seq <= ? AND due > 0 AND ${UNREAD}`,
+    `SELECT message_seq FROM {receipts} WHERE agent = ? AND ${ARRIVAL} > ? AND ${ARRIVAL} <= ? AND due > 0 AND ${UNREAD}`,
     ...[agent, after, upto],
   );
 }

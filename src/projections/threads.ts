@@ -1,4 +1,5 @@
 import type { MessageSent, WorkStatus } from "../events/catalog.js";
+import * as held from "./held.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 
@@ -20,8 +21,8 @@ const UNANSWERED = `(${OPEN} OR (status = 'acknowledged' AND answer_id IS NULL))
 /** A message itself is its event. These tables only find it, and track the work that it opens. */
 export const projection: Projection<"threads"> = {
   name: "threads",
-  version: 2,
-  tables: ["message_ids", "replies", "thread_joiners", "work", "reassignments"],
+  version: 3,
+  tables: ["message_ids", "replies", "thread_joiners", "work", "reassignments", ...held.TABLES],
   schema: `
     CREATE TABLE {message_ids} (ending TEXT, seq INTEGER, PRIMARY KEY (ending, seq)) STRICT, WITHOUT ROWID;
     CREATE TABLE {replies} (thread_seq INTEGER, seq INTEGER, PRIMARY KEY (thread_seq, seq)) STRICT, WITHOUT ROWID;
@@ -36,13 +37,15 @@ export const projection: Projection<"threads"> = {
     CREATE INDEX {work_unanswered} ON {work} (thread_seq, recipient) WHERE ${UNANSWERED};
     CREATE TABLE {reassignments} (
       message_seq INTEGER, seq INTEGER, former TEXT NOT NULL, agent TEXT NOT NULL, PRIMARY KEY (message_seq, seq)
-    ) STRICT, WITHOUT ROWID;`,
+    ) STRICT, WITHOUT ROWID;${held.SCHEMA}`,
   apply: {
+    ...held.APPLY,
     "message.sent"({ seq, id, actor, time, data }, tables) {
       tables.run("INSERT INTO {message_ids} VALUES (?, ?)", shortId(id), seq);
       if (data.thread_seq) tables.run("INSERT INTO {replies} VALUES (?, ?)", data.thread_seq, seq);
       for (const agent of data.joiners ?? [])
         tables.run("INSERT INTO {thread_joiners} VALUES (?, ?)", data.thread_seq, agent);
+      if (data.notice === "blocked" && data.work_seq) held.noteTold(tables, data.work_seq, { seq, time });
       for (const recipient of isWork(data) ? data.recipients : []) {
         tables.run(
           "INSERT INTO {work} VALUES (?, ?, ?, ?, 'pending', NULL, ?, ?)",
@@ -69,12 +72,14 @@ export const projection: Projection<"threads"> = {
       }
       for (const message of data.sent_seqs)
         tables.run("UPDATE {work} SET sender = ? WHERE message_seq = ?", agent, message);
+      held.afterMove(tables, data, data.message_seqs, seq);
     },
     "work.advanced"({ data }, tables) {
       tables.run(
         "UPDATE {work} SET status = ?, answer_id = coalesce(?, answer_id) WHERE message_seq = ? AND recipient = ?",
         ...[data.status, data.answer_id ?? null, data.message_seq, data.recipient],
       );
+      held.afterAdvance(tables, data.message_seq);
     },
   },
 };
@@ -90,6 +95,11 @@ export function isWork({ type }: Pick<MessageSent, "type">): boolean {
 
 export function isOpen({ status }: Pick<Work, "status">): boolean {
   return status === "pending" || status === "accepted";
+}
+
+/** Open, or yet to reach anybody. */
+export function isUnsettled({ status }: Pick<Work, "status">): boolean {
+  return isOpen({ status }) || status === "waiting" || status === "offered";
 }
 
 /** The messages whose ids end like this one. */
@@ -149,19 +159,37 @@ export function latestOpen(tables: Tables, threadSeq: number, sender: string, re
   return tables.get<Work>(sql, threadSeq, recipient, sender);
 }
 
+function unsettled(column: string): string {
+  const select = `SELECT +${column} FROM {work} WHERE recipient > ''`;
+  return `${select} AND ${OPEN} UNION ${select} AND ${held.UNDELIVERED}`;
+}
+
 export function threadsWithOpenWork(tables: Tables): number[] {
-  return tables.column<number>(`SELECT DISTINCT +thread_seq FROM {work} WHERE recipient > '' AND ${OPEN}`);
+  return tables.column<number>(unsettled("thread_seq"));
+}
+
+/** Every request and handoff that is not closed, oldest first, from this position on. */
+export function unsettledSeqs(tables: Tables, from: number): number[] {
+  return tables.column<number>(`${unsettled("message_seq")} ORDER BY 1`).filter((seq) => seq >= from);
+}
+
+/** The oldest work that has reached nobody yet, and has this agent on one side. */
+export function undelivered(tables: Tables, side: "sender" | "recipient", agent: string, limit: number): Work[] {
+  const sql = `SELECT * FROM {work} WHERE ${side} = ? AND ${held.UNDELIVERED} ORDER BY message_seq LIMIT +?`;
+  return tables.all<Work>(sql, agent, limit);
 }
 
 export type WorkPosition = Pick<Work, "message_seq" | "recipient">;
 
 const FIRST: WorkPosition = { message_seq: 0, recipient: "" };
-const OPEN_FROM = `${OPEN} AND message_seq >= :message_seq AND (message_seq > :message_seq OR recipient >= :recipient)`;
-const OPEN_WORK = `
-  SELECT * FROM {work} WHERE recipient = :agent AND ${OPEN_FROM} UNION ALL
-  SELECT * FROM {work} WHERE sender = :agent AND recipient != :agent AND ${OPEN_FROM}`;
+const FROM = "message_seq >= :message_seq AND (message_seq > :message_seq OR recipient >= :recipient)";
+const DELIVERED_WORK = `
+  SELECT * FROM {work} WHERE recipient = :agent AND ${OPEN} AND ${FROM} UNION ALL
+  SELECT * FROM {work} WHERE sender = :agent AND recipient != :agent AND ${OPEN} AND ${FROM}`;
+const OPEN_WORK = `${DELIVERED_WORK} UNION ALL
+  SELECT * FROM {work} WHERE sender = :agent AND ${held.UNDELIVERED} AND ${FROM}`;
 
-/** Open work on both sides, oldest first. A limit of -1 gives all of it. */
+/** Open work on both sides, and what the agent has sent that waits or is on offer, oldest first. A limit of -1 gives all of it. */
 export function openWork(tables: Tables, agent: string, limit: number, from = FIRST): Work[] {
   return tables.all<Work>(`${OPEN_WORK} ORDER BY message_seq, recipient LIMIT +:limit`, { ...from, agent, limit });
 }
@@ -178,7 +206,7 @@ export function openSeqs(tables: Tables, side: "sender" | "recipient", agent: st
 
 /** Those with whom an agent has open work, on either side. */
 export function partnersOf(tables: Tables, agent: string): string[] {
-  const sql = `SELECT iif(sender = :agent, recipient, sender) FROM (${OPEN_WORK}) GROUP BY 1 ORDER BY min(message_seq)`;
+  const sql = `SELECT iif(sender = :agent, recipient, sender) FROM (${DELIVERED_WORK}) GROUP BY 1 ORDER BY min(message_seq)`;
   return tables.column<string>(sql, { ...FIRST, agent });
 }
 

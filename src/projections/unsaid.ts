@@ -1,3 +1,4 @@
+import type { Notice } from "../events/catalog.js";
 import type { Projection } from "./runner/projection.js";
 import type { Tables } from "./runner/tables.js";
 
@@ -42,4 +43,10 @@ export function grantsSaidTo(tables: Tables, agent: string): number[] {
     "SELECT message_seq FROM {unsaid} WHERE agent = ? AND is_said AND notice = 'granted'",
     agent,
   );
+}
+
+/** Oldest first, whether or not they have been said. */
+export function ofKind(tables: Tables, agent: string, notice: Notice, limit: number): number[] {
+  const sql = "SELECT message_seq FROM {unsaid} WHERE agent = ? AND notice = ? ORDER BY message_seq LIMIT +?";
+  return tables.column<number>(sql, agent, notice, limit);
 }

@@ -20,7 +20,7 @@ async function served(env) {
 // Written out here, so that a change to the product's own table has to be made twice.
 const PUBLIC = /^(authentication-status|openapi\.json|hook)/;
 const ACTORS =
-  /^(whoami|list_agents|send|reply|request|handoff|inbox|read|ack|wait|search|unread|list_threads|rotate_token|revoke_token|events)$/;
+  /^(whoami|list_agents|send|reply|request|handoff|inbox|read|ack|wait|search|unread|list_threads|take|list_work|rotate_token|revoke_token|events)$/;
 const SESSIONS =
   /^(set_status|reserve|release|list_(reservations|changes|conflicts|teams|sessions|roles|launches|workers|directions|contacts|sealed)|lookup|heartbeat|register_selfhost|(read|check)_sealed|sealed_status|check_files|board_\w+|backlog|log|inspect|export(_page)?)$/;
 const TABLE = ROUTES.map(({ method, path, operation }) => ({

@@ -46,8 +46,11 @@ export function checkMail(world) {
   const owners = new Map(
     messages.map(({ seq, data }) => [seq, new Set(data.recipients.filter((to) => !to.includes("@")))]),
   );
-  for (const { data } of events.filter(({ type }) => type === "message.reassigned")) {
-    for (const seq of data.message_seqs) owners.get(seq).delete(data.from) && owners.get(seq).add(data.agent);
+  for (const { type, data } of events) {
+    for (const seq of type === "message.reassigned" ? data.message_seqs : [])
+      if (owners.get(seq).delete(data.from)) owners.get(seq).add(data.agent);
+    for (const agent of type === "work.released" ? data.recipients : type === "work.taken" ? [data.agent] : [])
+      owners.get(data.message_seq).add(agent);
   }
   const expected = [...owners].flatMap(([seq, agents]) => [...agents].map((agent) => `${seq} ${agent}`));
   const held = rows(world, "SELECT message_seq || ' ' || agent AS receipt FROM receipts").map(({ receipt }) => receipt);

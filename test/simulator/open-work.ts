@@ -36,6 +36,12 @@ export async function checkOpenWork(world, seconds) {
         ({ id }) => id,
       ),
     ];
+    // Held work is checked by itself.
+    if (
+      rows("SELECT 1 FROM work WHERE sender = ? AND status IN ('waiting', 'offered')", agent).length > 0 &&
+      waiting_for.length > 0
+    )
+      return true;
     return awaited.some((other) => isAccountedFor(other, [...through, agent]));
   }
 

@@ -1,4 +1,5 @@
 import { mkdirSync, rmSync } from "node:fs";
+import { checkHeldWork } from "./held-work.js";
 import { checkMail, checkReservations, checkWakes, eventsOf } from "./invariants.js";
 import { checkOpenWork } from "./open-work.js";
 import { STEPS } from "./steps.js";
@@ -25,6 +26,7 @@ export async function simulate(seed, home, { steps = 80, plant, keeps = false } 
     await checkOpenWork(world, 7200);
     await checkWakes(world);
     await checkOpenWork(world, 300);
+    await checkHeldWork(world);
     checkMail(world);
     await world.call("director", "verify");
     return eventsOf(world);

@@ -45,6 +45,8 @@ test.each([
     breaking("value", /SELECT agent FROM \{conversations\}/, undefined),
     /another's agent/,
   ],
+  ["work that starts early", breaking("run", /INSERT INTO \{prerequisites\}/, 0), /started early/],
+  ["work that stays with a dead taker", breaking("all", /min\(since_seq\)/, []), /stranded/],
   ["owed work that goes unseen", breaking("all", /AS is_read/, []), /stalled in silence/],
   ["a lost turn that goes unseen", breaking("column", /due > 0/, []), /owed a wake/],
   [

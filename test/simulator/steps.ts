@@ -10,6 +10,7 @@ import { recordExit, recordReady, recordStart, resumeOrchestrators } from "../..
 import * as accounts from "../../src/projections/accounts.js";
 import { queued } from "../../src/projections/outbox.js";
 import { change } from "./changes.js";
+import { assign, decide, takeOne } from "./held-work.js";
 import { checkOpenWork, dismissOne } from "./open-work.js";
 import { checkWaking, clear, turn, visit, wake } from "./turns.js";
 import { AGENTS } from "./world.js";
@@ -24,7 +25,7 @@ const mail = (operation, fill) => async (world, who) => {
   if (!sent) return;
   world.confirmed.set(text, { id: sent.id, recipients: sent.recipients.length });
   world.ids.push(sent.id);
-  const [{ name, delivery }] = sent.recipients;
+  const [{ name, delivery } = {}] = sent.recipients;
   if (delivery === "waking" && world.sessions.has(name) && world.chance(0.5)) await checkWaking(world, name);
 };
 const byAgent = (operation, fill) => (world, who) => world.callSurely(who, operation, fill?.(world));
@@ -179,6 +180,9 @@ export const STEPS = [
   [1.5, supervise],
   [1, direct],
   [4, change],
+  [7, assign],
+  [7, takeOne],
+  [2, decide],
   [2, exchange],
   [0.5, byDirector("setTrust", (w) => ({ address: OUTSIDER, trust: w.pick(["known", "unknown", "blocked"]) }))],
   [0.3, byDirector("upgradeBackend", () => ({}))],

@@ -58,7 +58,7 @@ test("after any sequence of operations, a replay equals the live tables", async 
   );
   // The sequences must reach every type of event, apart from those that need git, a server, a relay or time to pass. The simulator has those.
   const isOutOfReach = (type) =>
-    /^(log\.upgraded|turn\.|need\.|change\.|conflict\.|repository\.aliased|account\.|launch\.|direction\.|sealed\.|team\.launcher)/.test(
+    /^(log\.upgraded|turn\.|need\.|work\.(?!advanced)|change\.|conflict\.|repository\.aliased|account\.|launch\.|direction\.|sealed\.|team\.launcher)/.test(
       type,
     );
   expect(Object.keys(EVENT_VERSIONS).filter((type) => !seenTypes.has(type) && !isOutOfReach(type))).toEqual([]);

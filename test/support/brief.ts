@@ -18,6 +18,7 @@ const DEFAULTS = {
   }),
   read: mail,
   wait: (result, name) => ({ timed_out: false, ...mail(result, name) }),
+  take: (result, name) => ({ ...result, taken: result.taken && mail({ messages: [result.taken] }, name).messages[0] }),
   ack: (result) => ({ acked: [], work: [], ...result }),
   search: (result) => ({ ...result, results: each(result.results, { kind: "message" }) }),
   reserve: (result, _name, { paths }) =>
@@ -34,7 +35,7 @@ const DEFAULTS = {
 /** Nulls, falsehoods, zeros and whole ids, wherever they stand. */
 export function waste(value, path = "") {
   if (typeof value === "string") return /(id|reply_to)$/.test(path) && value.length > 8 ? [path] : [];
-  if (!value) return [path];
+  if (!value) return path === ".taken" ? [] : [path];
   return typeof value === "object"
     ? Object.entries(value).flatMap(([key, inner]) => waste(inner, `${path}.${key}`))
     : [];

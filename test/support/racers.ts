@@ -7,10 +7,12 @@ const RACER = fileURLToPath(new URL("racer.mjs", import.meta.url));
 export function racerIn(box, name) {
   const child = box.start(process.execPath, [RACER, name]);
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  return async (...call) => {
-    child.stdin.write(`${JSON.stringify(call)}\n`);
-    return JSON.parse((await lines.next()).value);
+  const call = async (...words) => {
+    child.stdin.write(`${JSON.stringify(words)}\n`);
+    const { value, done } = await lines.next();
+    return done ? { error: { code: "killed" } } : JSON.parse(value);
   };
+  return Object.assign(call, { kill: () => child.kill("SIGKILL") });
 }
 
 /** Adds one to the board's `count` this often, by compare-and-set. Returns the codes that it was refused with. */

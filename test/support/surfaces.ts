@@ -20,6 +20,7 @@ const COMMANDS = {
   read: ["read", "id"],
   ack: ["ack", "ids"],
   wait: ["wait"],
+  take: ["take", "id"],
   search: ["search", "query"],
   reserve: ["reserve", "paths"],
   release: ["release", "paths"],

@@ -50,7 +50,17 @@ describeInBrowser("reaching the dashboard", () => {
     await api.setStatus({ status: "working", task: "long".repeat(40) });
     await api.send({ to: ["director"], body: "wide".repeat(100) });
     await open();
-    const pages = { t: "Team", m: "Mail", r: "Files", b: "Board", f: "Files", l: "Timeline", i: "Install", h: "Home" };
+    const pages = {
+      t: "Team",
+      w: "Work",
+      m: "Mail",
+      r: "Files",
+      b: "Board",
+      f: "Files",
+      l: "Timeline",
+      i: "Install",
+      h: "Home",
+    };
     for (const [key, name] of Object.entries(pages)) {
       await page.keyboard.type(`g${key}`);
       await page.getByRole("heading", { name, level: 1 }).waitFor();

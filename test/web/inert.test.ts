@@ -46,6 +46,7 @@ describeInBrowser("what agents write", () => {
     for (const view of [
       ...views,
       "reservations",
+      "work",
       "board",
       "timeline",
       ...[note, asking, handed].map(({ id }) => `mail/${id}`),

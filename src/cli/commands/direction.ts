@@ -1,9 +1,14 @@
 import type { Command } from "commander";
 import * as OPERATIONS from "../../operations/catalog.js";
+import { duration } from "../arguments.js";
 import { subcommand } from "../help.js";
 import { perform } from "../perform.js";
 import { renderDiff, renderDirections } from "../render/swarm.js";
 import { folder, joined } from "../render/words.js";
+import { showingOutput } from "../running.js";
+
+const performRunning: typeof perform = (command, operation, input, render) =>
+  showingOutput(command, (options) => perform(command, operation, input, render, options));
 
 export function addDirectionCommands(program: Command): void {
   const direction = subcommand(
@@ -18,13 +23,26 @@ export function addDirectionCommands(program: Command): void {
     "Make a worktree and a branch from this checkout",
     "postbook direction create cards",
   ).action((name, _options, command) =>
-    perform(
+    performRunning(
       command,
       OPERATIONS.createDirection,
       { name, cwd: process.cwd() },
       ({ direction: made }) => `${made.name} is in ${folder(made.worktree)}, on ${made.branch}.`,
     ),
   );
+  subcommand(
+    direction,
+    "configure",
+    "Show or choose this repository's check and set-up, on this machine",
+    'postbook direction configure --check "npm test" --setup "npm ci"',
+  )
+    .option("--check <command>", "a merge has to pass this; empty for none")
+    .option("--setup <command>", "runs first, and in each new direction; empty for none")
+    .action((options, command) =>
+      perform(command, OPERATIONS.configureDirections, { ...options, cwd: process.cwd() }, ({ check, setup }) =>
+        joined("\n", `Check:  ${check ?? "none"}`, `Set-up: ${setup ?? "none"}`),
+      ),
+    );
   subcommand(direction, "list", "Show them", "postbook direction list").action((_options, command) =>
     perform(command, OPERATIONS.listDirections, {}, renderDirections),
   );
@@ -38,12 +56,15 @@ export function addDirectionCommands(program: Command): void {
     "postbook direction merge cards --commit",
   )
     .option("--commit", "commit its uncommitted work first")
-    .action((name, { commit = false }, command) =>
-      perform(
+    .option("--check <command>", "merge only if this passes, in place of the configured check")
+    .option("--timeout <duration>", "for the set-up and for the check (default 30m)", duration)
+    .action((name, { commit = false, check, timeout }, command) =>
+      performRunning(
         command,
         OPERATIONS.mergeDirection,
-        { name, commit },
-        ({ merged, into }) => `Merged ${merged} into ${into}.`,
+        { name, commit, check, timeout_s: timeout },
+        ({ merged, into, checked }) =>
+          `Merged ${merged} into ${into}${checked ? "; its check passed" : ", with no check"}.`,
       ),
     );
   subcommand(

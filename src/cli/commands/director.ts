@@ -51,6 +51,7 @@ export function addDirectorCommands(program: Command): void {
     "reassign <old> <new>",
     "Move unread mail, open work and reservations to another agent",
     "postbook reassign api-2 api",
+    "postbook reassign 7K3M9QXA api     # only this piece of work",
   ).action((from, to, _options, command) => perform(command, OPERATIONS.reassign, { from, to }, renderReassigned));
 
   subcommand(

@@ -8,6 +8,8 @@ import { orStandardInput, textOf } from "../text-input.js";
 
 const PRIORITY = ["--priority <n>", "above 0 is urgent and comes first (default 0)"] as const;
 const QUIET = ["--quiet", "mere news: mention it at the next hook, and wake nobody"] as const;
+const AFTER = ["--after <id>", "hold it until this request or handoff is done (repeatable)", repeated] as const;
+const ANY = ["--any", "offer it to the recipients; the one who takes it does it"] as const;
 const FILE = ["--file <path>", "take the text from a file"] as const;
 
 export function addSendingCommands(program: Command): void {
@@ -58,6 +60,8 @@ export function addSendingCommands(program: Command): void {
   )
     .option("--why <text>", "what you need it for")
     .option("--files <path>", "a file that it is about (repeatable)", repeated)
+    .option(...AFTER)
+    .option(...ANY)
     .option(...PRIORITY)
     .option(...FILE)
     .action(async (to, text, { file, ...rest }, command) => {
@@ -68,25 +72,28 @@ export function addSendingCommands(program: Command): void {
   subcommand(
     program,
     "handoff <to>",
-    "Pass work on, with your branch, head and work item",
+    "Assign new work, or pass yours on with its state",
+    'postbook handoff team:builders --any --objective "Add the tests" --after 7K3M9QXA',
     'postbook handoff bob --objective "Refresh tokens" --state "Endpoint done" \\',
     '  --files "src/auth.ts: new /refresh route" --verification "npm test: 41 pass" \\',
     '  --next-action "Call it from the web client"',
   )
     .requiredOption("--objective <text>", "what the work is for")
     .option("--completed <text>", "something that is done (repeatable)", repeated)
-    .requiredOption("--state <text>", "where things stand; - for standard input")
+    .option("--state <text>", "where things stand; - for standard input")
     .option("--files <path: why>", "a changed file, and why (repeatable)", repeated)
-    .requiredOption("--verification <text>", "what was run, with results")
+    .option("--verification <text>", "what was run, with results")
     .option("--blockers <text>", "something in the way (repeatable)", repeated)
-    .requiredOption("--next-action <text>", "the first thing to do")
+    .option("--next-action <text>", "the first thing to do")
     .option("--reservations <path>", "a reservation that moves on acceptance (repeatable)", repeated)
+    .option(...AFTER)
+    .option(...ANY)
     .option(...PRIORITY)
     .action(async (to, { nextAction, state, ...rest }, command) => {
       const input = {
         ...rest,
         to: commaSeparated(to),
-        state: await orStandardInput(state),
+        state: state && (await orStandardInput(state)),
         next_action: nextAction,
       };
       await perform(command, OPERATIONS.handoff, input, renderSent);

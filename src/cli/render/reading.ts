@@ -22,7 +22,7 @@ function headerLines(header: MessageHeader): string {
 }
 
 export function renderInbox(inbox: Inbox, view: { all?: boolean; unacked?: boolean }): string {
-  const { messages, pending, pending_omitted, pending_cursor, unread, next_cursor } = inbox;
+  const { messages, pending, pending_omitted, pending_cursor, offered, unread, next_cursor } = inbox;
   const flag = view.all ? " --all" : view.unacked ? " --unacked" : "";
   const none = view.all ? "No mail." : view.unacked ? "No unacknowledged mail." : "No unread mail.";
   return joined(
@@ -35,6 +35,12 @@ export function renderInbox(inbox: Inbox, view: { all?: boolean; unacked?: boole
         bold("Open work"),
         ...aligned(pending.map(pendingRow)),
         pending_omitted && dim(`and ${pending_omitted} more; raise --limit, or add --cursor=${pending_cursor}`),
+      ),
+    offered &&
+      joined(
+        "\n",
+        `${bold("On offer")} ${dim("· postbook take")}`,
+        ...aligned(offered.map((each) => [id(each.id), each.type, each.from, each.subject])),
       ),
     dim(
       joined(

@@ -11,7 +11,7 @@ export function renderSent({ id: sentId, duplicate, recipients, work, unread_in_
   });
   return joined(
     "\n",
-    `${duplicate ? "Already sent" : "Sent"} ${id(sentId)} to ${names.join(", ")}.`,
+    `${duplicate ? "Already sent" : "Sent"} ${id(sentId)}${names.length > 0 ? ` to ${names.join(", ")}` : ""}.`,
     // An agent that never had a waker, such as a terminal's, is nothing to warn of.
     ...recipients.map(
       ({ name, obstacle }) =>

@@ -8,6 +8,7 @@ import { SEALED_EVENTS } from "./sealed.js";
 import { SESSION_EVENTS } from "./sessions.js";
 import { COUNT, fields, ID, orNull, PARTY, TEXT, TIME } from "./shape.js";
 import { SWARM_EVENTS } from "./swarm.js";
+import { WORK_EVENTS } from "./work.js";
 
 /**
  * The data of each type of event, in today's version. An agent, repository, session or message has the id of the
@@ -18,6 +19,7 @@ export const EVENT_SCHEMAS = {
   ...AGENT_EVENTS,
   ...SESSION_EVENTS,
   ...MAIL_EVENTS,
+  ...WORK_EVENTS,
   ...FILE_EVENTS,
   ...CHANGE_EVENTS,
   ...BOARD_EVENTS,

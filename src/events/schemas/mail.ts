@@ -36,6 +36,10 @@ const NOTICES = [
   "stalled",
   "unanswered",
   "files",
+  "blocked",
+  "offer",
+  "passed",
+  "check",
 ] as const;
 
 const CHECKOUT = named("Checkout", fields({ worktree: TEXT, branch: orNull(TEXT), head: orNull(TEXT) }));
@@ -61,7 +65,7 @@ export const MAIL_EVENTS = {
     },
     {
       audiences: about("`repo:` or `team:` followed by an id, `work:` by a work item, or `all`", listOf(TEXT)),
-      named: about("In a broadcast, the recipients who were also addressed by name", listOf(PARTY)),
+      named: about("In a broadcast or held work, those who were also addressed by name", listOf(PARTY)),
       thread_seq: MESSAGE,
       reply_to_seq: MESSAGE,
       answers_seq: about("The request or handoff that this message closes", MESSAGE),
@@ -71,9 +75,11 @@ export const MAIL_EVENTS = {
       work_item: TEXT,
       checkout: CHECKOUT,
       reservations: about("What accepting this handoff moves to its recipient", listOf(fields({ id: ID, path: TEXT }))),
+      is_held: about("It has no recipients yet, and `work.held` follows", TRUE),
       quiet: about("It is mentioned at the next hook, and is not due a wake", TRUE),
       notice: about("Why Postbook itself wrote", suchAs(NOTICES)),
       queued_seq: about("In a notice, the request in the queue that it ends", positionOf("event")),
+      work_seq: about("In a notice, the held work that it is about", MESSAGE),
       said: about("In a notice, what a hook says outright", TEXT),
       need: about(
         "In a notice to the director, the need that it reports",

@@ -4,7 +4,7 @@ import { join } from "node:path";
 const PROGRAM_FOLDERS = /^(bin|pi|cache)$/;
 /** A home may be a folder that holds other things too, so nothing is deleted that is not named here. */
 const DATA =
-  /^(postbook\.db.*|copy-[0-9a-f-]+\.db.*|accounts|announced|changes\.db.*|backend\.json|backups|set-aside|config\.json|cursors|director-key|faults\.jsonl.*|keys|last-look|launches|recordings|server\.log|machine-(id|key))$/;
+  /^(postbook\.db.*|copy-[0-9a-f-]+\.db.*|accounts|announced|changes\.db.*|backend\.json|backups|set-aside|config\.json|cursors|checks|directions\.json|director-key|faults\.jsonl.*|keys|last-look|launches|recordings|server\.log|machine-(id|key))$/;
 
 function entriesOf(home: string, pattern: RegExp): string[] {
   return existsSync(home)

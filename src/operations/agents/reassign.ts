@@ -3,7 +3,9 @@ import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import { count } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
+import * as offers from "../../projections/offers.js";
 import * as reservations from "../../projections/reservations.js";
+import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import { isSealed } from "../../sealed/address.js";
 import { passChanges } from "../changes/pass-on.js";
@@ -12,10 +14,11 @@ import { queuedRequests } from "../files/conflicts.js";
 import { dequeue } from "../files/grants.js";
 import { moveReservations } from "../files/handover.js";
 import { TEXT } from "../input/fields.js";
-import { messageAt, threadSeqOf } from "../mail/message.js";
+import { findMessages, type Message, messageAt, threadSeqOf } from "../mail/message.js";
 import { notice } from "../mail/notice.js";
 import { command } from "../operation.js";
-import { refuseRetired, requireAgent } from "./names.js";
+import { reassignPiece } from "../work/reassign-piece.js";
+import { refuseRetired, requireAgent, tidyName } from "./names.js";
 
 export interface Reassigned {
   from: string;
@@ -27,7 +30,8 @@ export interface Reassigned {
 
 export const reassign = command({
   name: "reassign",
-  description: "Move an agent's unread mail, open work, reservations and uncommitted changes to another.",
+  description:
+    "Move an agent's unread mail, open work, reservations and uncommitted changes to another. With an id as from, move that work alone.",
   access: "director",
   fields: { from: TEXT, to: TEXT },
   required: ["from", "to"],
@@ -35,6 +39,12 @@ export const reassign = command({
 
   decide(input, context, earlier = []): Draft[] {
     const { tables } = context;
+    const piece = pieceNamed(input.from, context);
+    if (piece) {
+      const heir = requireAgent(tables, input.to);
+      refuseRetired(heir.id, tables);
+      return reassignPiece(piece, heir, context);
+    }
     const [former, heir] = [requireAgent(tables, input.from), requireAgent(tables, input.to)];
     if (former.id === heir.id)
       throw new PostbookError("invalid_input", `Both are ${heir.name}.`, "Name the agent that is to take over.");
@@ -42,7 +52,9 @@ export const reassign = command({
 
     const { message_seqs, sent_seqs } = nextToMove(former.id, context);
     const seqs = [...message_seqs, ...sent_seqs];
-    const thread_seqs = [...new Set(seqs.map((seq) => threadSeqOf(messageAt(seq, context))))];
+    // Work that has yet to reach the one does not show itself to the other either.
+    const seen = [...message_seqs.filter((seq) => inbox.receipt(tables, former.id, seq)), ...sent_seqs];
+    const thread_seqs = [...new Set(seen.map((seq) => threadSeqOf(messageAt(seq, context))))];
     const held = reservations.heldBy(tables, former.id);
     const passed = passChanges(former.id, heir.id, context);
     if (earlier.length + seqs.length + held.length + passed.length === 0) return [];
@@ -76,15 +88,22 @@ export const reassign = command({
     }),
   },
 
-  result(events, { from, to }, { tables }): Reassigned {
+  result(events, { from, to }, context): Reassigned {
+    const { tables } = context;
+    const piece = pieceNamed(from, context);
     return {
-      from: requireAgent(tables, from).name,
+      from: piece ? threads.shortId(piece.id) : requireAgent(tables, from).name,
       to: requireAgent(tables, to).name,
-      messages: messagesIn(events),
+      messages: piece ? 1 : messagesIn(events),
       reservations: ofType(events, "reservation.moved").map(({ data }) => data.path),
     };
   },
 });
+
+/** A name comes before an id. */
+function pieceNamed(from: string, context: Context): Message | undefined {
+  return roster.idOf(context.tables, tidyName(from)) ? undefined : findMessages(from, context)[0];
+}
 
 function messagesIn(events: LoggedEvent[]): number {
   return ofType(events, "message.reassigned").reduce(
@@ -103,8 +122,12 @@ function nextToMove(agent: string, context: Context): { message_seqs: number[]; 
     for (const { message_seq } of page) if (!messageAt(message_seq, context).data.notice) unread.push(message_seq);
     page = inbox.list(tables, agent, "unread", limit, page.at(-1));
   }
+  const workOn = (side: "sender" | "recipient"): number[] => [
+    ...threads.openSeqs(tables, side, agent, limit),
+    ...threads.undelivered(tables, side, agent, limit).map(({ message_seq }) => message_seq),
+  ];
   return {
-    message_seqs: [...new Set([...unread, ...threads.openSeqs(tables, "recipient", agent, limit)])],
-    sent_seqs: threads.openSeqs(tables, "sender", agent, limit),
+    message_seqs: [...new Set([...unread, ...workOn("recipient"), ...offers.naming(tables, agent, limit)])],
+    sent_seqs: [...new Set(workOn("sender"))],
   };
 }

@@ -18,6 +18,7 @@ import { notice } from "../mail/notice.js";
 import { describeWork } from "../mail/pending-view.js";
 import { advance } from "../mail/receipts.js";
 import { command, type InputOf } from "../operation.js";
+import { giveBack, isTaken } from "../work/takers.js";
 import { isOfflineFor } from "./agent-view.js";
 import { requireAgent } from "./names.js";
 
@@ -57,7 +58,7 @@ export const retire = command({
   },
 
   parts: {
-    isFull: (events) => ofType(events, "work.advanced").length === LIMITS.messagesInCommit,
+    isFull: (events) => events.filter(({ type }) => type.startsWith("work.")).length === LIMITS.messagesInCommit,
     join: ([first]: Retired[]): Retired => first as Retired,
   },
 
@@ -119,7 +120,8 @@ function obstacle({ id, name }: roster.Agent, { tables }: Context): string | und
 function closeNext(retiring: string[], context: Context): Draft[] {
   const work = new Map<string, threads.Work>();
   for (const agent of retiring) {
-    for (const item of threads.openWork(context.tables, agent, LIMITS.messagesInCommit))
+    const waiting = threads.undelivered(context.tables, "recipient", agent, LIMITS.messagesInCommit);
+    for (const item of [...threads.openWork(context.tables, agent, LIMITS.messagesInCommit), ...waiting])
       work.set(`${item.message_seq} ${item.recipient}`, item);
     if (work.size >= LIMITS.messagesInCommit) break;
   }
@@ -130,10 +132,13 @@ function closeNext(retiring: string[], context: Context): Draft[] {
 }
 
 function close(work: threads.Work, retiring: string[], context: Context): Draft[] {
+  if (!retiring.includes(work.sender) && isTaken(work, context))
+    return [giveBack(work.message_seq, work.recipient, "retired")];
   const [status, gone, other] = retiring.includes(work.recipient)
     ? (["declined", work.recipient, work.sender] as const)
     : (["cancelled", work.sender, work.recipient] as const);
-  if (retiring.includes(other) || isSealed(other)) return [advance(work, status)];
+  const hasSeenIt = other === work.sender || threads.isOpen(work);
+  if (retiring.includes(other) || isSealed(other) || !hasSeenIt) return [advance(work, status)];
   const name = roster.nameOf(context.tables, gone);
   return [
     advance(work, status),

@@ -9,7 +9,7 @@ import { nextWorkItem, proseChange } from "./prose-change.js";
 
 export const setStatus = command({
   name: "set_status",
-  description: "Rarely needed: others see when you work, and on what. Use it to say what they cannot see.",
+  description: "Rarely needed: others see when you work, and on what.",
   access: "named",
   openTo: ["session", "account"],
   tool: { group: "mail", order: 2, effect: "sets" },

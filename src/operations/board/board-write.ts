@@ -25,7 +25,7 @@ export interface Written {
 
 export const boardWrite = command({
   name: "board_write",
-  description: "Set or delete a key on the shared board: plans, decisions, results. Old versions are kept.",
+  description: "Set or delete a key on the shared board: plans, decisions, results.",
   access: "named",
   openTo: ["session", "account"],
   tool: { group: "board", order: 1, effect: "sets" },

@@ -48,7 +48,7 @@ const NOT_RECORDING = "Nobody's changes are being recorded. `postbook doctor` sa
 
 export const listChanges = action({
   name: "list_changes",
-  description: "Who has uncommitted changes to which files in this repository.",
+  description: "Who has uncommitted changes to which files.",
   access: "anyone",
   openTo: ["session", "reader"],
   tool: { group: "files", order: 4, effect: "reads", unlisted: ["all"] },

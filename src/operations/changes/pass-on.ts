@@ -6,15 +6,16 @@ import type { Context, DecisionContext } from "../context.js";
 import { groupBy } from "../group-by.js";
 import { inParts, pathFor } from "./words.js";
 
-/** Makes an agent's uncommitted changes another's: those that it had by the event at `upto`. The files stay where they are. */
+/** Makes an agent's uncommitted changes another's: those that it began between these two positions. The files stay where they are. */
 export function passChanges(
   from: string,
   agent: string,
   context: DecisionContext,
   upto = Number.POSITIVE_INFINITY,
+  after = 0,
 ): Draft[] {
   if (from === agent || !context.mayWrite("change.passed")) return [];
-  const passing = changes.ofAgent(context.tables, from).filter(({ seq }) => seq < upto);
+  const passing = changes.ofAgent(context.tables, from).filter(({ seq }) => seq < upto && seq > after);
   const bySite = groupBy(passing, ({ machine, worktree }) => `${machine} ${worktree}`);
   return [...bySite.values()].flatMap(inParts).map((part): Draft => {
     const { repository, machine, worktree } = part[0] as changes.Change;

@@ -56,7 +56,7 @@ type Chosen = copies.FileCopy & { target: string };
 
 export const recover = action({
   name: "recover",
-  description: "Put back uncommitted work that was lost, from Postbook's copies. Without paths, list it.",
+  description: "Put back lost uncommitted work. Without paths, list it.",
   access: "anyone",
   isLocalOnly: true,
   tool: { group: "files", order: 5, effect: "sets" },

@@ -1,6 +1,6 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { Draft } from "../../events/event.js";
-import { uncommittedIn } from "../../machine/git.js";
+import { git, requireGit, uncommittedIn } from "../../machine/git.js";
 import { someOf } from "../../phrases.js";
 import * as directions from "../../projections/directions.js";
 import * as repositories from "../../projections/repositories.js";
@@ -65,4 +65,25 @@ export async function refuseUncommitted({ name, worktree }: directions.Direction
     `${name} has uncommitted work: ${someOf(paths)}.`,
     `Commit it in ${worktree}, or run \`postbook direction merge ${name} --commit\`.`,
   );
+}
+
+export function mergeMessage({ branch, base }: directions.Direction): string {
+  return `Merge branch '${branch}' into ${base}`;
+}
+
+/** Merges a direction's work into what `folder` has checked out. A conflict leaves that as it was. */
+export async function mergeOrRefuse(direction: directions.Direction, folder: string, work: string): Promise<void> {
+  const { name, base, worktree } = direction;
+  await requireGit(folder, "merge", "--no-ff", "--message", mergeMessage(direction), work).catch(async (error) => {
+    const conflicts = (await requireGit(folder, "diff", "--name-only", "--diff-filter=U", "-z"))
+      .split("\0")
+      .filter(Boolean);
+    await git(folder, "merge", "--abort");
+    if (conflicts.length === 0) throw error;
+    throw new PostbookError(
+      "unmerged",
+      `${name} conflicts with ${base} in: ${conflicts.join(", ")}. Nothing was merged.`,
+      `Run \`git merge ${base}\` in ${worktree}, or ask its orchestrator to, and try again.`,
+    );
+  });
 }

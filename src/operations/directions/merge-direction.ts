@@ -1,67 +1,113 @@
 import { PostbookError } from "../../errors.js";
+import { LIMITS } from "../../limits.js";
 import { git, requireGit, uncommittedIn } from "../../machine/git.js";
+import { gitLine } from "../../machine/worktree.js";
 import { someOf } from "../../phrases.js";
+import type { Direction } from "../../projections/directions.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
-import { recordDirectionEnd, refuseUncommitted, requireDirection } from "./direction.js";
+import { type Checked, checkMerge, treeOf, uncommittedTree } from "./checked-merge.js";
+import { commandsFor } from "./configure-directions.js";
+import { mergeMessage, mergeOrRefuse, recordDirectionEnd, refuseUncommitted, requireDirection } from "./direction.js";
+
+export interface Merged {
+  merged: string;
+  into: string;
+  commit: string;
+  /** Whether a check was run, and passed. */
+  checked: boolean;
+}
 
 /** It either works or leaves everything as it was. */
 export const mergeDirection = action({
   name: "merge_direction",
-  description: "Merge it; with {commit}, commit its work first.",
+  description: "Merge it, if that passes {check} or the repository's check; with {commit}, commit its work first.",
   access: "director",
   isLocalOnly: true,
-  fields: { name: TEXT, commit: FLAG },
+  fields: {
+    name: TEXT,
+    commit: FLAG,
+    check: TEXT,
+    timeout_s: { type: "number", exclusiveMinimum: 0, maximum: LIMITS.waitSeconds },
+  },
   required: ["name"],
 
-  async run(
-    { name, commit: commitsFirst },
-    { query, apply },
-  ): Promise<{ merged: string; into: string; commit: string }> {
-    const direction = await query((context) => requireDirection(name, context));
+  async run({ name, commit: commitsFirst, check, timeout_s: seconds = LIMITS.checkSeconds }, context): Promise<Merged> {
+    const direction = await context.query((live) => requireDirection(name, live));
     const { worktree, branch, base, origin } = direction;
-    for (const [folder, wanted] of [
-      [origin, base],
-      [worktree, branch],
-    ] as const) {
-      const isFree =
-        (await git(folder, "branch", "--show-current")) === wanted &&
-        !(await git(folder, "rev-parse", "--quiet", "--verify", "MERGE_HEAD"));
-      if (!isFree)
-        throw new PostbookError(
-          "unmerged",
-          `${folder} is not on ${wanted}, or is in the middle of a merge.`,
-          "Put that right, and try again.",
-        );
-    }
+    await requireReady(direction, commitsFirst);
+    const configured = commandsFor(origin, context.home);
+    const commands = { ...configured, check: check === undefined ? configured.check : check.trim() };
+    const checked = commands.check ? await checkMerge({ direction, commands, seconds }, context) : undefined;
+    if (checked) await requireUnmoved(direction, checked, commitsFirst);
+
     if (commitsFirst && (await uncommittedIn(worktree)).length > 0) {
       await requireGit(worktree, "add", "--all");
       await requireGit(worktree, "commit", "--quiet", "--message", `Work on ${direction.name}`);
     }
     await refuseUncommitted(direction);
-    // Aborting a merge could not bring back what was uncommitted where it happens.
-    const inTheWay = (await uncommittedIn(origin)).filter(({ status }) => status !== "??").map(({ path }) => path);
-    if (inTheWay.length > 0)
-      throw new PostbookError(
-        "unmerged",
-        `${origin} has uncommitted changes: ${someOf(inTheWay)}.`,
-        "Commit or stash them first.",
-      );
-
-    await requireGit(origin, "merge", "--no-ff", "--no-edit", `refs/heads/${branch}`).catch(async (error) => {
-      const conflicts = (await requireGit(origin, "diff", "--name-only", "--diff-filter=U", "-z"))
-        .split("\0")
-        .filter(Boolean);
-      await git(origin, "merge", "--abort");
-      if (conflicts.length === 0) throw error;
-      throw new PostbookError(
-        "unmerged",
-        `${direction.name} conflicts with ${base} in: ${conflicts.join(", ")}. Nothing was merged.`,
-        `Run \`git merge ${base}\` in ${worktree}, or ask its orchestrator to, and try again.`,
-      );
-    });
-    const commit = (await requireGit(origin, "rev-parse", "HEAD")).trim();
-    await apply(recordDirectionEnd, { type: "direction.merged", data: { direction: direction.id, commit } });
-    return { merged: direction.name, into: base, commit };
+    if (checked) await requireGit(origin, "merge", "--quiet", "--ff-only", await commitToLand(direction, checked));
+    else await mergeOrRefuse(direction, origin, `refs/heads/${branch}`);
+    const commit = await gitLine(origin, ["rev-parse", "HEAD"]);
+    await context.apply(recordDirectionEnd, { type: "direction.merged", data: { direction: direction.id, commit } });
+    return { merged: direction.name, into: base, commit, checked: !!checked };
   },
 });
+
+async function requireReady(direction: Direction, commitsFirst: boolean | undefined): Promise<void> {
+  const { worktree, branch, base, origin } = direction;
+  for (const [folder, wanted] of [
+    [origin, base],
+    [worktree, branch],
+  ] as const) {
+    const isFree =
+      (await git(folder, "branch", "--show-current")) === wanted &&
+      !(await git(folder, "rev-parse", "--quiet", "--verify", "MERGE_HEAD"));
+    if (!isFree)
+      throw new PostbookError(
+        "unmerged",
+        `${folder} is not on ${wanted}, or is in the middle of a merge.`,
+        "Put that right, and try again.",
+      );
+  }
+  if (!commitsFirst) await refuseUncommitted(direction);
+  // Aborting a merge could not bring back what was uncommitted where it happens.
+  const inTheWay = (await uncommittedIn(origin)).filter(({ status }) => status !== "??").map(({ path }) => path);
+  if (inTheWay.length > 0)
+    throw new PostbookError(
+      "unmerged",
+      `${origin} has uncommitted changes: ${someOf(inTheWay)}.`,
+      "Commit or stash them first.",
+    );
+}
+
+function movedMeanwhile(what: string): PostbookError {
+  return new PostbookError(
+    "unmerged",
+    `${what} has changed since the check began, so nothing was merged.`,
+    "Merge again, to check what is there now.",
+  );
+}
+
+async function requireUnmoved(
+  direction: Direction,
+  checked: Checked,
+  commitsFirst: boolean | undefined,
+): Promise<void> {
+  await requireReady(direction, commitsFirst);
+  if ((await gitLine(direction.origin, ["rev-parse", "HEAD"])) !== checked.base) throw movedMeanwhile(direction.base);
+  if ((await uncommittedTree(direction)) !== (await treeOf(direction.origin, checked.tip)))
+    throw movedMeanwhile(direction.name);
+}
+
+/** The checked merge. Work that was uncommitted then has its real commit now, which takes the snapshot's place. */
+async function commitToLand(direction: Direction, { base, tip, merge }: Checked): Promise<string> {
+  const { worktree } = direction;
+  const head = await gitLine(worktree, ["rev-parse", "HEAD"]);
+  if (head === tip) return merge;
+  // A commit hook may have changed it.
+  if ((await treeOf(worktree, head)) !== (await treeOf(worktree, tip))) throw movedMeanwhile(direction.name);
+  const signing = (await git(worktree, "config", "--bool", "commit.gpgSign")) === "true" ? ["-S"] : [];
+  const parents = ["-p", base, "-p", head];
+  return gitLine(worktree, ["commit-tree", ...signing, ...parents, "-m", mergeMessage(direction), `${merge}^{tree}`]);
+}

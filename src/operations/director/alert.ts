@@ -6,6 +6,7 @@ import { recordFault } from "../../machine/faults.js";
 import { desktopCommand } from "../../machine/notification.js";
 import { isWork } from "../../projections/threads.js";
 import { loadSettings } from "../../settings.js";
+import { messageAt } from "../mail/message.js";
 import { type MessageHeader, summaryOf } from "../mail/message-view.js";
 import type { TaskContext } from "../operation.js";
 import type { Need } from "./need.js";
@@ -26,17 +27,21 @@ export async function alertDirector(
   events: LoggedEvent[],
   { store, home, query }: Pick<TaskContext, "store" | "home" | "query">,
 ): Promise<void> {
-  const asking = ofType(events, "message.sent").filter(
+  const asking = [...ofType(events, "message.sent"), ...ofType(events, "work.released")].filter(
     ({ actor, time, data }) =>
       actor !== DIRECTOR &&
       data.recipients.includes(DIRECTOR) &&
       store.now() - Date.parse(time) < STILL_NEWS_MILLISECONDS,
   );
-  for (const message of asking) {
-    await query((context) => summaryOf(message, context))
-      .then((header) =>
-        notify({ ...header, need: message.data.need?.kind ?? (isWork(header) ? "question" : "mail") }, home),
-      )
+  for (const event of asking) {
+    await query((context): Alert => {
+      const message = event.type === "message.sent" ? event : messageAt(event.data.message_seq, context);
+      return {
+        ...summaryOf(message, context),
+        need: message.data.need?.kind ?? (isWork(message.data) ? "question" : "mail"),
+      };
+    })
+      .then((alert) => notify(alert, home))
       .catch((error) => recordFault("notification", error, home));
   }
 }

@@ -114,7 +114,7 @@ function atWork(id: string, dependencies: Dependencies, context: QueryContext): 
     activity_since: since ? isoTime(since) : null,
     work: owed.slice(0, LISTED_WORK).map((work) => pendingView(work, context)),
     work_omitted: Math.max(0, owed.length - LISTED_WORK),
-    waiting_for: [...new Set(waits.map(({ on, what = "" }) => (on ? roster.nameOf(tables, on) : what)))],
+    waiting_for: [...new Set(waits.map(({ on, what }) => what ?? roster.nameOf(tables, on ?? "")))],
   };
 }
 

@@ -7,6 +7,7 @@ import type { QueryContext } from "../context.js";
 import type { Dependencies } from "../owed/dependencies.js";
 import { sealedNeeds } from "../sealed/needs.js";
 import type { Steps } from "../steps.js";
+import { stuckHeldWork } from "../work/needs.js";
 import { agentNeeds } from "./agent-needs.js";
 import { mailNeeds, questions } from "./mail-needs.js";
 import { emptySlots, nameTrouble } from "./name-needs.js";
@@ -22,6 +23,7 @@ export function* openNeeds(dependencies: Dependencies, context: QueryContext): S
   const found = [
     ...(yield* questions(context)),
     ...(yield* agentNeeds(dependencies, context)),
+    ...(yield* stuckHeldWork(context)),
     ...nameTrouble(context),
     ...lastingConflicts(context),
     ...emptySlots(context),

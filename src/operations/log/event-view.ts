@@ -21,6 +21,11 @@ export function messageSeqsOf(event: LoggedEvent): number[] {
     case "message.sent":
       return [event.seq];
     case "work.advanced":
+    case "work.held":
+    case "work.waived":
+    case "work.released":
+    case "work.taken":
+    case "work.returned":
     case "sealed.posted":
     case "sealed.post_failed":
       return [event.data.message_seq];

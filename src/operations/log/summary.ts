@@ -88,6 +88,18 @@ const SUMMARIES: { [Type in EventType]: Summarizer<Type> } = {
     `${messageIds(data.message_seqs, context)}${data.is_withdrawn ? ", withdrawn by Postbook" : ""}`,
   "work.advanced": ({ data }, context) =>
     `${messageIds([data.message_seq], context)} is ${data.status} (${name(data.recipient, context)})`,
+  "work.held": ({ data }, context) => {
+    const after = data.after_seqs.length > 0 ? ` after ${messageIds(data.after_seqs, context)}` : "";
+    return `${messageIds([data.message_seq], context)} is to be ${data.is_offer ? "offered" : "delivered"}${after}`;
+  },
+  "work.waived": ({ data }, context) => `${messageIds([data.message_seq], context)} may go ahead anyway`,
+  "work.released": ({ data }, context) =>
+    `${messageIds([data.message_seq], context)} ${data.recipients.length > 0 ? `reaches ${someOf(data.recipients, undefined, (agent) => name(agent, context))}` : "is on offer"}`,
+  "work.sought": ({ data }, context) => `${name(data.agent, context)} takes offered work`,
+  "work.taken": ({ data }, context) =>
+    `${messageIds([data.message_seq], context)} is ${data.how} (${name(data.agent, context)})`,
+  "work.returned": ({ data }, context) =>
+    `${messageIds([data.message_seq], context)} is on offer: ${name(data.agent, context)} ${data.cause}`,
   "reservation.granted": ({ data }, context) =>
     `${name(data.agent, context)} ${data.shared ? "shares" : "holds"} ${pathsOf(data.leases)}`,
   "reservation.renewed": ({ data }) => someOf(data.leases.map(({ id }) => shortId(id))),

@@ -11,6 +11,8 @@ import type { Context, DecisionContext } from "../context.js";
 import { takeOverReservations } from "../files/handover.js";
 import { FLAG, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
+import { isAddressed, isOnOffer } from "../work/eligible.js";
+import { waive } from "../work/release-work.js";
 import { briefMessage } from "./brief-message.js";
 import { type Message, messageAt, recipientsOf, requireMessage, tidyId } from "./message.js";
 import { headerOf, type MessageHeader } from "./message-view.js";
@@ -48,10 +50,10 @@ export const ack = command({
     if (all === ids.length > 0)
       throw new PostbookError("invalid_input", "Give either ids or all.", "`inbox` shows the ids.");
     if (all) return acknowledge(allButOpenWork(earlier[0]?.seq, context), context);
-    const messages = [
-      ...new Map(ids.map((id) => received(id, context)).map((message) => [message.seq, message])).values(),
-    ];
+    const named = [...new Map(ids.map((id) => requireMessage(id, context)).map((each) => [each.seq, each])).values()];
+    const messages = named.filter(({ seq }) => !waive(seq, context)).map((each) => received(each, context));
     return [
+      ...named.flatMap(({ seq }) => waive(seq, context) ?? []),
       ...acknowledge(messages, context),
       ...messages.flatMap((message) => takeOn(message, context)),
       ...tellUnanswered(
@@ -80,11 +82,16 @@ export const ack = command({
     const acknowledged = ofType(events, "message.acknowledged")[0]?.data;
     const unseen = all ? acknowledged?.unseen_seqs : undefined;
     const acked = acknowledged?.message_seqs.map((seq) => messageAt(seq, context).id) ?? [];
-    const earlier = ids.filter((given) => !acked.some((id) => id.endsWith(tidyId(given) ?? given)));
+    const waived = ofType(events, "work.waived").map(({ data }) => messageAt(data.message_seq, context));
+    const done = [...acked, ...waived.map(({ id }) => id)];
+    const earlier = ids.filter((given) => !done.some((id) => id.endsWith(tidyId(given) ?? given)));
     return {
       acked,
       ...(earlier.length > 0 && { hint: `Already acknowledged, by an ack or by your reply: ${someOf(earlier)}.` }),
-      work: ofType(events, "work.advanced").map((advanced) => workMoved(advanced, events, context)),
+      work: [
+        ...ofType(events, "work.advanced").map((advanced) => workMoved(advanced, events, context)),
+        ...waived.map(({ id, seq }) => ({ id, status: (threads.workOf(tables, seq)[0] as threads.Work).status })),
+      ],
       ...(unseen && { unseen: unseen.map((seq) => headerOf(messageAt(seq, context), context)) }),
       unread: inbox.unreadCount(tables, actor.id),
     };
@@ -132,9 +139,14 @@ function allButOpenWork(firstPartSeq: number | undefined, context: Context): Mes
     .map(({ message_seq }) => messageAt(message_seq, context));
 }
 
-function received(id: string, context: Context): Message {
-  const message = requireMessage(id, context);
+function received(message: Message, context: Context): Message {
   if (recipientsOf(message, context).includes(context.actor.id)) return message;
+  if (isOnOffer(message.seq, context) && isAddressed(message.seq, context.actor.id, context))
+    throw new PostbookError(
+      "forbidden",
+      `Message ${threads.shortId(message.id)} is on offer, so nothing was acknowledged.`,
+      "Call take with its id.",
+    );
   throw new PostbookError(
     "forbidden",
     `Message ${threads.shortId(message.id)} was not sent to you, so nothing was acknowledged.`,

@@ -31,8 +31,12 @@ export function needsPlace(to: readonly string[]): boolean {
   return to.some((address) => /^\s*@?repo:\s*\.\s*$/i.test(address) || harnessNamed(address));
 }
 
-/** Fixes who gets a message. An audience leaves the sender out, and one that reaches nobody is refused. */
-export function resolveAddresses(to: readonly string[], context: DecisionContext, isGlobal = false): Addressees {
+/** Fixes who gets a message. An audience leaves the sender out, and one that reaches nobody is refused, unless it `mayBeEmpty`. */
+export function resolveAddresses(
+  to: readonly string[],
+  context: DecisionContext,
+  { isGlobal = false, mayBeEmpty = false } = {},
+): Addressees {
   const named = new Set<string>();
   const reached = new Set<string>();
   const audiences = new Set<string>();
@@ -45,7 +49,7 @@ export function resolveAddresses(to: readonly string[], context: DecisionContext
       continue;
     }
     const others = audience.members.filter((agent) => agent !== context.actor.id);
-    if (others.length === 0) {
+    if (others.length === 0 && !mayBeEmpty) {
       throw new PostbookError(
         "no_recipients",
         `${quoted(address)} reaches no other agent, so nothing was sent.`,

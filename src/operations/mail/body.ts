@@ -15,19 +15,21 @@ function field(label: string, value: string | string[]): string {
   return [`${label}:`, ...value.map((item) => `  - ${indented(item)}`)].join("\n");
 }
 
+/** Work that has been begun says also what there is none of. */
 function handoffBody(handoff: HandoffFields): string {
-  return [
-    field("Objective", handoff.objective),
-    field("Completed", handoff.completed),
-    field("State", handoff.state),
-    field(
-      "Files",
-      handoff.files.map(({ path, why }) => (why ? `${path}: ${why}` : path)),
-    ),
-    field("Verification", handoff.verification),
-    field("Blockers", handoff.blockers),
-    field("Next action", handoff.next_action),
-  ].join("\n");
+  const fields = Object.entries({
+    Objective: handoff.objective,
+    Completed: handoff.completed,
+    State: handoff.state,
+    Files: handoff.files.map(({ path, why }) => (why ? `${path}: ${why}` : path)),
+    Verification: handoff.verification,
+    Blockers: handoff.blockers,
+    "Next action": handoff.next_action,
+  });
+  return fields
+    .filter(([, value]) => value.length > 0 || (Array.isArray(value) && handoff.state !== ""))
+    .map(([label, value]) => field(label, value))
+    .join("\n");
 }
 
 function requestBody({ topic, why, files }: RequestFields): string {

@@ -43,6 +43,14 @@ export function briefMessage(view: AnyView, context: QueryContext): Record<strin
       (receipts?.length !== 1 || receipts[0]?.problem || "read_cursor" in view) &&
       receipts?.map(({ name, status, problem }) => briefly({ name, status, problem })),
     body,
+    answers: view.answers?.map((answer) =>
+      briefly({
+        ...answer,
+        id: shortId(answer.id),
+        reply_to: shortId(answer.reply_to),
+        from_kind: unless(answer.from_kind, "agent"),
+      }),
+    ),
   });
 }
 

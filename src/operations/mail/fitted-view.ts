@@ -22,7 +22,7 @@ export function withRoomForBody<View extends MessageView & { receipts?: ReceiptV
   cursor?: string,
 ): View & ListsLeftOut {
   if (characters === Number.POSITIVE_INFINITY && cursor === undefined) return view;
-  const { to, reservations, receipts, body, ...header } = view;
+  const { to, reservations, receipts, answers: _, body, ...header } = view;
   const { page, counts } = pageOfLists({ to, reservations, receipts }, characters * LISTS_SHARE, cursor);
   return { ...view, ...fitResult(header, characters * HEADER_SHARE), ...page, ...(counts && { read_cursor: counts }) };
 }

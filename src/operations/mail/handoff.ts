@@ -4,10 +4,10 @@ import { catchUpOnChanges } from "../changes/keep-up.js";
 import { withChangedFiles } from "../changes/pass-on.js";
 import { offeredReservations } from "../files/handover.js";
 import { PATHS } from "../files/patterns.js";
-import { ADDRESSES, PRIORITY, PROSE, PROSE_LIST } from "../input/fields.js";
+import { ADDRESSES, FLAG, PRIORITY, PROSE, PROSE_LIST } from "../input/fields.js";
 import { command } from "../operation.js";
-import { resolveAddresses } from "./addresses.js";
-import { post, requireText } from "./post.js";
+import { PREREQUISITES, postWork } from "../work/hold.js";
+import { requireText } from "./post.js";
 import { SENDING } from "./sending.js";
 
 const CHANGED_FILE = {
@@ -20,23 +20,24 @@ const CHANGED_FILE = {
 export const handoff = command({
   ...SENDING,
   name: "handoff",
-  description:
-    "Pass work on, so that it can continue without you. Your branch, head, changed files and work item are added.",
+  description: "Assign new work, or pass yours on with its state and verification. after and any as in request.",
   openTo: ["session", "actor", "account"],
   tool: { group: "mail", order: 7, effect: "sends", unlisted: ["priority"] },
   fields: {
     to: ADDRESSES,
     objective: PROSE,
     completed: PROSE_LIST,
-    state: { ...PROSE, description: "Where things stand" },
+    state: PROSE,
     files: { ...PROSE_LIST, items: CHANGED_FILE, description: 'Each as "path: why it changed"' },
-    verification: { ...PROSE, description: "What was run, with results" },
+    verification: { ...PROSE, description: "What was run" },
     blockers: PROSE_LIST,
     next_action: PROSE,
     reservations: { ...PATHS, description: "Paths you hold; they move on acceptance" },
+    after: PREREQUISITES,
+    any: FLAG,
     priority: PRIORITY,
   },
-  required: ["to", "objective", "state", "verification", "next_action"],
+  required: ["to", "objective"],
   usesPlace: () => "current",
   surveys: ({ reservations }) => ({ paths: reservations }),
   prepare: catchUpOnChanges,
@@ -45,20 +46,28 @@ export const handoff = command({
     const fields: HandoffFields = {
       objective: requireText("objective", input.objective),
       completed: nonBlank(input.completed),
-      state: requireText("state", input.state),
+      state: textIfGiven("state", input.state),
       files: withChangedFiles(
         (input.files ?? []).map(changedFile).filter(({ path }) => path !== ""),
         context,
       ),
-      verification: requireText("verification", input.verification),
+      verification: textIfGiven("verification", input.verification),
       blockers: nonBlank(input.blockers),
-      next_action: requireText("next_action", input.next_action),
+      next_action: textIfGiven("next_action", input.next_action),
     };
-    const to = resolveAddresses(input.to, context);
     const reservations = input.reservations?.length ? offeredReservations(input.reservations, context) : undefined;
-    return post({ to, type: "handoff", content: { handoff: fields }, reservations, priority: input.priority }, context);
+    return postWork(
+      input,
+      { type: "handoff", content: { handoff: fields }, reservations, priority: input.priority },
+      context,
+    );
   },
 });
+
+/** New work has no state yet. It is stored as empty, which older releases can show. */
+function textIfGiven(field: string, text: string | undefined): string {
+  return text === undefined ? "" : requireText(field, text);
+}
 
 function nonBlank(items: string[] = []): string[] {
   return items.filter((item) => item.trim() !== "");

@@ -10,6 +10,7 @@ import { jsonLength, Room, startOf } from "../fit.js";
 import { FLAG, PAGE_SIZE, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { parseCursor } from "../paging.js";
+import { offersFor } from "../work/eligible.js";
 import { briefMessage, briefPending } from "./brief-message.js";
 import { type ListsLeftOut, withRoomForBody } from "./fitted-view.js";
 import { messageAt } from "./message.js";
@@ -18,6 +19,7 @@ import { type PendingView, pendingView } from "./pending-view.js";
 import { type ReceiptStatus, receiptOf } from "./receipt-view.js";
 
 const DEFAULT_LIMIT = 20;
+const LISTED_OFFERS = 3;
 const PREVIEW_CHARACTERS = 400;
 /** Open work may take this share of a limited result. A message that could never fit the rest is previewed. */
 const PENDING_SHARE = 0.25;
@@ -35,6 +37,8 @@ export interface Inbox {
   pending_omitted?: number;
   /** As `cursor`, it gives the open work that follows, and no mail. */
   pending_cursor?: string;
+  /** The next few pieces that `take` would give. */
+  offered?: Pick<PendingView, "id" | "type" | "from" | "subject">[];
   /** What is left unread after this call. */
   unread: number;
   next_cursor?: string;
@@ -70,7 +74,12 @@ export const inbox = query({
     const [rank, seq] = parseCursor(cursor, MAIL_CURSOR) ?? [];
     const after = seq ? { rank: Number(rank), message_seq: Number(seq) } : undefined;
     const page = receipts.list(tables, owner, view, limit + 1, after);
-    const work = openWork(owner, workLimit, resultCharacters * PENDING_SHARE, context);
+    const offered = offersFor(owner, LISTED_OFFERS, context).map((offer) => {
+      const { id, type, from, subject } = pendingView(threads.workOf(tables, offer)[0] as threads.Work, context);
+      return { id, type, from, subject };
+    });
+    const open = openWork(owner, workLimit, resultCharacters * PENDING_SHARE - jsonLength(offered), context);
+    const work = { ...open, ...(offered.length > 0 && { offered }) };
     const room = new Room(resultCharacters - jsonLength(work));
     const messages: InboxMessage[] = [];
     for (const { message_seq } of page.slice(0, limit)) {
@@ -93,7 +102,7 @@ export const inbox = query({
   complete: withCommitsMeanwhile,
 
   /** Work that comes as a message is not listed a second time. */
-  brief({ messages, pending }, _input, context): object {
+  brief({ messages, pending, offered }, _input, context): object {
     const owner = roster.nameOf(context.tables, context.actor.id);
     const workOf = (id: string): PendingView | undefined => pending.find((work) => work.id === id && work.to === owner);
     const shown = messages.map(({ id }) => workOf(id));
@@ -103,6 +112,7 @@ export const inbox = query({
       ),
       ...briefly({
         pending: pending.filter((work) => !shown.includes(work)).map((work) => briefPending(work, context)),
+        offered: offered?.map((offer) => ({ ...offer, id: threads.shortId(offer.id) })),
       }),
     };
   },

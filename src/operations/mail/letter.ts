@@ -15,6 +15,10 @@ export interface Letter {
   content: Content;
   priority?: number | undefined;
   quiet?: boolean | undefined;
+  /** It waits for other work, or is an offer. */
+  isHeld?: true;
+  /** Whose work a cancellation ends, if that is not all who get it. */
+  cancels?: string[];
   parent?: Message | undefined;
   outcome?: Outcome | undefined;
   reservations?: MessageSent["reservations"] | undefined;

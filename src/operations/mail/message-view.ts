@@ -3,6 +3,7 @@ import type { Checkout } from "../../machine/place.js";
 import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import type { Context } from "../context.js";
+import { type Answer, answersFor } from "../work/answers.js";
 import { audienceLabel } from "./addresses.js";
 import { bodyOf, headline, subjectOf } from "./body.js";
 import { type Message, messageAt } from "./message.js";
@@ -29,6 +30,9 @@ export interface MessageView extends MessageHeader {
   checkout?: Checkout;
   /** The paths whose reservations come with a handoff. */
   reservations?: string[];
+  /** The answers to the work that this has waited for. */
+  answers?: Answer[];
+  answers_omitted?: number;
   body: string;
   /** The body goes on; `read` has the rest. */
   truncated?: true;
@@ -73,7 +77,7 @@ export function summaryOf(message: Message, context: Context): MessageHeader & {
 }
 
 export function addressesOf({ data }: Message, { tables }: Context): string[] {
-  const named = data.audiences ? (data.named ?? []) : data.recipients;
+  const named = data.named ?? (data.audiences ? [] : data.recipients);
   return [
     ...named.map((agent) => roster.nameOf(tables, agent)),
     ...(data.audiences ?? []).map((audience) => audienceLabel(audience, tables)),
@@ -91,6 +95,7 @@ export function viewOf(message: Message, context: Context): MessageView {
     ...(work_item && { work_item }),
     ...(checkout && { checkout }),
     ...(reservations && { reservations: reservations.map(({ path }) => path) }),
+    ...(message.data.is_held && answersFor(message, context)),
     body: bodyOf(content),
   };
 }

@@ -1,7 +1,9 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { LoggedEvent } from "../../events/event.js";
+import * as inbox from "../../projections/inbox.js";
 import * as threads from "../../projections/threads.js";
 import type { Context } from "../context.js";
+import { isAddressed, isOnOffer } from "../work/eligible.js";
 
 export type Message = LoggedEvent<"message.sent">;
 
@@ -19,8 +21,13 @@ export function threadSeqOf(message: Message): number {
   return message.data.thread_seq ?? message.seq;
 }
 
+/** Who has it now. Work that waits or is on offer has reached nobody. */
 export function recipientsOf({ seq, data }: Message, { tables }: Context): string[] {
-  return threads.recipientsNow(tables, seq, data.recipients);
+  if (!data.is_held) return threads.recipientsNow(tables, seq, data.recipients);
+  return threads
+    .workOf(tables, seq)
+    .map(({ recipient }) => recipient)
+    .filter((agent) => inbox.receipt(tables, agent, seq));
 }
 
 /** Whom an answer goes to: the sender, or whoever has taken its work over. */
@@ -38,16 +45,22 @@ export function mayRead(message: Message, context: Context): boolean {
   const { actor } = context;
   if (actor.kind === "director" || message.actor === actor.id || message.data.recipients.includes(actor.id))
     return true;
-  return membersOf(threadSeqOf(message), context).includes(actor.id);
+  if (membersOf(threadSeqOf(message), context).includes(actor.id)) return true;
+  return !!message.data.is_held && isOnOffer(message.seq, context) && isAddressed(message.seq, actor.id, context);
 }
 
-export function findMessages(raw: string, context: Context): Message[] {
+/** Whoever may read them. */
+export function messagesWithId(raw: string, context: Context): Message[] {
   const id = tidyId(raw);
   if (id === undefined) return [];
   return threads
     .seqsEndingLike(context.tables, id)
     .map((seq) => messageAt(seq, context))
-    .filter((message) => message.id.endsWith(id) && mayRead(message, context));
+    .filter((message) => message.id.endsWith(id));
+}
+
+export function findMessages(raw: string, context: Context): Message[] {
+  return messagesWithId(raw, context).filter((message) => mayRead(message, context));
 }
 
 /** Someone else's message is refused like one that does not exist. */

@@ -7,7 +7,7 @@ export function notice(
   recipients: string[],
   subject: string,
   body: string,
-  about?: Pick<MessageSent, "need" | "stalled" | "quiet" | "queued_seq" | "said">,
+  about?: Partial<Pick<MessageSent, "need" | "stalled" | "quiet" | "queued_seq" | "work_seq" | "said" | "priority">>,
 ): Draft {
   return {
     type: "message.sent",

@@ -1,9 +1,11 @@
-import type { WorkStatus } from "../../events/catalog.js";
+import { SYSTEM, type WorkStatus } from "../../events/catalog.js";
+import { someOf } from "../../phrases.js";
 import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import type { Context, LiveContext } from "../context.js";
 import { bodyOf, headline, subjectOf } from "./body.js";
 import { messageAt } from "./message.js";
+import { addressesOf } from "./message-view.js";
 import { isStale } from "./receipt-view.js";
 
 /** One piece of open work, on one line. */
@@ -23,11 +25,12 @@ export interface PendingView {
 export function pendingView(work: threads.Work, context: LiveContext): PendingView {
   const { tables, log, now, presence } = context;
   const content = log.content(work.message_seq);
+  const message = messageAt(work.message_seq, context);
   return {
-    id: messageAt(work.message_seq, context).id,
+    id: message.id,
     type: work.type,
     from: roster.nameOf(tables, work.sender),
-    to: roster.nameOf(tables, work.recipient),
+    to: work.recipient === SYSTEM ? someOf(addressesOf(message, context)) : roster.nameOf(tables, work.recipient),
     status: work.status,
     stale: isStale(work.status, work.sent_at, now),
     subject: subjectOf(content) ?? headline(bodyOf(content)),
@@ -39,5 +42,5 @@ export function pendingView(work: threads.Work, context: LiveContext): PendingVi
 /** Which work it is, without its sender's words. */
 export function describeWork(work: threads.Work, context: Context): string {
   const [from, to] = [work.sender, work.recipient].map((agent) => roster.nameOf(context.tables, agent));
-  return `${work.type} ${threads.shortId(messageAt(work.message_seq, context).id)} from ${from} to ${to}`;
+  return `${work.type} ${threads.shortId(messageAt(work.message_seq, context).id)} from ${from} to ${work.recipient === SYSTEM ? "whoever takes it" : to}`;
 }

@@ -29,7 +29,17 @@ export function post(letter: Letter, context: DecisionContext): Draft[] {
   for (const recipient of to.named ?? (to.audiences ? [] : to.recipients)) refuseRetired(recipient, tables);
   const id = context.newId();
   const effects =
-    parent && effectsOf({ id, parent, recipients: to.recipients, outcome, cancels: type === "cancel" }, context);
+    parent &&
+    effectsOf(
+      {
+        id,
+        parent,
+        recipients: to.recipients,
+        outcome,
+        cancels: type === "cancel" ? (letter.cancels ?? to.recipients) : undefined,
+      },
+      context,
+    );
   const workItem =
     roster.fieldOf(tables, actor.id, "work_item") ??
     teams.teamOf(tables, actor.id)?.work_item ??
@@ -41,6 +51,7 @@ export function post(letter: Letter, context: DecisionContext): Draft[] {
     ...to,
     priority,
     ...(quiet && { quiet }),
+    ...(letter.isHeld && { is_held: true }),
     ...(parent && threading(parent, [actor.id, ...to.recipients], context)),
     ...(effects?.answersSeq && { answers_seq: effects.answersSeq }),
     ...(outcome && { outcome }),

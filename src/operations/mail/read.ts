@@ -8,6 +8,7 @@ import { FLAG, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { LIST_COUNTS, parseCursor } from "../paging.js";
 import { Pace, type Steps, weightOfLists, weightOfText } from "../steps.js";
+import { answerGiven } from "../work/answers.js";
 import { bodyOf } from "./body.js";
 import { briefMessage } from "./brief-message.js";
 import { type ListsLeftOut, withRoomForBody } from "./fitted-view.js";
@@ -34,7 +35,7 @@ export interface Reading {
 
 export const read = query({
   name: "read",
-  description: "One message or its thread, with its status. Continue from next_offset or read_cursor.",
+  description: "One message or its thread. Continue from next_offset or read_cursor.",
   access: "named",
   openTo: ["session", "actor", "account", "reader"],
   tool: { group: "mail", order: 9, effect: "reads", unlisted: ["peek"] },
@@ -42,7 +43,7 @@ export const read = query({
   required: ["id"],
 
   *run({ id, thread, offset = 0, cursor }, context): Steps<Reading> {
-    const message = requireMessage(id, context);
+    const message = (!thread && answerGiven(id, context)) || requireMessage(id, context);
     const unread = (): number => inbox.unreadCount(context.tables, context.actor.id);
     const [counts] = parseCursor(cursor, LIST_COUNTS, "read_cursor of that message") ?? [];
     if (counts) return { messages: [{ ...entryOf(message, context, counts), body: "" }], unread: unread() };

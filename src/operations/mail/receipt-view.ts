@@ -3,6 +3,7 @@ import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import type { PostState } from "../../projections/outbox.js";
 import * as roster from "../../projections/roster.js";
+import { workOf } from "../../projections/threads.js";
 import * as wakes from "../../projections/wakes.js";
 import { isSealed } from "../../sealed/address.js";
 import type { Context } from "../context.js";
@@ -34,6 +35,8 @@ export interface Progress {
 
 const LEAST_FAR_FIRST: ReceiptStatus[] = [
   "failed",
+  "waiting",
+  "offered",
   "queued",
   "unread",
   "posted",
@@ -58,15 +61,18 @@ export function receiptOf(message: Message, agent: string, context: Context): Re
     const status = (sealed.delivery === "posted" && workStatusFor(message, agent, context)) || sealed.delivery;
     return { name: agent, status, read_at: null, acked_at: null, ...sealed };
   }
-  const { read_at, acked_at } = inbox.receipt(context.tables, agent, message.seq) as inbox.Receipt;
+  const { read_at, acked_at, arrived_seq } = inbox.receipt(context.tables, agent, message.seq) as inbox.Receipt;
   const status = workStatusFor(message, agent, context) ?? (acked_at ? "acknowledged" : read_at ? "read" : "unread");
-  const notified_at = wakes.notifiedAt(context.tables, agent, message.seq);
+  const notified_at = wakes.notifiedAt(context.tables, agent, arrived_seq ?? message.seq);
   const wasTold = notified_at !== undefined && notified_at <= (read_at ?? notified_at);
   return { name: roster.nameOf(context.tables, agent), status, ...(wasTold && { notified_at }), read_at, acked_at };
 }
 
 export function progressOf(message: Message, context: Context): Progress {
   const receipts = recipientsOf(message, context).map((agent) => receiptOf(message, agent, context));
-  const status = LEAST_FAR_FIRST.find((stage) => receipts.some((receipt) => receipt.status === stage)) ?? "unread";
-  return { status, ...(isStale(status, message.time, context.now) && { stale: true }), receipts };
+  const work = message.data.is_held ? workOf(context.tables, message.seq) : [];
+  const status =
+    LEAST_FAR_FIRST.find((stage) => [...receipts, ...work].some((each) => each.status === stage)) ?? "unread";
+  const sentAt = work.find((each) => each.status === status)?.sent_at ?? message.time;
+  return { status, ...(isStale(status, sentAt, context.now) && { stale: true }), receipts };
 }

@@ -1,4 +1,4 @@
-import { DIRECTOR, type WorkStatus } from "../../events/catalog.js";
+import { DIRECTOR, type EventData } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { someOf } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
@@ -15,7 +15,11 @@ import { type Message, messageAt } from "./message.js";
 import { notice } from "./notice.js";
 import { describeWork } from "./pending-view.js";
 
-export function advance({ message_seq, recipient }: threads.Work, status: WorkStatus, answerId?: string): Draft {
+export function advance(
+  { message_seq, recipient }: threads.Work,
+  status: EventData["work.advanced"]["status"],
+  answerId?: string,
+): Draft {
   return { type: "work.advanced", data: { message_seq, recipient, status, ...(answerId && { answer_id: answerId }) } };
 }
 

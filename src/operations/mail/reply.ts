@@ -11,7 +11,7 @@ import { SENDING } from "./sending.js";
 export const reply = command({
   ...SENDING,
   name: "reply",
-  description: "Answer a message in its thread. done or decline closes a request or handoff; progress leaves it open.",
+  description: "Answer a message. done or decline closes its work; progress leaves it open.",
   openTo: ["session", "actor", "account"],
   tool: { group: "mail", order: 5, effect: "sends", unlisted: ["priority"] },
   fields: {
@@ -42,8 +42,14 @@ function usualOutcome(message: Message, context: Context): Outcome | undefined {
 /** A reply goes to the sender alone. A follow-up to one's own message goes where that went. */
 function correspondents(message: Message, context: Context): string[] {
   const asker = askerOf(message, context);
-  if (message.data.sender_kind !== "system")
-    return asker === context.actor.id ? recipientsOf(message, context) : [asker];
+  const recipients = asker === context.actor.id ? recipientsOf(message, context) : [asker];
+  if (recipients.length === 0)
+    throw new PostbookError(
+      "no_recipients",
+      `Nobody has this ${message.data.type} now, so nobody would see a follow-up.`,
+      "Cancel it and send it anew, or write once someone has it.",
+    );
+  if (message.data.sender_kind !== "system") return recipients;
   throw new PostbookError(
     "no_recipients",
     "Postbook itself sent that message, and reads no replies.",

@@ -1,8 +1,10 @@
 import { MESSAGE_TYPES } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
+import { isWork } from "../../projections/threads.js";
 import { ADDRESSES, FLAG, PRIORITY, PROSE, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
+import { addressCancellation } from "../work/cancel.js";
 import { needsPlace, resolveAddresses } from "./addresses.js";
 import { requireMessage } from "./message.js";
 import { post, requireText } from "./post.js";
@@ -11,14 +13,13 @@ import { SENDING } from "./sending.js";
 export const send = command({
   ...SENDING,
   name: "send",
-  description: "Send a note. To withdraw your request or handoff: type cancel with reply_to.",
+  description: "Send a note. To withdraw work: type cancel with reply_to.",
   openTo: ["session", "actor", "account"],
   tool: { group: "mail", order: 4, effect: "sends", unlisted: ["global"] },
   fields: {
     to: {
       ...ADDRESSES,
-      description:
-        "Names, director (the human), a harness such as codex, name@relay, team:NAME, repo:NAME, repo:. or work:ITEM",
+      description: "Names, director, a harness (codex), name@relay, team:NAME, repo:NAME, repo:., work:ITEM",
     },
     body: PROSE,
     subject: { ...TEXT, maxLength: LIMITS.subjectCharacters },
@@ -35,9 +36,10 @@ export const send = command({
     const content = { ...(subject?.trim() && { subject: subject.trim() }), body: requireText("body", body) };
     const parent = reply_to?.trim() ? requireMessage(reply_to, context) : undefined;
     const outcome = parent && type === "result" ? "done" : undefined;
-    return post(
-      { to: resolveAddresses(to, context, global), type, content, priority, quiet, parent, outcome },
-      context,
-    );
+    const addressed =
+      type === "cancel" && parent && isWork(parent.data)
+        ? addressCancellation(to, parent, context)
+        : { to: resolveAddresses(to, context, { isGlobal: global }) };
+    return post({ ...addressed, type, content, priority, quiet, parent, outcome }, context);
   },
 });

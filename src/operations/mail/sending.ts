@@ -1,5 +1,6 @@
 import type { WorkStatus } from "../../events/catalog.js";
 import { type LoggedEvent, ofType } from "../../events/event.js";
+import * as held from "../../projections/held.js";
 import * as inbox from "../../projections/inbox.js";
 import * as outbox from "../../projections/outbox.js";
 import * as roster from "../../projections/roster.js";
@@ -14,7 +15,7 @@ import { refuseUndelivered, sealedDelivery } from "../sealed/delivery.js";
 import { postAtOnce } from "../sealed/posting.js";
 import type { Obstacle } from "../wake/obstacle-words.js";
 import { obstacleAmong } from "../wake/obstacles.js";
-import { type Message, messageAt, threadSeqOf } from "./message.js";
+import { type Message, messageAt, recipientsOf, threadSeqOf } from "./message.js";
 import { workStatusFor } from "./message-view.js";
 import { unreadAmong } from "./receipts.js";
 
@@ -32,7 +33,7 @@ export interface Sent {
   duplicate: boolean;
   /** `obstacle` says why mail that is due a wake is only `waiting`. */
   recipients: { name: string; delivery: Delivery; obstacle?: Obstacle; last_seen?: string; problem?: string }[];
-  /** The request or handoff that this message follows, as it stands now. `hint` says that the sender still owes it. */
+  /** The request or handoff that this message follows, or this one if it was held, as it stands now. `hint` says that the sender still owes it. */
   work?: { id: string; status: WorkStatus; hint?: string };
   /** Mail in this thread that the sender has not read: the two may have crossed. */
   unread_in_thread?: number;
@@ -61,14 +62,14 @@ export const SENDING = {
       seq: message.seq,
       thread: threadSeq === message.seq ? message.id : messageAt(threadSeq, context).id,
       duplicate: false,
-      recipients: message.data.recipients.map((id) => {
+      recipients: (message.data.is_held ? recipientsOf(message, context) : message.data.recipients).map((id) => {
         if (isSealed(id)) return { name: id, ...sealedDelivery(message, id, context) };
         const agent = roster.byId(tables, id) as roster.Agent;
-        const held = sessions.openOf(tables, id);
-        const { online, last_seen } = presenceOf(agent, context, held);
+        const open = sessions.openOf(tables, id);
+        const { online, last_seen } = presenceOf(agent, context, open);
         return {
           name: agent.name,
-          ...(online ? onlineDelivery(message, id, held, context) : { delivery: "offline" as const }),
+          ...(online ? onlineDelivery(message, id, open, context) : { delivery: "offline" as const }),
           last_seen,
         };
       }),
@@ -106,7 +107,9 @@ export const SENDING = {
       isSealed(party)
         ? outbox.posting(tables, seq, party)?.state !== "failed"
         : inbox.receipt(tables, party, seq)?.read_at === null;
-    return !wasCancelled && data.recipients.some(isUnread);
+    if (!data.is_held) return !wasCancelled && data.recipients.some(isUnread);
+    // An offer may be taken at once, so its being read says nothing.
+    return threads.workOf(tables, seq).some(threads.isUnsettled);
   },
 } as const;
 
@@ -124,22 +127,33 @@ function crossedBy({ seq, data }: Message, context: Context): NonNullable<Sent["
 function onlineDelivery(
   message: Message,
   agent: string,
-  held: sessions.Session[],
+  open: sessions.Session[],
   context: QueryContext,
 ): { delivery: Delivery; obstacle?: Obstacle } {
   const due = inbox.dueOf(message, agent);
-  if (due === inbox.DUE.mention || held.length === 0) return { delivery: "waiting" };
-  const obstacle = obstacleAmong(held, due === inbox.DUE.director, context);
+  if (due === inbox.DUE.mention || open.length === 0) return { delivery: "waiting" };
+  const obstacle = obstacleAmong(open, due === inbox.DUE.director, context);
   return obstacle ? { delivery: "waiting", obstacle } : { delivery: "waking" };
 }
 
 function workFollowed(events: LoggedEvent[], context: Context): Sent["work"] {
   const advanced = ofType(events, "work.advanced").at(-1)?.data;
-  const seq = advanced?.message_seq ?? (events[0] as Message).data.reply_to_seq;
+  const sent = events[0] as Message;
+  if (sent.data.is_held)
+    return { id: sent.id, status: (threads.workOf(context.tables, sent.seq)[0] as threads.Work).status };
+  const seq = advanced?.message_seq ?? sent.data.reply_to_seq;
   if (seq === undefined) return undefined;
   const message = messageAt(seq, context);
   const status = workStatusFor(message, advanced?.recipient ?? context.actor.id, context);
-  if (!status) return undefined;
+  if (!status) return othersOffer(message, context);
   const hint = `This ${message.data.type} stays open. When it is finished, reply with the outcome done.`;
   return { id: message.id, status, ...(threads.isOpen({ status }) && { hint }) };
+}
+
+/** For whoever writes about an offer that it has given back, lost or never taken. */
+function othersOffer({ id, seq }: Message, { tables, actor }: Context): Sent["work"] {
+  const [work] = held.bySeq(tables, seq)?.is_offer ? threads.workOf(tables, seq) : [];
+  return work && work.sender !== actor.id
+    ? { id, status: work.status, hint: "It is not yours, so this has not closed it." }
+    : undefined;
 }

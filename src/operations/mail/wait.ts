@@ -1,5 +1,6 @@
 import { PostbookError } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
+import * as held from "../../projections/held.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
@@ -46,13 +47,13 @@ export interface Waited {
 export const wait = action({
   name: "wait",
   description:
-    "Block until you have mail, a request is closed, queued files are yours, or board keys exist. For mail with no body call inbox.",
+    "Block until mail comes, a request is closed, queued files are yours, or board keys exist. If mail has no body, call inbox.",
   access: "named",
   openTo: ["session", "actor", "account", "reader"],
   tool: { group: "mail", order: 11, effect: "reads", unlisted: ["scope"] },
   fields: {
     timeout_s: { type: "number", minimum: 0, maximum: LIMITS.waitSeconds, description: `Default ${DEFAULT_SECONDS}` },
-    request: { ...TEXT, description: "Id of a request, handoff or place in the queue" },
+    request: { ...TEXT, description: "Id of work, or of your place in the queue" },
     keys: { ...KEYS, description: "Also ends if KEY.error appears" },
     scope: TEXT,
     cursor: TEXT,
@@ -151,8 +152,14 @@ function outcomeOf(message: Message, context: QueryContext): Omit<Waited, "unrea
     );
   }
   const work = threads.workOf(context.tables, message.seq);
+  const piece = held.bySeq(context.tables, message.seq);
+  // Nothing would come of waiting on, until its sender has decided.
+  if (piece?.state === "told" && work[0]?.sender === context.actor.id) {
+    const messages = [headerOf(messageAt(piece.since_seq, context), context)];
+    return { timed_out: false, messages, request: { id: message.id, status: "waiting" } };
+  }
   const open = work.filter(threads.isOpen);
-  if (open.length > 0 && open.every((item) => isOrphaned(item, context))) {
+  if (open.length > 0 && !piece?.is_offer && open.every((item) => isOrphaned(item, context))) {
     const names = open.map(({ recipient }) => roster.nameOf(context.tables, recipient)).join(", ");
     throw new PostbookError(
       "recipient_offline",
@@ -165,7 +172,7 @@ function outcomeOf(message: Message, context: QueryContext): Omit<Waited, "unrea
     .map(({ recipient }) => obstacleAmong(sessions.openOf(context.tables, recipient), true, context))
     .find((found) => found !== undefined && found !== "no_waker");
   return {
-    timed_out: open.length > 0,
+    timed_out: work.some(threads.isUnsettled),
     messages: answers.map((answer) => headerOf(answer, context)),
     request: { id: message.id, status: progressOf(message, context).status, ...(obstacle && { obstacle }) },
   };

@@ -1,4 +1,4 @@
-import { DIRECTOR } from "../../events/catalog.js";
+import { DIRECTOR, SYSTEM } from "../../events/catalog.js";
 import * as board from "../../projections/board.js";
 import * as launches from "../../projections/launches.js";
 import * as threads from "../../projections/threads.js";
@@ -6,7 +6,10 @@ import { isSealed } from "../../sealed/address.js";
 import type { LiveContext } from "../context.js";
 import { queueWithObstacles } from "../files/conflicts.js";
 import { keyStatus } from "../swarm/results.js";
+import { heldUpBy } from "../work/held-up-by.js";
 import { restOf } from "./rest.js";
+
+const FOLLOWED_HELD = 50;
 
 /** What one agent has to do for another: close a request or a handoff, write a worker's result, or release files. */
 export interface Debt {
@@ -90,6 +93,7 @@ export class Dependencies {
       .map(({ recipient, message_seq: seq }) =>
         isSealed(recipient) ? { on: null, what: recipient, seq } : { on: recipient, seq },
       ),
+    ...waitsForHeld(agent, this.context),
     ...this.otherDebts().flatMap(({ debtor, asker, seq }) => (asker === agent ? { on: debtor, seq } : [])),
     ...unownedWaits(agent, this.context).map((what) => ({ on: null, what, seq: Number.POSITIVE_INFINITY })),
   ]);
@@ -98,6 +102,19 @@ export class Dependencies {
     this.besidesMail ??= [...owedResults(this.context), ...owedFiles(this.context)];
     return this.besidesMail;
   }
+}
+
+/** An offer is moving or is a need of its own, so `system` stands for whoever is to take it. */
+function waitsForHeld(agent: string, context: LiveContext): Wait[] {
+  const seqs = threads
+    .undelivered(context.tables, "sender", agent, FOLLOWED_HELD)
+    .map(({ message_seq }) => message_seq);
+  const others = [...heldUpBy(seqs, context)].filter((other) => other !== agent && !isSealed(other));
+  return others.map((on) => ({
+    on,
+    seq: seqs.at(-1) as number,
+    ...(on === SYSTEM && { what: "an offer to be taken" }),
+  }));
 }
 
 function owedResults(context: LiveContext): (Debt & { debtor: string })[] {

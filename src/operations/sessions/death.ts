@@ -8,6 +8,7 @@ import { isSealed } from "../../sealed/address.js";
 import type { Context } from "../context.js";
 import { notice } from "../mail/notice.js";
 import { describeWork } from "../mail/pending-view.js";
+import { isTaken } from "../work/takers.js";
 import { end } from "./binding.js";
 
 /** Whether its recipient's last session has ended since it was sent. Work for an agent that has yet to start is not. */
@@ -24,7 +25,8 @@ export function endDeadSessions(dead: sessions.Session[], context: Context): Dra
 }
 
 function tellDependants(agent: string, context: Context): Draft[] {
-  const owed = threads.openWork(context.tables, agent, -1).filter(({ recipient }) => recipient === agent);
+  // What it had taken goes back on offer, and needs nobody.
+  const owed = threads.owedBy(context.tables, agent).filter((work) => !isTaken(work, context));
   if (owed.length === 0) return [];
   const name = roster.nameOf(context.tables, agent);
   const tell = (whom: string, work: threads.Work[], advice: string, need?: MessageSent["need"]): Draft =>

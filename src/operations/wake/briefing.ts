@@ -6,13 +6,17 @@ import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
 import * as teams from "../../projections/teams.js";
 import * as threads from "../../projections/threads.js";
+import * as unsaid from "../../projections/unsaid.js";
 import { identityView } from "../agents/identity-view.js";
 import type { QueryContext } from "../context.js";
 import { startOf } from "../fit.js";
+import { messageAt } from "../mail/message.js";
 import { describeWork } from "../mail/pending-view.js";
 import { mayHaveCleared } from "../sessions/binding.js";
 import { company } from "./company.js";
 import { LAUNCH_PROMPT, mailNotice } from "./words.js";
+
+const PASSED_WORK = 3;
 
 /** How the session came by its name, where it might take it for another. */
 function origin(name: string, wasGuessed: boolean, context: QueryContext): string | undefined {
@@ -46,6 +50,7 @@ export function briefing(context: QueryContext, wasGuessed = false): string {
   const text = [
     `You are ${agent.name} on Postbook, the mail between the coding agents here (repository ${agent.repo}).`,
     origin(agent.name, wasGuessed, context),
+    ...unsaid.ofKind(context.tables, agent.id, "passed", PASSED_WORK).map((seq) => messageAt(seq, context).data.said),
     sessions.openOf(context.tables, agent.id).filter(({ process }) => context.presence.livenessOf(process) !== "dead")
       .length > 1 &&
       `Another running session is also ${agent.name}, and shares your mail and reservations. Tell your user.`,

@@ -16,6 +16,7 @@ import { wantsLastWords } from "../owed/last-words.js";
 import { bind } from "../sessions/binding.js";
 import { ownAgent } from "../sessions/come-back.js";
 import { originAfter } from "../sessions/origin.js";
+import { inviteIfOffered } from "../work/invite.js";
 import { leaseWake } from "./attempt.js";
 import { briefing } from "./briefing.js";
 import { BUDGET, type Wake, wakeAmong } from "./next-wake.js";
@@ -62,6 +63,7 @@ export const checkIn = command({
   required: ["moment", "budget"],
   usesPlace: ({ moment }) => (moment === "start" ? "current" : undefined),
   isMostlyIdle: true,
+  prepare: inviteIfOffered,
 
   decide({ moment, wakes: isWakeable = false, budget, is_late = false, is_woken }, context): Draft[] {
     const { tables, actor } = context;

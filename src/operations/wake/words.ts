@@ -30,7 +30,8 @@ function ownNews({ seq, data }: Message, { log }: Context): string | undefined {
   if (data.notice === "granted") return "it is your turn: you now hold the files that you queued for";
   if (data.notice === "revoked") return "the director has released files that you held or had queued for";
   if (data.notice === "board") return "a board key that you watch has changed";
-  return data.notice === "files" || data.notice === "unanswered" ? log.content(seq)?.subject : undefined;
+  if (data.notice === "offer") return data.said?.replace(/\.$/, "");
+  return /^(files|unanswered|blocked|passed)$/.test(data.notice ?? "") ? log.content(seq)?.subject : undefined;
 }
 
 /**
@@ -51,7 +52,7 @@ export function mailNotice(context: Context, said: number[] = []): string | unde
   const told = sample.flatMap((message) => (fresh.includes(message.seq) && ownNews(message, context)) || []);
   const own = [...new Set(told)].slice(0, NAMED_SENDERS);
   if (told.length === unread) {
-    const isWhole = sample.every(({ data }) => data.notice === "granted");
+    const isWhole = sample.every(({ data }) => data.notice === "granted" || data.notice === "offer");
     return `Postbook: ${own.join("; ")}.${isWhole ? "" : " Postbook's inbox tool has the rest."}`;
   }
   const mail = `${count(unread, "unread message")} from ${someOf([...senders], NAMED_SENDERS)}`;

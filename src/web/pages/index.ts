@@ -10,6 +10,7 @@ import { SealedPage } from "./sealed/sealed-page.js";
 import { SwarmPage } from "./swarm/swarm-page.js";
 import { TeamPage } from "./team/team-page.js";
 import { TimelinePage } from "./timeline/timeline-page.js";
+import { WorkPage } from "./work/work-page.js";
 
 export interface PageEntry {
   path: string;
@@ -26,6 +27,7 @@ export interface PageEntry {
 export const PAGES: PageEntry[] = [
   { path: "", title: "Home", icon: "home", key: "h", View: HomePage },
   { path: "team", title: "Team", icon: "team", key: "t", View: TeamPage },
+  { path: "work", title: "Work", icon: "check", key: "w", View: WorkPage },
   { path: "swarm", title: "Swarm", icon: "terminal", key: "s", View: SwarmPage },
   { path: "mail", title: "Mail", icon: "mail", key: "m", View: MailPage },
   { path: "sealed", title: "Sealed", icon: "seal", key: "e", View: SealedPage },

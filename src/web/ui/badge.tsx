@@ -11,6 +11,8 @@ const TONES: Record<string, Tone> = {
   pending: "warn",
   waiting: "warn",
   queued: "warn",
+  offered: "info",
+  blocked: "bad",
   failed: "bad",
   stale: "bad",
   declined: "bad",

@@ -32,7 +32,7 @@ export function deliveryOf({ recipients }: Sent): string {
   return `Sent to ${name}, ${obstacle === "no_waker" ? DELIVERIES[delivery] : `who ${OBSTACLES[obstacle]}`}`;
 }
 
-function addressesIn({ agents, work_items }: RosterStatus): string[] {
+export function addressesIn({ agents, work_items }: RosterStatus): string[] {
   const audiences = agents.flatMap(({ repo, team }) => [repo ? `repo:${repo}` : [], team ? `team:${team}` : []].flat());
   return [...agents.map(({ name }) => name), ...new Set(audiences), ...work_items.map((item) => `work:${item}`), "all"];
 }

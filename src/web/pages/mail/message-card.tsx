@@ -28,6 +28,16 @@ export function MessageCard({ message, showsSubject, children }: Props): VNode {
       </header>
       {showsSubject && subject && !body.includes(subject) && <h3>{subject}</h3>}
       <Body message={message} />
+      {message.answers && (
+        <p class="cluster muted small">
+          It waited for the answers of
+          {message.answers.map((answer) => (
+            <a key={answer.id} href={link("mail", answer.id)}>
+              {answer.from}
+            </a>
+          ))}
+        </p>
+      )}
       {(checkout || reservations || work_item) && (
         <p class="cluster muted small">
           {work_item && <a href={link("mail", undefined, { work: work_item })}>{work_item}</a>}

@@ -29,8 +29,8 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
   };
 
   const merge = async (): Promise<string> => {
-    await json(`${path}/merge`, { body: { commit } });
-    return `Merged ${name} into ${base}`;
+    const { checked } = await json<{ checked: boolean }>(`${path}/merge`, { body: { commit } });
+    return `Merged ${name} into ${base}${checked ? ", and its check passed" : ""}`;
   };
   const remove = async (): Promise<string> => {
     const { kept_branch } = await json<{ kept_branch: string | null }>(`${path}/remove`, { body: {} });
@@ -67,7 +67,10 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
           onConfirm={merge}
           onClose={close}
         >
-          <p>If it conflicts with {base}, nothing is merged and you are told which files.</p>
+          <p>
+            If it conflicts with {base}, nothing is merged and you are told which files. If the repository has a check,
+            that runs first, so keep this page open.
+          </p>
           {conflicts}
           {uncommitted > 0 && (
             <label class="check">

@@ -7,9 +7,9 @@ import { useQuery } from "../../data/use-query.js";
 import { Badge } from "../../ui/badge.js";
 import { Empty } from "../../ui/empty.js";
 import { bind } from "../../ui/form.js";
+import { FormDialog } from "../../ui/form-dialog.js";
 import { Loaded } from "../../ui/loaded.js";
 import { DirectionDetail } from "./direction-detail.js";
-import { FormDialog } from "./form-dialog.js";
 import { useFolder, useMachine } from "./order-fields.js";
 
 const VIEW = { view: "directions" };

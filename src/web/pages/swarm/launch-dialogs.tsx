@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { call } from "../../data/client.js";
 import { go, link } from "../../data/route.js";
 import { bind } from "../../ui/form.js";
-import { FormDialog } from "./form-dialog.js";
+import { FormDialog } from "../../ui/form-dialog.js";
 import { useFolder, useMachine, useProgram } from "./order-fields.js";
 
 export function LaunchDialog({ onClose }: { onClose(): void }): VNode {

@@ -6,7 +6,7 @@ import { Section } from "../../ui/page.js";
 import { count } from "../../ui/words.js";
 import { useBoardValue } from "./board-value.js";
 import type { Family } from "./family.js";
-import { Graph } from "./graph.js";
+import { WorkerGraph } from "./worker-graph.js";
 
 export function Plan({ family: [head, ...members], current }: { family: Family; current: string }): VNode {
   const { agent, scope } = head.launch;
@@ -18,7 +18,7 @@ export function Plan({ family: [head, ...members], current }: { family: Family; 
     <div class="stack">
       <Section title="Workers" note={workers.length > 0 && `${done} of ${count(workers.length, "result")} written`}>
         {workers.length > 0 ? (
-          <Graph workers={workers} scope={scope} current={current} />
+          <WorkerGraph workers={workers} scope={scope} current={current} />
         ) : (
           <p class="card padded muted">{agent} has dispatched nobody yet.</p>
         )}

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useAction } from "../../data/use-action.js";
-import { Dialog } from "../../ui/dialog.js";
-import { Form } from "../../ui/form.js";
-import { Problem } from "../../ui/loaded.js";
+import { useAction } from "../data/use-action.js";
+import { Dialog } from "./dialog.js";
+import { Form } from "./form.js";
+import { Problem } from "./loaded.js";
 
 interface Props {
   title: string;

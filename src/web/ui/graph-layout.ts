@@ -1,27 +1,26 @@
-import type { LaunchView } from "../../../operations/swarm/launch-view.js";
-
 export const NODE = { width: 188, height: 58 };
 const GAP = { across: 44, down: 14 };
 
-/** A board key, with the worker that is to write it if there is one. */
-export interface GraphNode {
+interface Item {
   key: string;
-  worker?: LaunchView;
+  needs: string[];
+}
+
+interface Position {
   left: number;
   top: number;
 }
 
-export interface GraphLayout {
-  nodes: GraphNode[];
-  edges: { from: GraphNode; to: GraphNode; path: string }[];
+export interface GraphLayout<Node> {
+  nodes: Node[];
+  edges: { from: Node; to: Node; path: string }[];
   width: number;
   height: number;
 }
 
-/** Each key stands one column to the right of the last that it depends on. */
-export function layOut(workers: LaunchView[]): GraphLayout {
-  const writers = new Map(workers.map((worker) => [worker.result_key ?? worker.agent, worker]));
-  const needsOf = (key: string): string[] => writers.get(key)?.depends_on ?? [];
+/** Each stands one column to the right of the last that it needs. */
+export function layOut<Box extends Item>(boxes: Box[]): GraphLayout<Box & Position> {
+  const needsOf = (key: string): string[] => boxes.find((box) => box.key === key)?.needs ?? [];
   const columns = new Map<string, number>();
   const columnOf = (key: string): number => {
     if (!columns.has(key)) {
@@ -31,11 +30,9 @@ export function layOut(workers: LaunchView[]): GraphLayout {
     }
     return columns.get(key) as number;
   };
-  const keys = new Set([...writers.keys(), ...workers.flatMap(({ depends_on }) => depends_on)]);
-  const nodes = [...Map.groupBy(keys, columnOf)].flatMap(([column, stacked]) =>
-    stacked.map((key, row) => ({
-      key,
-      worker: writers.get(key),
+  const nodes = [...Map.groupBy(boxes, ({ key }) => columnOf(key))].flatMap(([column, stacked]) =>
+    stacked.map((box, row) => ({
+      ...box,
       left: column * (NODE.width + GAP.across),
       top: row * (NODE.height + GAP.down),
     })),
@@ -43,7 +40,7 @@ export function layOut(workers: LaunchView[]): GraphLayout {
   return {
     nodes,
     edges: nodes.flatMap((to) =>
-      nodes.filter(({ key }) => needsOf(to.key).includes(key)).map((from) => ({ from, to, path: pathOf(from, to) })),
+      nodes.filter(({ key }) => to.needs.includes(key)).map((from) => ({ from, to, path: pathOf(from, to) })),
     ),
     width: Math.max(...nodes.map(({ left }) => left)) + NODE.width,
     height: Math.max(...nodes.map(({ top }) => top)) + NODE.height,
@@ -51,7 +48,7 @@ export function layOut(workers: LaunchView[]): GraphLayout {
 }
 
 /** An edge that skips columns runs in the gap below its row, where no node can hide it. */
-function pathOf(from: GraphNode, to: GraphNode): string {
+function pathOf(from: Position, to: Position): string {
   const bend = (left: number, start: number, end: number): string =>
     `C${left + GAP.across / 2} ${start} ${left + GAP.across / 2} ${end} ${left + GAP.across} ${end}`;
   const [left, start, end] = [from.left + NODE.width, from.top + NODE.height / 2, to.top + NODE.height / 2];
