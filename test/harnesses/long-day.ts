@@ -157,16 +157,15 @@ export async function longDay(name, ways) {
 
     async move() {
       await ways.move({ box, cwd, tui, turn });
-      const request = await turn(
+      await turn(
         "Hand it over",
         { tool: "reserve", input: { paths: ["moved.md"] } },
         { tool: "handoff", input: { to: ["alice"], ...HANDOFF } },
-        { tool: "whoami" },
       );
       const [worktree, branch] = /\n\nworktree (.*)\n.*\n(?:branch refs\/heads\/(.*))?/
         .exec(`${box.git(cwd, "worktree", "list", "--porcelain")}\n`)
         .slice(1);
-      expect(request.slice(request.lastIndexOf("Plan, and never build"))).toContain(worktree);
+      expect((await bus.listAgents()).agents.find((agent) => agent.name === "planner")).toMatchObject({ worktree });
       expect((await alice.listReservations({ paths: ["moved.md"] })).reservations).toMatchObject([
         { holder: "planner", worktree },
       ]);

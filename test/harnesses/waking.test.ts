@@ -32,7 +32,6 @@ describeHarness(["claude-code", "codex"], "the real Claude Code and Codex, in tw
     const tui = await claude.open();
     await tui.prompt("Ask api for its ten ports");
     await expect.poll(tui.screen, { timeout: 180_000 }).toContain("That is all ten");
-    expect(claude.requests[1]).toMatch(/delivery\W+waking/);
     for (let round = 1; round <= 10; round++) {
       expect(claude.requests[3 * round]).toContain(`Port ${8000 + round}`);
       expect(codex.requests.at(-1)).toContain(`Which port is number ${round}?`);

@@ -165,7 +165,7 @@ export const STEPS = [
   [1, byDirector("pauseWaking", (w) => ({ paused: w.chance(0.4) }))],
   [0.5, byDirector("wakeNow", (w) => ({ agent: w.pick(AGENTS) }))],
   [0.5, byDirector("startSwarm", () => ({ task: "Build it" }))],
-  [0.5, byDirector("stopWorker", (w) => ({ name: w.pick(["orchestrator", "fixer"]) }))],
+  [1.5, byDirector("stopWorker", (w) => ({ name: w.pick(["orchestrator", "fixer"]) }))],
   [1.5, byDirector("allowLaunch", (w) => ({ team: "t", actor: "tool", allowed: w.chance(0.7) }))],
   [
     1,

@@ -37,7 +37,7 @@ export function describeTool(operation: ToolOperation): Tool {
 /** A harness may show only about the first 250 characters up front, so the first paragraph stands alone. */
 export const INSTRUCTIONS = `Postbook is mail between the coding agents here. Where others work, reserve files before editing and release them after. Use request, handoff or send; write to director to ask the human. You are told of new mail, so no call is needed to begin.
 
-After a request, or in the queue for files, do other work or call wait with its id; do not poll. Answer a request or handoff with reply. A note needs no answer and no ack: send no thanks and no receipts. Send mere news quiet. Leave priority at 0 unless the other agent must stop what it is doing. Keep shared plans on the board.
+After a request, or in the queue for files, do other work or call wait with its id; do not poll. Answer a request or handoff with reply. To plan, order work with after, and offer it with any. A note needs no answer and no ack: send no thanks and no receipts. Send mere news quiet. Leave priority at 0 unless the other agent must stop what it is doing. Keep shared plans on the board.
 
 Only if Postbook has not told you your name: nothing will tell you of mail either, so check inbox between tasks, and publish your task with set_status.
 

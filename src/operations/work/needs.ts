@@ -78,12 +78,12 @@ function candidateOf(agent: roster.Agent, context: QueryContext): Candidate | []
   const invitation = offers.invitations(tables).find((each) => each.agent === id);
   const isAtOffers = held.takenBy(tables, id, 1).length > 0 || (!!invitation && isPending(invitation, context));
   const states = sessions.openOf(tables, id).map((session) => context.presence.activityOf(session.id).state ?? "idle");
-  const isAround = (online || isLaunched) && states.every((state) => state === "idle" || state === "busy");
+  const isAround = online && states.every((state) => state === "idle" || state === "busy");
   const isDrafted = mayBeDrafted(id, context);
   return {
     id,
     targets: targetsFor(id, context),
-    hasSession: states.length > 0,
+    hasSession: states.length > 0 || isLaunched,
     willHear: (opened, isNamed) =>
       isAtOffers || (isAround && (isNamed || isDrafted) && (invitation?.notice_seq ?? 0) < opened),
   };
