@@ -6,7 +6,7 @@ import { isPresent, requireHarness, SETUPS } from "../harnesses/catalog.js";
 import { setUpStatusLine } from "../harnesses/claude-code/status-line-setup.js";
 import { type Outcome, setUp, snippetsOf, withEarlierOptions } from "../harnesses/setup/install.js";
 import { writeLauncher } from "../harnesses/setup/launcher.js";
-import { readManifest } from "../harnesses/setup/manifest.js";
+import { isSameTarget, readManifest } from "../harnesses/setup/manifest.js";
 import type { Intent } from "../harnesses/setup/plan.js";
 import { writeSetting } from "../harnesses/setup/settings-file.js";
 import type { Target } from "../harnesses/setup/setup.js";
@@ -98,9 +98,11 @@ export async function install(options: SetupOptions, command: Command): Promise<
     const question = target.writableRoot === undefined && SETUPS[target.harness].sandboxQuestion;
     if (question && !options.yes && !options.dryRun && canAsk()) target.writableRoot = await ask(question);
   }
-  // A plain run after an upgrade refreshes the projects too.
+  // A plain run after an upgrade refreshes the projects and the other profiles too.
   const isPlain = !options.harness && options.scope !== "project";
-  if (isPlain) targets.push(...readManifest(home).targets.filter(({ project }) => project && existsSync(project)));
+  const isElsewhere = (other: Target): boolean =>
+    existsSync(other.project ?? other.profile ?? "") && !targets.some((target) => isSameTarget(target, other));
+  if (isPlain) targets.push(...readManifest(home).targets.filter(isElsewhere));
   const harnesses = await change(targets, "add", options, command, async () => {
     // The store is made now, so that no hook has to.
     await withBus(command, async () => writeLauncher(home));

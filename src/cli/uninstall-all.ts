@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { HARNESSES } from "../events/catalog.js";
 import { harmlessResult } from "../harmless.js";
 import { removeStatusLines } from "../harnesses/claude-code/status-line-setup.js";
 import { guardedRepositories, removeGuards } from "../harnesses/guard/install.js";
 import { dataIn, removeData, removeProgram } from "../harnesses/setup/home-files.js";
-import { type Outcome, setUp } from "../harnesses/setup/install.js";
-import { readManifest } from "../harnesses/setup/manifest.js";
+import { everyTarget, type Outcome, setUp } from "../harnesses/setup/install.js";
 import { homePath } from "../machine/paths.js";
 import { stopServer } from "../machine/server-note.js";
 import { stopWakers } from "../operations/wake/waker-processes.js";
@@ -21,10 +19,7 @@ import { renderAllUninstalled, renderUninstallAllPlan } from "./render/uninstall
 /** Takes back everything that Postbook has added to this machine, and with `purge` its data too. */
 export async function uninstallAll(options: SetupOptions & { purge?: boolean }, command: Command): Promise<void> {
   const home = homePath();
-  const targets = [
-    ...readManifest(home).targets.filter(({ project }) => project),
-    ...HARNESSES.map((harness) => ({ harness })),
-  ];
+  const targets = everyTarget(home);
   const uninstall = (mode: "plan" | "write"): Outcome[] => targets.map((target) => setUp(target, "remove", home, mode));
   let outcomes = uninstall("plan");
   const isSound = (): boolean => outcomes.every(({ error }) => !error);

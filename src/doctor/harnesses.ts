@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { HARNESSES } from "../events/catalog.js";
 import { checking, type Finding, fault, note, ok } from "../findings.js";
@@ -12,10 +13,12 @@ import type { Target } from "../harnesses/setup/setup.js";
 import { shellWord } from "../harnesses/setup/shell.js";
 import { VERSION } from "../version.js";
 
-function installCommand({ harness, project }: Target): string {
-  return project
-    ? `cd ${shellWord(project)} && postbook install --harness ${harness} --scope project`
-    : `postbook install --harness ${harness}`;
+function installCommand({ harness, project, profile }: Target): string {
+  const install = `postbook install --harness ${harness}`;
+  if (project) return `cd ${shellWord(project)} && ${install} --scope project`;
+  const { profileVariable = "" } = SETUPS[harness];
+  const isOther = profile !== undefined && profile !== (process.env[profileVariable] ?? "");
+  return isOther ? `${profileVariable}=${profile && shellWord(profile)} ${install}` : install;
 }
 
 function checkLauncher(home: string): Finding {
@@ -30,7 +33,8 @@ function checkLauncher(home: string): Finding {
 function checkTarget(target: Target, isRecorded: boolean, home: string): Finding[] {
   const { title, check } = SETUPS[target.harness];
   const state = stateOf(target, home);
-  const where = target.project ? ` in ${target.project}` : "";
+  const folder = target.project ?? target.profile;
+  const where = folder ? ` in ${folder}` : "";
   if (state === "absent")
     return [(isRecorded ? fault : note)(title, `It is not set up${where}.`, installCommand(target))];
   const lacking = filesOf(target, home).flatMap((file) => file.lacking?.(readConfig(file.path)) ?? []);
@@ -44,7 +48,8 @@ function checkTarget(target: Target, isRecorded: boolean, home: string): Finding
 }
 
 export async function checkHarnesses(home: string): Promise<Finding[]> {
-  const recorded = readManifest(home).targets;
+  // A profile that has been deleted needs no set-up.
+  const recorded = readManifest(home).targets.filter(({ profile }) => !profile || existsSync(profile));
   const unrecorded = HARNESSES.filter(
     (harness) => isPresent(harness) && !recorded.some((target) => target.harness === harness),
   );
@@ -62,7 +67,7 @@ export async function checkGuards(home: string): Promise<Finding[]> {
     (await unguardedHooks(common)).map((folder) =>
       fault(
         "Guard",
-        `The pre-commit hook in ${folder} does not call it.`,
+        `The pre-commit hook in ${folder} does not call it, or needs a refresh.`,
         `cd ${shellWord(dirname(common))} && postbook guard install`,
       ),
     );

@@ -18,7 +18,7 @@ export function requireGit(cwd: string, ...args: string[]): Promise<string> {
   return new Promise((resolve, reject) => {
     execFile(
       "git",
-      [...WITHOUT_LOCKS, "-C", cwd, ...args],
+      [...WITHOUT_LOCKS, "-c", "diff.suppressBlankEmpty=false", "-C", cwd, ...args],
       { maxBuffer: Number.POSITIVE_INFINITY },
       (error, stdout, stderr) =>
         error
@@ -35,7 +35,17 @@ export function requireGit(cwd: string, ...args: string[]): Promise<string> {
 }
 
 export async function uncommittedIn(worktree: string): Promise<{ path: string; status: string }[]> {
-  const entries = (await requireGit(worktree, "status", "--porcelain", "--no-renames", "--untracked-files=all", "-z"))
+  const entries = (
+    await requireGit(
+      worktree,
+      "status",
+      "--porcelain",
+      "--no-renames",
+      "--untracked-files=all",
+      "--ignore-submodules=none",
+      "-z",
+    )
+  )
     .split("\0")
     .filter(Boolean);
   return entries.map((entry) => ({ path: entry.slice(3), status: entry.slice(0, 2) }));

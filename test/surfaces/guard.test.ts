@@ -89,6 +89,19 @@ const SET_UPS = {
     write(join(main, "check"), SHELL_HOOK);
     symlinkSync("../../check", join(main, ".git/hooks/pre-commit"));
   },
+  "a link to a neighbour": ({ main, write }) => {
+    write(join(main, ".git/hooks/dispatch"), SHELL_HOOK);
+    symlinkSync("dispatch", join(main, ".git/hooks/pre-commit"));
+  },
+  "a hook that needs a neighbour": ({ main, write }) => {
+    write(join(main, ".git/hooks/.lib/check.js"), NODE_HOOK);
+    write(join(main, ".git/hooks/pre-commit"), '#!/usr/bin/env node\nrequire("./.lib/check.js");');
+  },
+  "a linked folder of hooks": ({ main, write }) => {
+    write(join(main, "githooks/pre-commit"), NODE_HOOK);
+    rmSync(join(main, ".git/hooks"), { recursive: true });
+    symlinkSync("../githooks", join(main, ".git/hooks"));
+  },
   "a relative core.hooksPath": ({ box, main, side, write }) => {
     for (const tree of [main, side]) write(join(tree, ".hooks/pre-commit"), SHELL_HOOK);
     box.git(main, "config", "core.hooksPath", ".hooks");
@@ -116,6 +129,28 @@ test.each(Object.keys(SET_UPS))("%s keeps working, and comes back as it was", as
   expect((await commit("bob", main, "veto")).status).toBe(1);
   await box.json(["guard", "uninstall"], { cwd: side });
   expect(state()).toEqual(before);
+  expect(existsSync(join(main, ".git/hooks.before-postbook"))).toBe(false);
+});
+
+test("a hook that git also runs under another name keeps both, and only its pre-commit is guarded", async () => {
+  const { box, main, git, commit } = await guarded(({ main, write }) => {
+    write(join(main, ".git/hooks/pre-commit"), SHELL_HOOK);
+    symlinkSync("pre-commit", join(main, ".git/hooks/post-checkout"));
+  });
+  expect(await commit("bob", main, "src/a.ts")).toMatchObject(STOPPED);
+  expect(await git("bob", main, ["checkout", "-qb", "next"])).toEqual({ ...PASSED, stderr: "ran post-checkout\n" });
+  await box.json(["guard", "uninstall"], { cwd: main });
+  expect(readFileSync(join(main, ".git/hooks/post-checkout"), "utf8")).toBe(SHELL_HOOK);
+});
+
+test("installing again mends the wrapper of the first release", async () => {
+  const { box, main, commit } = await guarded(SET_UPS["a link to a neighbour"]);
+  const hook = join(main, ".git/hooks/pre-commit");
+  const [line] = /^postbook_guard=.*\n/m.exec(readFileSync(hook, "utf8"));
+  const rest = 'kept="$(dirname "$0").before-postbook/pre-commit"\nif [ -x "$kept" ]; then exec "$kept" "$@"; fi\n';
+  writeFileSync(hook, `#!/bin/sh\n${line}${rest}`);
+  await box.json(["guard", "install"], { cwd: main });
+  expect((await commit("bob", main, "veto")).status).toBe(1);
 });
 
 test("a hook that all repositories share guards only this one, and a disabled hook stays disabled", async () => {

@@ -72,7 +72,7 @@ test.each([
     const { box, at, read, snapshot, json, toml } = machine(LIVED_IN, save);
     const before = snapshot();
     const { stdout } = await box.cli(["install", "--yes", "--writable-root"]);
-    expect(stdout).toMatch(/Waking is on.*Restart or resume.*whoami.*Hooks need review/s);
+    expect(stdout).toMatch(/Waking is on.*Restart or resume.*Hooks need review/s);
     expect(stdout).not.toContain("SECRET");
 
     const launcher = at(".postbook/bin/postbook");
@@ -106,10 +106,28 @@ test.each([
     expect((await box.json(["install"])).harnesses.flatMap(({ changes }) => changes)).toEqual([]);
     expect(snapshot()).toEqual(installed);
     await box.json(["uninstall", "--yes"]);
-    const { ".cursor/mcp.json": _wasEmpty, ...kept } = before;
-    expect(snapshot()).toEqual(kept);
+    expect(snapshot()).toEqual(before);
   },
 );
+
+test("each profile is recorded with its folder, checked, and left as it was", async () => {
+  const { box, at, read, write, snapshot } = machine({ ...LIVED_IN, "job/settings.json": "{}" });
+  const before = snapshot();
+  const variables = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"];
+  await box.json(["install", "--yes"], { env: Object.fromEntries(variables.map((name) => [name, at("job")])) });
+  await box.json(["install", "--yes"]);
+  const installed = read("job/settings.json");
+  expect([installed, read(".claude/settings.json")]).toEqual(
+    Array(2).fill(expect.stringContaining("hook claude-code")),
+  );
+
+  write("job/settings.json", "{}");
+  expect((await box.cli(["doctor"])).stdout).toContain(`CLAUDE_CONFIG_DIR=${at("job")} postbook install`);
+  await box.json(["install", "--yes"]);
+  expect(read("job/settings.json")).toBe(installed);
+  await box.json(["uninstall", "--all", "--yes"]);
+  expect(snapshot()).toEqual(before);
+});
 
 test("the approved tools are exactly those that are offered by default", async () => {
   const { tools } = await (await sandbox().mcp()).client.listTools();

@@ -27,7 +27,8 @@ export function addDirectionCommands(program: Command): void {
       command,
       OPERATIONS.createDirection,
       { name, cwd: process.cwd() },
-      ({ direction: made }) => `${made.name} is in ${folder(made.worktree)}, on ${made.branch}.`,
+      ({ direction: made, continued }) =>
+        `${made.name} is in ${folder(made.worktree)}, on ${made.branch}${continued ? ", with the commits that it had" : ""}.`,
     ),
   );
   subcommand(
@@ -72,9 +73,16 @@ export function addDirectionCommands(program: Command): void {
     "remove <name>",
     "Remove its worktree; unmerged commits keep their branch",
     "postbook direction remove cards",
-  ).action((name, _options, command) =>
-    perform(command, OPERATIONS.removeDirection, { name }, ({ removed, kept_branch }) =>
-      joined(" ", `Removed ${removed}.`, kept_branch && `Its unmerged commits are on ${kept_branch}.`),
-    ),
-  );
+  )
+    .option("--force", "also delete its ignored files, and its submodules' unpushed commits")
+    .action((name, options, command) =>
+      perform(command, OPERATIONS.removeDirection, { name, ...options }, ({ removed, kept_branch, kept_folder }) =>
+        joined(
+          " ",
+          `Removed ${removed}.`,
+          kept_branch && `Its unmerged commits are on ${kept_branch}.`,
+          kept_folder && `${folder(kept_folder)} has lost its repository, and is left as it is.`,
+        ),
+      ),
+    );
 }

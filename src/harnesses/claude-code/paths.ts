@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 
-export function claudeFolder(): string {
-  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+export function claudeFolder(profile: string | undefined = process.env.CLAUDE_CONFIG_DIR): string {
+  return profile || join(homedir(), ".claude");
 }

@@ -42,14 +42,15 @@ export const setup: Setup = {
   title: "Claude Code",
   command: "claude",
   folder: claudeFolder,
+  profileVariable: "CLAUDE_CONFIG_DIR",
 
   files(target, home) {
-    const { project } = target;
-    const servers = project
-      ? join(project, ".mcp.json")
-      : join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
+    const { project, profile = process.env.CLAUDE_CONFIG_DIR } = target;
+    const servers = project ? join(project, ".mcp.json") : join(profile || homedir(), ".claude.json");
     // The hooks name a path on this machine, so a project's go into the file that is not committed.
-    const settings = project ? join(project, ".claude/settings.local.json") : join(claudeFolder(), "settings.json");
+    const settings = project
+      ? join(project, ".claude/settings.local.json")
+      : join(claudeFolder(profile), "settings.json");
     const groups = groupsFor(
       EVENTS,
       { type: "command", command: hookCommand(home, "claude-code"), timeout: 10 },
@@ -63,7 +64,7 @@ export const setup: Setup = {
       mcpServersFile(servers, { type: "stdio", ...mcpEntry(target, home), alwaysLoad: true }),
       hookGroupsFile(settings, groups),
       approvals(settings),
-      ...(project ? [] : [statusLineRemoval(home)]),
+      ...(project ? [] : [statusLineRemoval(home, claudeFolder(profile))]),
     ];
   },
 

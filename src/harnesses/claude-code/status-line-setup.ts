@@ -18,7 +18,7 @@ function isOurs(setting: StatusLineSetting | undefined): boolean {
 }
 
 /** Puts back what the user had, and adds nothing. It is part of uninstalling Claude Code's set-up. */
-export function statusLineRemoval(home: string, folder: string = claudeFolder()): ManagedFile {
+export function statusLineRemoval(home: string, folder: string): ManagedFile {
   const remove = (file: JsonFile): void => {
     if (!isOurs(file.get([KEY]))) return;
     const theirs = keptStatusLines(home)[folder];

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import type { Whereabouts } from "../setup/setup.js";
 
-export function codexFolder({ project }: { project?: string | undefined } = {}): string {
-  return project ? join(project, ".codex") : process.env.CODEX_HOME || join(homedir(), ".codex");
+export function codexFolder({ project, profile = process.env.CODEX_HOME }: Whereabouts = {}): string {
+  return project ? join(project, ".codex") : profile || join(homedir(), ".codex");
 }

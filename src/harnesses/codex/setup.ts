@@ -60,6 +60,7 @@ export const setup: Setup = {
   title: "Codex",
   command: "codex",
   folder: codexFolder,
+  profileVariable: "CODEX_HOME",
 
   files: (target, home) => [
     configFile(target, home),

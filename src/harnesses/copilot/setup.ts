@@ -21,8 +21,8 @@ const MATCHERS: Record<string, string[]> = {
   permissionRequest: ["postbook/.*"],
 };
 
-function copilotFolder(): string {
-  return process.env.COPILOT_HOME || join(homedir(), ".copilot");
+function copilotFolder(profile: string | undefined = process.env.COPILOT_HOME): string {
+  return profile || join(homedir(), ".copilot");
 }
 
 function hooks(home: string): string {
@@ -52,10 +52,11 @@ export const setup: Setup = {
   title: "Copilot CLI",
   command: "copilot",
   folder: copilotFolder,
+  profileVariable: "COPILOT_HOME",
 
   files(target, home) {
     const { project } = target;
-    const folder = project ? join(project, ".github") : copilotFolder();
+    const folder = project ? join(project, ".github") : copilotFolder(target.profile);
     return [
       // Copilot ignores .github/mcp.json wherever .mcp.json exists.
       mcpServersFile(project ? join(project, ".mcp.json") : join(folder, "mcp-config.json"), {

@@ -2,7 +2,14 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { note } from "../../findings.js";
 import { groupsFor, hookGroupsFile } from "../setup/hook-groups.js";
-import { hookCommand, isWhollyApproved, mcpEntry, mcpServersFile, type Setup } from "../setup/setup.js";
+import {
+  hookCommand,
+  isWhollyApproved,
+  mcpEntry,
+  mcpServersFile,
+  type Setup,
+  type Whereabouts,
+} from "../setup/setup.js";
 
 const EVENTS = [
   "SessionStart",
@@ -15,8 +22,8 @@ const EVENTS = [
   "SessionEnd",
 ];
 
-function geminiFolder(project?: string): string {
-  return join(project ?? (process.env.GEMINI_CLI_HOME || homedir()), ".gemini");
+function geminiFolder({ project, profile = process.env.GEMINI_CLI_HOME }: Whereabouts = {}): string {
+  return join(project ?? (profile || homedir()), ".gemini");
 }
 
 export const setup: Setup = {
@@ -24,9 +31,10 @@ export const setup: Setup = {
   title: "Gemini CLI",
   command: "gemini",
   folder: geminiFolder,
+  profileVariable: "GEMINI_CLI_HOME",
 
   files(target, home) {
-    const path = join(geminiFolder(target.project), "settings.json");
+    const path = join(geminiFolder(target), "settings.json");
     const hook = { type: "command", name: "postbook", command: hookCommand(home, "gemini"), timeout: 10_000 } as const;
     return [
       mcpServersFile(path, { ...mcpEntry(target, home), trust: isWhollyApproved(target) }),

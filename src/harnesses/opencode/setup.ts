@@ -1,11 +1,9 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { pluginFile, type Setup } from "../setup/setup.js";
+import { pluginFile, type Setup, type Whereabouts } from "../setup/setup.js";
 
-function opencodeFolder(project?: string): string {
-  return project
-    ? join(project, ".opencode")
-    : join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode");
+function opencodeFolder({ project, profile = process.env.XDG_CONFIG_HOME }: Whereabouts = {}): string {
+  return project ? join(project, ".opencode") : join(profile || join(homedir(), ".config"), "opencode");
 }
 
 /** The plugin also registers the MCP server, so no configuration file is touched. */
@@ -14,7 +12,6 @@ export const setup: Setup = {
   title: "OpenCode",
   command: "opencode",
   folder: opencodeFolder,
-  files: (target, home) => [
-    pluginFile(join(opencodeFolder(target.project), "plugins/postbook.js"), "opencode", target, home),
-  ],
+  profileVariable: "XDG_CONFIG_HOME",
+  files: (target, home) => [pluginFile(join(opencodeFolder(target), "plugins/postbook.js"), "opencode", target, home)],
 };

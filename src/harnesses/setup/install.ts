@@ -1,5 +1,6 @@
+import { resolve } from "node:path";
 import { type Failure, PostbookError } from "../../errors.js";
-import type { HarnessName } from "../../events/catalog.js";
+import { HARNESSES, type HarnessName } from "../../events/catalog.js";
 import { VERSION } from "../../version.js";
 import { filesOf, SETUPS } from "../catalog.js";
 import { isSameTarget, readManifest } from "./manifest.js";
@@ -19,8 +20,29 @@ export interface Outcome {
 
 export type SetupState = "absent" | "outdated" | "current";
 
+/** Pins the user's set-up to the folder that the environment names now. */
+function inProfile(target: Target): Target {
+  const { profileVariable } = SETUPS[target.harness];
+  if (target.project || !profileVariable) return target;
+  const folder = process.env[profileVariable];
+  return { ...target, profile: folder ? resolve(folder) : "" };
+}
+
+/** Every place where Postbook may have been set up, also by a release that recorded no profile. */
+export function everyTarget(home: string): Target[] {
+  const usual = HARNESSES.flatMap((harness) => [
+    inProfile({ harness }),
+    ...(SETUPS[harness].profileVariable ? [{ harness, profile: "" }] : []),
+  ]);
+  const recorded = readManifest(home).targets.filter(({ project, profile }) => project || profile);
+  return [...recorded, ...usual].filter(
+    (target, index, all) => all.findIndex((other) => isSameTarget(other, target)) === index,
+  );
+}
+
 /** An option that is left out stays as the last installation had it. */
-export function withEarlierOptions(target: Target, home: string): Target {
+export function withEarlierOptions(asked: Target, home: string): Target {
+  const target = inProfile(asked);
   const earlier = readManifest(home).targets.find((other) => isSameTarget(other, target));
   return {
     ...target,

@@ -20,6 +20,8 @@ export function readManifest(home: string): Manifest {
   return { targets: [], guards: [], originals: {}, ...stored };
 }
 
+/** A record that names no profile stands for any. */
 export function isSameTarget(left: Target, right: Target): boolean {
-  return left.harness === right.harness && left.project === right.project;
+  const isSameProfile = (left.profile ?? right.profile) === (right.profile ?? left.profile);
+  return left.harness === right.harness && left.project === right.project && isSameProfile;
 }

@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { PostbookError } from "../../errors.js";
+import { errorCode, PostbookError } from "../../errors.js";
 import { newId } from "../../machine/random.js";
 import { readManifest } from "./manifest.js";
 import type { ManagedFile } from "./setup.js";
@@ -83,6 +83,16 @@ export function applyChanges(changes: FileChange[], intent: Intent, home: string
   }
 }
 
+/** A container often has a settings file as a mount point, which can only be written in place. */
+function replace(path: string, text: string): void {
+  try {
+    writeFileAtomic.sync(path, text);
+  } catch (error) {
+    if (errorCode(error) !== "EBUSY") throw error;
+    writeFileSync(path, text, { flush: true });
+  }
+}
+
 function applyChange(change: FileChange, intent: Intent, home: string): FileChange {
   const { path, before, after } = change;
   const backup = existsSync(path) ? join(home, "backups", `${newId()}-${basename(path)}`) : undefined;
@@ -90,7 +100,9 @@ function applyChange(change: FileChange, intent: Intent, home: string): FileChan
     mkdirSync(dirname(backup), { recursive: true, mode: 0o700 });
     writeFileSync(backup, before, { mode: 0o600, flush: true });
   }
-  if (after === "" && !lstatSync(path).isSymbolicLink()) {
+  const original = readManifest(home).originals[path];
+  const wasEmpty = !!original && existsSync(original) && readConfig(original) === "";
+  if (after === "" && !wasEmpty && !lstatSync(path).isSymbolicLink()) {
     rmSync(path);
     if (basename(dirname(path)) === "postbook" && readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
   } else {
@@ -98,7 +110,7 @@ function applyChange(change: FileChange, intent: Intent, home: string): FileChan
     const isDangling = !existsSync(path) && lstatSync(path, { throwIfNoEntry: false });
     const target = isDangling ? resolve(dirname(path), readlinkSync(path)) : path;
     mkdirSync(dirname(target), { recursive: true });
-    writeFileAtomic.sync(target, after);
+    replace(target, after);
   }
   updateManifest(home, ({ originals }) => {
     if (intent === "add" && !(path in originals)) originals[path] = backup ?? null;

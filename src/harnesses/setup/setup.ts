@@ -12,6 +12,8 @@ export interface Target {
   harness: HarnessName;
   /** The folder of a project's own set-up. Without it, the set-up is the user's. */
   project?: string | undefined;
+  /** What the harness's `profileVariable` was, or empty if it was not set. Without it, the variable counts as it is now. */
+  profile?: string | undefined;
   tools?: string[] | undefined;
   /** Let the harness's sandboxed shell write to Postbook's home. */
   writableRoot?: boolean | undefined;
@@ -20,6 +22,8 @@ export interface Target {
   /** It is for one launch, and takes the place of an installed plugin. */
   isLaunch?: boolean;
 }
+
+export type Whereabouts = Pick<Target, "project" | "profile">;
 
 /** A file that Postbook has a part in. Both changes are idempotent, and the empty text stands for no file. */
 export interface ManagedFile {
@@ -36,6 +40,8 @@ export interface Setup {
   /** The harness is present if this is on the path or its folder exists. */
   command: string;
   folder(): string;
+  /** The variable that moves the user's set-up to another folder. */
+  profileVariable?: string;
   files(target: Target, home: string): ManagedFile[];
   /** What only the user can do. */
   nextSteps?(target: Target, home: string): string[];

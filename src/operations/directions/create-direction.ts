@@ -1,11 +1,11 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { PostbookError } from "../../errors.js";
 import type { EventData } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
-import { requireGit } from "../../machine/git.js";
+import { git, requireGit } from "../../machine/git.js";
 import { resolveTyped } from "../../machine/paths.js";
 import type { Place } from "../../machine/place.js";
 import * as directions from "../../projections/directions.js";
@@ -16,6 +16,7 @@ import { type ActionContext, action, internal } from "../operation.js";
 import { runInWorktree } from "./checked-merge.js";
 import { commandsFor } from "./configure-directions.js";
 import { type DirectionView, directionView, requireDirection } from "./direction.js";
+import { hasBranch, isCheckout } from "./intact.js";
 
 export const recordDirection = internal(
   "record_direction",
@@ -25,6 +26,12 @@ export const recordDirection = internal(
   },
 );
 
+export interface Created {
+  direction: DirectionView;
+  /** Its branch was there already, as after a removal with unmerged commits. */
+  continued?: true;
+}
+
 export const createDirection = action({
   name: "create_direction",
   description: "Make the direction {name} from the checkout {cwd}.",
@@ -33,7 +40,7 @@ export const createDirection = action({
   fields: { name: TEXT, cwd: TEXT },
   required: ["name", "cwd"],
 
-  async run(input, context): Promise<{ direction: DirectionView }> {
+  async run(input, context): Promise<Created> {
     const { locate, query, apply, home } = context;
     const [name, cwd] = [newName(input.name), resolveTyped(homedir(), input.cwd)];
     const place = await locate(cwd, "current");
@@ -53,26 +60,40 @@ export const createDirection = action({
       base: place.branch,
       origin: place.worktree,
     };
-    if (existsSync(made.worktree))
-      throw new PostbookError("name_taken", `${made.worktree} exists already.`, "Choose another name.");
     const { setup } = commandsFor(made.origin, home);
-    await requireGit(made.origin, "worktree", "add", "--quiet", "-b", made.branch, made.worktree);
-    if (setup) await setUp(made, setup, context);
-    await apply(recordDirection, { ...made, place });
-    return query((live) => ({ direction: directionView(requireDirection(name, live), live) }));
+    const continued = await hasBranch(made.origin, made.branch);
+    // Making the folder claims it, so that a failure never undoes another call's work.
+    if (existsSync(made.worktree) || !mkdirSync(made.worktree, { recursive: true }))
+      throw new PostbookError("name_taken", `${made.worktree} exists already.`, "Choose another name.");
+    try {
+      await addWorktree(made, continued);
+      if (setup) await setUp(made, setup, context);
+      await apply(recordDirection, { ...made, place });
+    } catch (error) {
+      // So that the same call can be repeated.
+      await git(made.origin, "worktree", "remove", "--force", made.worktree);
+      rmSync(made.worktree, { recursive: true, force: true });
+      if (!continued) await git(made.origin, "branch", "--delete", "--force", made.branch);
+      throw error;
+    }
+    const direction = await query((live) => directionView(requireDirection(name, live), live));
+    return { direction, ...(continued && { continued }) };
   },
 });
 
-/** If it fails, the worktree and its branch go again, so that the same call can be repeated. */
-async function setUp(
-  { name, worktree, branch, origin }: Pick<directions.Direction, "name" | "worktree" | "branch" | "origin">,
-  line: string,
-  context: ActionContext,
-): Promise<void> {
+type Made = Pick<directions.Direction, "name" | "worktree" | "branch" | "origin">;
+
+async function addWorktree({ name, worktree, branch, origin }: Made, continued: boolean): Promise<void> {
+  const where = continued ? [worktree, branch] : ["-b", branch, worktree];
+  await requireGit(origin, "worktree", "add", "--quiet", ...where).catch((cause: PostbookError) => {
+    const hint = isCheckout(worktree) ? "Mend the repository's post-checkout hook, and try again." : cause.hint;
+    throw new PostbookError("unmerged", `${name} was not created, since ${cause.message}`, hint, { cause });
+  });
+}
+
+async function setUp({ name, worktree, origin }: Made, line: string, context: ActionContext): Promise<void> {
   const { failure, output } = await runInWorktree(line, worktree, origin, LIMITS.checkSeconds, context);
   if (!failure) return;
-  await requireGit(origin, "worktree", "remove", "--force", worktree);
-  await requireGit(origin, "branch", "--delete", "--force", branch);
   const ending = !context.onOutput && output.trim() ? ` Its output ends:\n\n${output.trim()}` : "";
   throw new PostbookError(
     "unmerged",

@@ -8,9 +8,20 @@ import { startOf } from "../fit.js";
 import { TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
 import { directionView, requireDirection } from "./direction.js";
+import { requireIntact } from "./intact.js";
 
 /** Each costs a run of git. */
 const MOST_UNTRACKED_FILES = 100;
+/** The patch is parsed, so the user's settings must not shape it. */
+const PLAIN = [
+  "--no-renames",
+  "--no-color",
+  "--no-ext-diff",
+  "--no-textconv",
+  "--submodule=short",
+  "--src-prefix=a/",
+  "--dst-prefix=b/",
+];
 
 /** Its conflicts are those with any other worktree, the one that it came from among them. */
 export interface DirectionDiff extends ConflictList {
@@ -30,7 +41,8 @@ export const diffDirection = action({
   required: ["name"],
 
   async run({ name }, context): Promise<DirectionDiff> {
-    const { worktree, base, repo } = await context.query((live) => directionView(requireDirection(name, live), live));
+    const direction = await requireIntact(await context.query((live) => requireDirection(name, live)));
+    const { worktree, base, repo } = await context.query((live) => directionView(direction, live));
     const diff = await diffOf(worktree, base);
     const repository = { name: repo, clones: [await worktreesOf(worktree)], elsewhere: [] };
     const own = throughLinks(worktree);
@@ -40,11 +52,10 @@ export const diffDirection = action({
 
 async function diffOf(worktree: string, base: string): Promise<Omit<DirectionDiff, keyof ConflictList>> {
   const fork = (await requireGit(worktree, "merge-base", `refs/heads/${base}`, "HEAD")).trim();
-  const options = ["--no-renames", "--no-color", "--no-ext-diff"];
   const [listed, counted, tracked, uncommitted] = await Promise.all([
-    requireGit(worktree, "diff", ...options, "--name-status", "-z", fork),
-    requireGit(worktree, "diff", ...options, "--numstat", "-z", fork),
-    requireGit(worktree, "diff", ...options, fork),
+    requireGit(worktree, "diff", ...PLAIN, "--name-status", "-z", fork),
+    requireGit(worktree, "diff", ...PLAIN, "--numstat", "-z", fork),
+    requireGit(worktree, "diff", ...PLAIN, fork),
     uncommittedIn(worktree),
   ]);
   const untracked = uncommitted.filter(({ status }) => status === "??").map(({ path }) => path);
@@ -65,7 +76,7 @@ async function diffOf(worktree: string, base: string): Promise<Omit<DirectionDif
 
 /** It ends with 1 whenever there is a difference. */
 function newFilePatch(worktree: string, path: string): Promise<string> {
-  const args = ["-C", worktree, "diff", "--no-index", "--no-color", "--no-ext-diff", "--", "/dev/null", path];
+  const args = ["-C", worktree, "diff", "--no-index", ...PLAIN, "--", "/dev/null", path];
   return new Promise((resolve) =>
     execFile("git", args, { maxBuffer: 2 * LIMITS.diffCharacters }, (_error, stdout) => resolve(stdout)),
   );

@@ -9,6 +9,7 @@ import { action } from "../operation.js";
 import { type Checked, checkMerge, treeOf, uncommittedTree } from "./checked-merge.js";
 import { commandsFor } from "./configure-directions.js";
 import { mergeMessage, mergeOrRefuse, recordDirectionEnd, refuseUncommitted, requireDirection } from "./direction.js";
+import { isCheckout, requireIntact } from "./intact.js";
 
 export interface Merged {
   merged: string;
@@ -33,29 +34,52 @@ export const mergeDirection = action({
   required: ["name"],
 
   async run({ name, commit: commitsFirst, check, timeout_s: seconds = LIMITS.checkSeconds }, context): Promise<Merged> {
-    const direction = await context.query((live) => requireDirection(name, live));
-    const { worktree, branch, base, origin } = direction;
+    const direction = await requireIntact(await context.query((live) => requireDirection(name, live)));
+    const { branch, base, origin } = direction;
     await requireReady(direction, commitsFirst);
     const configured = commandsFor(origin, context.home);
     const commands = { ...configured, check: check === undefined ? configured.check : check.trim() };
     const checked = commands.check ? await checkMerge({ direction, commands, seconds }, context) : undefined;
     if (checked) await requireUnmoved(direction, checked, commitsFirst);
 
-    if (commitsFirst && (await uncommittedIn(worktree)).length > 0) {
-      await requireGit(worktree, "add", "--all");
-      await requireGit(worktree, "commit", "--quiet", "--message", `Work on ${direction.name}`);
-    }
-    await refuseUncommitted(direction);
-    if (checked) await requireGit(origin, "merge", "--quiet", "--ff-only", await commitToLand(direction, checked));
-    else await mergeOrRefuse(direction, origin, `refs/heads/${branch}`);
+    const land = async (): Promise<void> => {
+      await refuseUncommitted(direction);
+      if (checked) await requireGit(origin, "merge", "--quiet", "--ff-only", await commitToLand(direction, checked));
+      else await mergeOrRefuse(direction, origin, `refs/heads/${branch}`);
+    };
+    await (commitsFirst ? withWorkCommitted(direction, land) : land());
     const commit = await gitLine(origin, ["rev-parse", "HEAD"]);
     await context.apply(recordDirectionEnd, { type: "direction.merged", data: { direction: direction.id, commit } });
     return { merged: direction.name, into: base, commit, checked: !!checked };
   },
 });
 
+/** If the work does not land, it is uncommitted again, and staged as it was. */
+async function withWorkCommitted({ name, worktree }: Direction, land: () => Promise<void>): Promise<void> {
+  if ((await uncommittedIn(worktree)).length === 0) return land();
+  const [before, staged] = [await gitLine(worktree, ["rev-parse", "HEAD"]), await gitLine(worktree, ["write-tree"])];
+  let ours = before;
+  try {
+    await requireGit(worktree, "add", "--all");
+    await requireGit(worktree, "commit", "--quiet", "--message", `Work on ${name}`);
+    ours = await gitLine(worktree, ["rev-parse", "HEAD"]);
+    await land();
+  } catch (error) {
+    // This does nothing if an agent has committed meanwhile.
+    const isUndone = (await git(worktree, "update-ref", "HEAD", before, ours)) !== undefined;
+    if (isUndone) await git(worktree, "read-tree", "--reset", "-i", staged);
+    throw error;
+  }
+}
+
 async function requireReady(direction: Direction, commitsFirst: boolean | undefined): Promise<void> {
-  const { worktree, branch, base, origin } = direction;
+  const { name, worktree, branch, base, origin } = direction;
+  if (!isCheckout(origin))
+    throw new PostbookError(
+      "not_found",
+      `The checkout that ${name} came from, ${origin}, is gone.`,
+      `Bring it back, or merge ${branch} by hand and run \`postbook direction remove ${name}\`.`,
+    );
   for (const [folder, wanted] of [
     [origin, base],
     [worktree, branch],

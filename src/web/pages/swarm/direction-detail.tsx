@@ -17,6 +17,7 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
   const diff = useLoad(path, (signal) => json<DirectionDiff>(`${path}/diff`, { signal }));
   const [dialog, setDialog] = useState<"swarm" | "merge" | "remove">();
   const [commit, setCommit] = useState(false);
+  const [force, setForce] = useState(false);
   const uncommitted = diff.data?.uncommitted.length ?? 0;
   const conflicts = diff.data && diff.data.conflicts.length + diff.data.skipped.length > 0 && (
     <section class="card" aria-label="Conflicts">
@@ -26,6 +27,7 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
   const close = (): void => {
     setDialog(undefined);
     setCommit(false);
+    setForce(false);
   };
 
   const merge = async (): Promise<string> => {
@@ -33,7 +35,7 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
     return `Merged ${name} into ${base}${checked ? ", and its check passed" : ""}`;
   };
   const remove = async (): Promise<string> => {
-    const { kept_branch } = await json<{ kept_branch: string | null }>(`${path}/remove`, { body: {} });
+    const { kept_branch } = await json<{ kept_branch: string | null }>(`${path}/remove`, { body: { force } });
     go(link("swarm", undefined, { view: "directions" }));
     return kept_branch ? `Removed ${name}, and kept the unmerged branch ${kept_branch}` : `Removed ${name}`;
   };
@@ -86,6 +88,10 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
             This deletes <code>{worktree}</code>, unless it has uncommitted work. The branch stays if any of it is
             unmerged.
           </p>
+          <label class="check">
+            <input type="checkbox" checked={force} onChange={() => setForce(!force)} />
+            Also delete what git does not keep, such as ignored files
+          </label>
         </Confirm>
       )}
     </>
