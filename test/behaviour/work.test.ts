@@ -78,7 +78,13 @@ test.each([
 
   await cancel(lead, dropped, "ben");
   expect([(await ben.unread()).unread, (await told()).length]).toEqual([0, 3]);
+  expect([
+    (await lead.inbox()).pending.find(({ id }) => id === kept),
+    (await lead.read({ id: kept })).messages[0],
+    (await lead.wait({ request: kept })).request,
+  ]).toMatchObject(Array(3).fill({ status: "blocked" }));
   expect((await lead.ack({ ids: [kept] })).work).toEqual([{ id: kept, status: "pending" }]);
+  expect((await ben.read({ id: kept, peek: true })).messages[0].goes_ahead_although).toMatch(/^request \w{8} was /);
   expect([ids(await ben.inbox()), await statuses(director)]).toEqual([[kept], ["pending", "blocked"]]);
 });
 
@@ -167,7 +173,10 @@ test("declined work goes back with its note, never to who declined it, and time 
   await ann.take();
   clock.advance(30 * 86_400);
   expect((await ben.take()).taken).toBeNull();
-  expect((await decline(ann, id)).work.status).toBe("offered");
+  expect((await decline(ann, id)).work).toMatchObject({
+    status: "offered",
+    hint: expect.stringContaining("You have declined"),
+  });
   expect([(await ann.take()).taken, (await ann.take({ id })).hint, (await cy.take()).taken]).toEqual([
     null,
     "You have declined it.",
@@ -181,11 +190,21 @@ test("declined work goes back with its note, never to who declined it, and time 
   expect((await refusal(done(ann, id))).message).toContain("passed to ben");
   await decline(ben, id);
   expect(await needs()).toMatchObject([{ kind: "orphaned", id, text: expect.stringContaining("nobody can take") }]);
+  expect((await refusal(lead.wait({ request: id }))).message).toContain("has declined it");
+  expect((await director.listWork()).work).toMatchObject([{ status: "offered", to: [] }]);
 
   await director.reassign({ from: id, to: "cy" });
   expect(ids(await cy.inbox())).toEqual([id]);
   await cancel(director, id, "cy");
   expect([await statuses(director), (await cy.inbox()).messages[0].type, await needs()]).toEqual([[], "cancel", []]);
+});
+
+test("to decline an offer takes back the notice of it", async () => {
+  const { lead, ann } = await hookedTeam(["lead", "ann"]);
+  const { id } = await lead.handoff({ to: "ann", objective: "Port it", any: true });
+  expect((await ann.unread()).unread).toBe(1);
+  await decline(ann, id);
+  expect((await ann.unread()).unread).toBe(0);
 });
 
 test("retiring and reassigning reach work that waits, is offered and is taken", async () => {

@@ -5,7 +5,8 @@ import { bold, dim } from "./style.js";
 import { table } from "./table.js";
 import { count, folder, joined, wrapped } from "./words.js";
 
-export function renderReassigned({ from, to, messages, reservations }: Reassigned): string {
+export function renderReassigned({ from, to, messages, reservations, id }: Reassigned): string {
+  if (id) return `${from} goes to ${bold(to)}.`;
   if (messages + reservations.length === 0) return `${from} has nothing open.`;
   return `${bold(to)} has taken over ${count(messages, "message")} and ${count(reservations.length, "reservation")} from ${from}, and is told.`;
 }

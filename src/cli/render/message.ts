@@ -30,6 +30,7 @@ export function renderMessage(message: MessageView & Partial<Progress>, showsSub
     headerLine(message),
     showsSubject && subject && !repeatsBody && `  ${bold(`${reply_to ? "Re: " : ""}${oneLine(subject)}`)}`,
     indent(body.trimEnd(), 4),
+    message.goes_ahead_although && warning(`  it goes ahead, although ${message.goes_ahead_although}`),
     ...(message.answers ?? []).map(
       (answer) =>
         `${dim(`  it waited for ${id(answer.reply_to)}, which`)} ${bold(answer.from)} ${dim(answer.declined ? "declined:" : "answered:")}\n${indent(answer.body.trimEnd(), 4)}`,

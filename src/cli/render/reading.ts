@@ -61,7 +61,11 @@ export function renderReading({ messages }: Reading): string {
 export function renderAcknowledgement({ acked, hint, work, unseen }: Acknowledgement): string {
   return joined(
     "\n",
-    acked.length > 0 ? `Acknowledged ${count(acked.length, "message")}.` : "Nothing new to acknowledge.",
+    acked.length > 0
+      ? `Acknowledged ${count(acked.length, "message")}.`
+      : work.length > 0
+        ? "It goes ahead."
+        : "Nothing new to acknowledge.",
     hint && dim(hint),
     ...work.flatMap(({ id: workId, status, reservations, reservations_not_moved: lost }) => [
       `${id(workId)} is ${status}.`,

@@ -12,7 +12,7 @@ import { folder, id, indent, joined, oneLine } from "./words.js";
 const DEEPEST = 8;
 
 function stateOf({ status, to, any, since }: WorkView): string {
-  const who = bold(to.join(", "));
+  const who = to.length > 0 ? bold(to.join(", ")) : warning("nobody");
   const states: Partial<Record<WorkView["status"], string>> = {
     waiting: `waiting, ${any ? "to be offered to" : "for"} ${who}`,
     blocked: `${warning("blocked")}, for ${who}`,

@@ -26,6 +26,8 @@ export interface Reassigned {
   /** Unread mail and open work, on both sides. */
   messages: number;
   reservations: string[];
+  /** If one piece of work was named. */
+  id?: string;
 }
 
 export const reassign = command({
@@ -96,6 +98,7 @@ export const reassign = command({
       to: requireAgent(tables, to).name,
       messages: piece ? 1 : messagesIn(events),
       reservations: ofType(events, "reservation.moved").map(({ data }) => data.path),
+      ...(piece && { id: piece.id }),
     };
   },
 });

@@ -5,6 +5,7 @@ import * as held from "../../projections/held.js";
 import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import type { Context, DecisionContext } from "../context.js";
+import { withdrawInvitations } from "../work/invite.js";
 import { giveBack, isTaken } from "../work/takers.js";
 import { askerOf, type Message, messageAt, threadSeqOf } from "./message.js";
 import { acknowledge, advance, markRead } from "./receipts.js";
@@ -25,8 +26,11 @@ export function effectsOf(response: Response, context: DecisionContext): { answe
   const cancelled = response.cancels ? workToCancel(response, context).map((work) => advance(work, "cancelled")) : [];
   const answered = outcome === "done" || outcome === "decline" ? workToAnswer(response, context) : undefined;
   const declined = offerDeclined(response, answered, context);
-  if (declined)
-    return { drafts: [...acknowledge([parent], context), giveBack(declined, context.actor.id, "declined")] };
+  if (declined) {
+    const own = context.actor.id;
+    const invitations = withdrawInvitations(({ agent, offer_seq }) => agent === own && offer_seq === declined, context);
+    return { drafts: [...acknowledge([parent], context), ...invitations, giveBack(declined, own, "declined")] };
+  }
 
   const parentWork = threads.workFor(context.tables, parent.seq, context.actor.id);
   const staysPending = parentWork?.status === "pending" && answered?.message_seq !== parent.seq;

@@ -33,6 +33,8 @@ export interface MessageView extends MessageHeader {
   /** The answers to the work that this has waited for. */
   answers?: Answer[];
   answers_omitted?: number;
+  /** What had failed before it, if it was let go all the same. */
+  goes_ahead_although?: string;
   body: string;
   /** The body goes on; `read` has the rest. */
   truncated?: true;

@@ -1,8 +1,9 @@
-import { SYSTEM, type WorkStatus } from "../../events/catalog.js";
+import { SYSTEM } from "../../events/catalog.js";
 import { someOf } from "../../phrases.js";
 import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import type { Context, LiveContext } from "../context.js";
+import { type ShownStatus, shownStatus } from "../work/status.js";
 import { bodyOf, headline, subjectOf } from "./body.js";
 import { messageAt } from "./message.js";
 import { addressesOf } from "./message-view.js";
@@ -14,7 +15,7 @@ export interface PendingView {
   type: "request" | "handoff";
   from: string;
   to: string;
-  status: WorkStatus;
+  status: ShownStatus;
   stale: boolean;
   subject: string;
   sent_at: string;
@@ -31,7 +32,7 @@ export function pendingView(work: threads.Work, context: LiveContext): PendingVi
     type: work.type,
     from: roster.nameOf(tables, work.sender),
     to: work.recipient === SYSTEM ? someOf(addressesOf(message, context)) : roster.nameOf(tables, work.recipient),
-    status: work.status,
+    status: shownStatus(work, context),
     stale: isStale(work.status, work.sent_at, now),
     subject: subjectOf(content) ?? headline(bodyOf(content)),
     sent_at: work.sent_at,

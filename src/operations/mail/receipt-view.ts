@@ -1,4 +1,3 @@
-import type { WorkStatus } from "../../events/catalog.js";
 import { LIMITS } from "../../limits.js";
 import * as inbox from "../../projections/inbox.js";
 import type { PostState } from "../../projections/outbox.js";
@@ -8,10 +7,11 @@ import * as wakes from "../../projections/wakes.js";
 import { isSealed } from "../../sealed/address.js";
 import type { Context } from "../context.js";
 import { sealedDelivery } from "../sealed/delivery.js";
+import { type ShownStatus, shownStatus } from "../work/status.js";
 import { type Message, recipientsOf } from "./message.js";
 import { workStatusFor } from "./message-view.js";
 
-export type ReceiptStatus = WorkStatus | PostState | "unread" | "read";
+export type ReceiptStatus = ShownStatus | PostState | "unread" | "read";
 
 export interface ReceiptView {
   name: string;
@@ -35,6 +35,7 @@ export interface Progress {
 
 const LEAST_FAR_FIRST: ReceiptStatus[] = [
   "failed",
+  "blocked",
   "waiting",
   "offered",
   "queued",
@@ -70,7 +71,9 @@ export function receiptOf(message: Message, agent: string, context: Context): Re
 
 export function progressOf(message: Message, context: Context): Progress {
   const receipts = recipientsOf(message, context).map((agent) => receiptOf(message, agent, context));
-  const work = message.data.is_held ? workOf(context.tables, message.seq) : [];
+  const work = message.data.is_held
+    ? workOf(context.tables, message.seq).map((each) => ({ ...each, status: shownStatus(each, context) }))
+    : [];
   const status =
     LEAST_FAR_FIRST.find((stage) => [...receipts, ...work].some((each) => each.status === stage)) ?? "unread";
   const sentAt = work.find((each) => each.status === status)?.sent_at ?? message.time;

@@ -1,4 +1,3 @@
-import type { WorkStatus } from "../../events/catalog.js";
 import { type LoggedEvent, ofType } from "../../events/event.js";
 import * as held from "../../projections/held.js";
 import * as inbox from "../../projections/inbox.js";
@@ -15,6 +14,7 @@ import { refuseUndelivered, sealedDelivery } from "../sealed/delivery.js";
 import { postAtOnce } from "../sealed/posting.js";
 import type { Obstacle } from "../wake/obstacle-words.js";
 import { obstacleAmong } from "../wake/obstacles.js";
+import { type ShownStatus, shownStatus } from "../work/status.js";
 import { type Message, messageAt, recipientsOf, threadSeqOf } from "./message.js";
 import { workStatusFor } from "./message-view.js";
 import { unreadAmong } from "./receipts.js";
@@ -34,7 +34,7 @@ export interface Sent {
   /** `obstacle` says why mail that is due a wake is only `waiting`. */
   recipients: { name: string; delivery: Delivery; obstacle?: Obstacle; last_seen?: string; problem?: string }[];
   /** The request or handoff that this message follows, or this one if it was held, as it stands now. `hint` says that the sender still owes it. */
-  work?: { id: string; status: WorkStatus; hint?: string };
+  work?: { id: string; status: ShownStatus; hint?: string };
   /** Mail in this thread that the sender has not read: the two may have crossed. */
   unread_in_thread?: number;
   /** The latest unread mail from its recipients, in any thread. They had not seen this message when they wrote. */
@@ -140,11 +140,13 @@ function workFollowed(events: LoggedEvent[], context: Context): Sent["work"] {
   const advanced = ofType(events, "work.advanced").at(-1)?.data;
   const sent = events[0] as Message;
   if (sent.data.is_held)
-    return { id: sent.id, status: (threads.workOf(context.tables, sent.seq)[0] as threads.Work).status };
+    return { id: sent.id, status: shownStatus(threads.workOf(context.tables, sent.seq)[0] as threads.Work, context) };
   const seq = advanced?.message_seq ?? sent.data.reply_to_seq;
   if (seq === undefined) return undefined;
   const message = messageAt(seq, context);
   const status = workStatusFor(message, advanced?.recipient ?? context.actor.id, context);
+  if (!status && ofType(events, "work.returned").length > 0)
+    return { id: message.id, status: "offered", hint: "You have declined it, and others may take it." };
   if (!status) return othersOffer(message, context);
   const hint = `This ${message.data.type} stays open. When it is finished, reply with the outcome done.`;
   return { id: message.id, status, ...(threads.isOpen({ status }) && { hint }) };

@@ -20,6 +20,7 @@ import { LIST_COUNTS, pageOfLists, parseCursor } from "../paging.js";
 import { isOrphaned } from "../sessions/death.js";
 import type { Obstacle } from "../wake/obstacle-words.js";
 import { obstacleAmong } from "../wake/obstacles.js";
+import { isDeclinedByAll } from "../work/eligible.js";
 import { briefMessage } from "./brief-message.js";
 import { wholeOrPreview } from "./inbox.js";
 import { findMessages, type Message, messageAt, requireMessage } from "./message.js";
@@ -156,8 +157,14 @@ function outcomeOf(message: Message, context: QueryContext): Omit<Waited, "unrea
   // Nothing would come of waiting on, until its sender has decided.
   if (piece?.state === "told" && work[0]?.sender === context.actor.id) {
     const messages = [headerOf(messageAt(piece.since_seq, context), context)];
-    return { timed_out: false, messages, request: { id: message.id, status: "waiting" } };
+    return { timed_out: false, messages, request: { id: message.id, status: "blocked" } };
   }
+  if (isDeclinedByAll(message.seq, context))
+    throw new PostbookError(
+      "recipient_offline",
+      `Everyone that your ${message.data.type} was offered to has declined it.`,
+      "Their reasons are in your inbox. Cancel it and ask someone else, or leave it for the director to reassign.",
+    );
   const open = work.filter(threads.isOpen);
   if (open.length > 0 && !piece?.is_offer && open.every((item) => isOrphaned(item, context))) {
     const names = open.map(({ recipient }) => roster.nameOf(context.tables, recipient)).join(", ");

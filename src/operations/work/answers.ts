@@ -7,6 +7,7 @@ import type { Context, QueryContext } from "../context.js";
 import { jsonLength, Room } from "../fit.js";
 import { bodyOf } from "../mail/body.js";
 import { type Message, messageAt, messagesWithId } from "../mail/message.js";
+import { failuresBefore } from "./words.js";
 
 /** Of a limited result. Beside its header and its lists, this still leaves a message room for some of its body. */
 const ANSWERS_SHARE = 0.25;
@@ -28,7 +29,7 @@ export interface Answer {
 export function answersFor(
   { seq }: Message,
   context: Context & Partial<Pick<QueryContext, "resultCharacters">>,
-): { answers?: Answer[]; answers_omitted?: number } {
+): { answers?: Answer[]; answers_omitted?: number; goes_ahead_although?: string } {
   const { tables, log, resultCharacters = Number.POSITIVE_INFINITY } = context;
   const isDue = threads.workOf(tables, seq).some(({ status }) => status !== "waiting" && status !== "cancelled");
   const answered = (isDue ? held.prerequisitesOf(tables, seq) : [])
@@ -51,7 +52,12 @@ export function answersFor(
     return { ...header, body, ...(body.length < whole.length && { truncated: true }) };
   });
   const omitted = answered.length - answers.length;
-  return { ...(answers.length > 0 && { answers }), ...(omitted > 0 && { answers_omitted: omitted }) };
+  const failures = isDue && failuresBefore(seq, context);
+  return {
+    ...(failures && { goes_ahead_although: failures }),
+    ...(answers.length > 0 && { answers }),
+    ...(omitted > 0 && { answers_omitted: omitted }),
+  };
 }
 
 /** An answer that came with the caller's work may be read whole. The rest of its thread may not. */

@@ -28,6 +28,14 @@ export function isOnOffer(seq: number, { tables }: Reading): boolean {
   return threads.workFor(tables, seq, SYSTEM)?.status === "offered";
 }
 
+/** Never so of an offer to an audience, which others may yet join. */
+export function isDeclinedByAll(seq: number, context: Reading): boolean {
+  const { tables } = context;
+  return (
+    isOnOffer(seq, context) && offers.targetsOf(tables, seq).every((target) => offers.hasDeclined(tables, seq, target))
+  );
+}
+
 /** What an agent could take now, the next first. */
 export function offersFor(agent: string, limit: number, context: Reading): number[] {
   if (!offers.isAnyOpen(context.tables)) return [];

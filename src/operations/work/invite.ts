@@ -15,7 +15,7 @@ import { internal, type TaskContext } from "../operation.js";
 import { hasLasted, restOf } from "../owed/rest.js";
 import { obstacleAmong } from "../wake/obstacles.js";
 import { isOnOffer, targetsFor } from "./eligible.js";
-import { nameOfWork } from "./release-work.js";
+import { nameOfWork } from "./words.js";
 
 /** After this many, the work itself may be what kills them. */
 export const MOST_DEATHS = 2;

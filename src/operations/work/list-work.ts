@@ -1,6 +1,7 @@
-import { SYSTEM, type WorkStatus } from "../../events/catalog.js";
+import { SYSTEM } from "../../events/catalog.js";
 import { LIMITS } from "../../limits.js";
 import * as held from "../../projections/held.js";
+import * as offers from "../../projections/offers.js";
 import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import type { Context } from "../context.js";
@@ -10,6 +11,7 @@ import { addressesOf, summaryOf } from "../mail/message-view.js";
 import { query } from "../operation.js";
 import { parseCursor } from "../paging.js";
 import { filterInSteps, mapInSteps, type Steps, weightOfLists, weightOfText } from "../steps.js";
+import { type ShownStatus, shownStatus } from "./status.js";
 
 /** One open request or handoff. */
 export interface WorkView {
@@ -17,10 +19,9 @@ export interface WorkView {
   type: threads.Work["type"];
   subject: string;
   from: string;
-  /** Who has it or is to get it. For an offer that nobody has, whom it is offered to. */
+  /** Who has it or is to get it. For an offer that nobody has, whom it is still offered to. */
   to: string[];
-  /** It is `blocked` if something that it waits for has failed. */
-  status: WorkStatus | "blocked";
+  status: ShownStatus;
   /** Whether it is an offer, also once that is taken. */
   any: boolean;
   priority: number;
@@ -64,14 +65,19 @@ function workView(message: Message, context: Context): WorkView {
   const { tables } = context;
   const { id, subject, priority } = summaryOf(message, context);
   const rows = threads.workOf(tables, message.seq).filter(threads.isUnsettled);
-  const { type, sender, recipient, status, sent_at } =
-    rows.find((row) => row.status === "pending") ?? (rows[0] as threads.Work);
+  const slowest = rows.find((row) => row.status === "pending") ?? (rows[0] as threads.Work);
+  const { type, sender, recipient, sent_at } = slowest;
+  const mayTake = (address: string): boolean =>
+    !offers.hasDeclined(tables, message.seq, roster.idOf(tables, address) ?? "");
   const piece = held.bySeq(tables, message.seq);
   return {
     ...{ id, type, subject },
     from: roster.nameOf(tables, sender),
-    to: recipient === SYSTEM ? addressesOf(message, context) : rows.map((row) => roster.nameOf(tables, row.recipient)),
-    status: piece?.state === "blocked" || piece?.state === "told" ? "blocked" : status,
+    to:
+      recipient === SYSTEM
+        ? addressesOf(message, context).filter(mayTake)
+        : rows.map((row) => roster.nameOf(tables, row.recipient)),
+    status: shownStatus(slowest, context),
     any: piece?.is_offer === 1,
     priority,
     since: sent_at,

@@ -15,7 +15,7 @@ import { hasLasted } from "../owed/rest.js";
 import { mapInSteps, type Steps } from "../steps.js";
 import { targetsFor } from "./eligible.js";
 import { isPending, MOST_DEATHS, mayBeDrafted } from "./invite.js";
-import { failuresBefore } from "./release-work.js";
+import { failuresBefore } from "./words.js";
 
 /** The oldest are judged. Others come into view as those go. */
 const JUDGED_PIECES = 500;

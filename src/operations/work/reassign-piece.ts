@@ -7,8 +7,8 @@ import type { DecisionContext } from "../context.js";
 import { type Message, threadSeqOf } from "../mail/message.js";
 import { notice } from "../mail/notice.js";
 import { withdrawInvitations } from "./invite.js";
-import { nameOfWork } from "./release-work.js";
 import { give } from "./takers.js";
+import { nameOfWork } from "./words.js";
 
 /** Gives one request or handoff to another agent. */
 export function reassignPiece(message: Message, heir: roster.Agent, context: DecisionContext): Draft[] {

@@ -1,17 +1,12 @@
 import { SYSTEM } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
-import { someOf } from "../../phrases.js";
 import * as held from "../../projections/held.js";
 import * as threads from "../../projections/threads.js";
 import type { Context } from "../context.js";
 import { askerOf, messageAt } from "../mail/message.js";
 import { notice } from "../mail/notice.js";
-
-export function nameOfWork(seq: number, context: Context): string {
-  const { id, data } = messageAt(seq, context);
-  return `${data.type} ${threads.shortId(id)}`;
-}
+import { failuresBefore, nameOfWork } from "./words.js";
 
 /** Lets go of the work whose turn has come. */
 export function releaseReady(context: Context): Draft[] {
@@ -23,15 +18,6 @@ export function releaseReady(context: Context): Draft[] {
       type: "work.released",
       data: { message_seq: seq, recipients, priority: messageAt(seq, context).data.priority },
     };
-  });
-}
-
-export function failuresBefore(seq: number, context: Context): string {
-  const failed = held.prerequisitesOf(context.tables, seq).filter(({ outcome }) => outcome === "failed");
-  return someOf(failed, undefined, ({ before_seq }) => {
-    const statuses = threads.workOf(context.tables, before_seq).map(({ status }) => status);
-    const fate = statuses.find((status) => status === "declined" || status === "cancelled") ?? "closed with no answer";
-    return `${nameOfWork(before_seq, context)} was ${fate}`;
   });
 }
 

@@ -10,7 +10,7 @@ import type { Context } from "../context.js";
 import { messageAt } from "../mail/message.js";
 import { notice } from "../mail/notice.js";
 import { internal } from "../operation.js";
-import { nameOfWork } from "./release-work.js";
+import { nameOfWork } from "./words.js";
 
 export function giveBack(message_seq: number, agent: string, cause: EventData["work.returned"]["cause"]): Draft {
   return { type: "work.returned", data: { message_seq, agent, cause } };

@@ -28,6 +28,7 @@ export function MessageCard({ message, showsSubject, children }: Props): VNode {
       </header>
       {showsSubject && subject && !body.includes(subject) && <h3>{subject}</h3>}
       <Body message={message} />
+      {message.goes_ahead_although && <p class="muted small">It goes ahead, although {message.goes_ahead_although}.</p>}
       {message.answers && (
         <p class="cluster muted small">
           It waited for the answers of

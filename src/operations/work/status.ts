@@ -1,0 +1,12 @@
+import type { WorkStatus } from "../../events/catalog.js";
+import * as held from "../../projections/held.js";
+import type { Work } from "../../projections/threads.js";
+import type { Context } from "../context.js";
+
+/** Work is `blocked` if something that it waits for has failed. */
+export type ShownStatus = WorkStatus | "blocked";
+
+export function shownStatus({ message_seq, status }: Work, { tables }: Pick<Context, "tables">): ShownStatus {
+  const state = status === "waiting" && held.bySeq(tables, message_seq)?.state;
+  return state === "blocked" || state === "told" ? "blocked" : status;
+}
