@@ -1,19 +1,9 @@
 import { existsSync } from "node:fs";
+import { NOWHERE } from "../machine/nowhere.js";
 import { checkoutAbove, resolveTyped, throughLinks } from "../machine/paths.js";
-import type { Place } from "../machine/place.js";
 import type { Caller } from "./caller.js";
 import type { Admitted, Runtime } from "./runtime.js";
 import { type Surveyed, survey } from "./survey.js";
-
-/** Where a caller stands who has come over HTTP and has no worktree. The server's own folder is none of its business. */
-const NOWHERE: Place = {
-  cwd: "/remote",
-  worktree: "/remote",
-  branch: null,
-  head: null,
-  repositoryName: "remote",
-  aliases: ["folder:remote"],
-};
 
 /** What the store knows of where the caller is. */
 export interface Remembered {

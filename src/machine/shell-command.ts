@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { errorCode } from "../errors.js";
 
@@ -21,16 +22,19 @@ export interface ShellOutcome {
   output: string;
 }
 
+/** The pipe closes however this process ends, and the command's group then ends too. */
+const WITH_LIFELINE = '( (read _ <&3; kill -s KILL 0) > /dev/null 2>&1 & ); exec /bin/sh -c "$1" 3<&-';
+
 /** Runs a line for `sh`, and ends whatever that has left running in its process group. */
 export function runShellCommand(
   line: string,
   { cwd, env, seconds, signal, onOutput }: ShellRun,
 ): Promise<ShellOutcome> {
-  const child = spawn("/bin/sh", ["-c", line], {
+  const child = spawn("/bin/sh", ["-c", WITH_LIFELINE, "sh", line], {
     cwd,
     env: { ...process.env, ...env },
     detached: true,
-    stdio: ["ignore", "pipe", "pipe"],
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
   });
   let [output, failure]: [string, string | undefined] = ["", undefined];
   const end = (cause: string | undefined): void => {
@@ -45,7 +49,7 @@ export function runShellCommand(
   const timer = setTimeout(end, seconds * 1000, `took over ${seconds} s`);
   signal?.addEventListener("abort", stop);
   if (signal?.aborted) stop();
-  const streams = [child.stdout, child.stderr];
+  const streams = [child.stdout, child.stderr] as Readable[];
   for (const stream of streams)
     stream.setEncoding("utf8").on("data", (raw: string) => {
       const text = stripVTControlCharacters(raw);

@@ -35,6 +35,9 @@ describe.each(SURFACES)("the next question, through %s", (surface) => {
     expect((await alice("release")).granted).toEqual([{ agent: "carol", paths: ["src/a.ts"] }]);
     const granted = { timed_out: false, request: { status: "granted" }, messages: [{ from_kind: "system" }] };
     expect([await waiting, await carol("wait", { request: queued.id })]).toMatchObject([granted, granted]);
+    await carol("release");
+    const ended = await carol("wait", { request: queued.id });
+    expect([ended.request.status, ended.messages ?? []]).toEqual(["cancelled", []]);
   });
 
   test("a send says which unread mail from its recipient it has crossed", async () => {

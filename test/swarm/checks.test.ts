@@ -106,7 +106,7 @@ test("a time limit and Ctrl+C end all that the check started, and a killed check
   const orphan = await started("killed");
   killed.kill("SIGKILL");
   await killed.closed;
-  process.kill(orphan);
+  await expect.poll(() => isRunning(orphan)).toBe(false);
   await direction("merge", "cards", "--check", "true");
   expect([main.git("worktree", "list").trim().split("\n").length, readdirSync(join(box.home, "checks"))]).toEqual([
     2,

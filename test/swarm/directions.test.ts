@@ -28,6 +28,7 @@ test("uncommitted work shows in the diff, is never discarded, and is merged when
     await expect(cli("direction", action, "cards")).rejects.toThrow("uncommitted work: née card.ts");
   await cli("direction", "merge", "cards", "--commit");
   expect(existsSync(join(cwd, "née card.ts"))).toBe(true);
+  expect(await cli("direction", "merge", "cards", "--check", "false")).toMatchObject({ was_empty: true });
   expect(await cli("direction", "remove", "cards")).toEqual({ removed: "cards", kept_branch: null });
   expect([existsSync(worktree), git(cwd, "branch", "--list", "direction/*")]).toEqual([false, ""]);
 });

@@ -33,6 +33,11 @@ describeInBrowser("the Work page", () => {
     await row("Write the client").getByText("offered").waitFor();
     expect((await web.inbox()).messages.map(({ type }) => type)).toContain("cancel");
     expect((await director.listWork()).work).toMatchObject([{ subject: "Write the client", status: "offered" }]);
+    const { events } = await director.log({ type: "message.sent" });
+    expect(events.filter(({ data }) => data.type === "handoff").map(({ data }) => data.checkout)).toEqual([
+      undefined,
+      undefined,
+    ]);
     expect(faults).toEqual([]);
   });
 });

@@ -64,8 +64,10 @@ export function addDirectionCommands(program: Command): void {
         command,
         OPERATIONS.mergeDirection,
         { name, commit, check, timeout_s: timeout },
-        ({ merged, into, checked }) =>
-          `Merged ${merged} into ${into}${checked ? "; its check passed" : ", with no check"}.`,
+        ({ merged, into, checked, was_empty }) =>
+          was_empty
+            ? `${merged} has nothing that ${into} lacks.`
+            : `Merged ${merged} into ${into}${checked ? "; its check passed" : ", with no check"}.`,
       ),
     );
   subcommand(

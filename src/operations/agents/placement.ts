@@ -1,5 +1,6 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { Draft } from "../../events/event.js";
+import { NOWHERE } from "../../machine/nowhere.js";
 import type { Place } from "../../machine/place.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
@@ -58,9 +59,13 @@ export function requireRepository(raw: string, context: Context): string {
       : repositories.idOfName(tables, name);
   if (id) return id;
   const known = repositories.all(tables).map((repository) => repository.name);
+  const notHere =
+    context.place === NOWHERE
+      ? "This call comes from no folder, so `.` names no repository."
+      : "No agent has worked in this repository yet.";
   throw new PostbookError(
     "not_found",
-    name === "." ? "No agent has worked in this repository yet." : `No repository is named ${quoted(name)}.`,
+    name === "." ? notHere : `No repository is named ${quoted(name)}.`,
     suggest(name === "." ? "" : name, known, "`postbook agents` (list_agents) shows each agent's repository."),
   );
 }

@@ -17,6 +17,8 @@ export interface Merged {
   commit: string;
   /** Whether a check was run, and passed. */
   checked: boolean;
+  /** It had nothing that its base lacks. */
+  was_empty?: true;
 }
 
 /** It either works or leaves everything as it was. */
@@ -39,7 +41,9 @@ export const mergeDirection = action({
     await requireReady(direction, commitsFirst);
     const configured = commandsFor(origin, context.home);
     const commands = { ...configured, check: check === undefined ? configured.check : check.trim() };
-    const checked = commands.check ? await checkMerge({ direction, commands, seconds }, context) : undefined;
+    const isEmpty = await hasNothingNew(direction);
+    const checked =
+      commands.check && !isEmpty ? await checkMerge({ direction, commands, seconds }, context) : undefined;
     if (checked) await requireUnmoved(direction, checked, commitsFirst);
 
     const land = async (): Promise<void> => {
@@ -50,9 +54,14 @@ export const mergeDirection = action({
     await (commitsFirst ? withWorkCommitted(direction, land) : land());
     const commit = await gitLine(origin, ["rev-parse", "HEAD"]);
     await context.apply(recordDirectionEnd, { type: "direction.merged", data: { direction: direction.id, commit } });
-    return { merged: direction.name, into: base, commit, checked: !!checked };
+    return { merged: direction.name, into: base, commit, checked: !!checked, ...(isEmpty && { was_empty: true }) };
   },
 });
+
+async function hasNothingNew({ worktree, base }: Direction): Promise<boolean> {
+  const isMerged = (await git(worktree, "merge-base", "--is-ancestor", "HEAD", `refs/heads/${base}`)) !== undefined;
+  return isMerged && (await uncommittedIn(worktree)).length === 0;
+}
 
 /** If the work does not land, it is uncommitted again, and staged as it was. */
 async function withWorkCommitted({ name, worktree }: Direction, land: () => Promise<void>): Promise<void> {

@@ -33,8 +33,10 @@ export function outcomeOfPlace(raw: string, context: Context): PlaceOutcome | un
     .map(({ message_seq }) => messageAt(message_seq, context))
     .find(({ data }) => data.queued_seq && placeSeqOf(log.at(data.queued_seq) as QueuedRequest) === place);
   const held = new Set(reservations.heldBy(tables, actor.id).map(({ path }) => path));
-  const isGranted = notice ? notice.data.notice === "granted" : asked.data.patterns.every(({ path }) => held.has(path));
-  return { id, status: isGranted ? "granted" : "cancelled", notice };
+  if (notice && notice.data.notice !== "granted") return { id, status: "cancelled", notice };
+  // A grant may have ended since, and its notice would then send the agent into another's files.
+  const isHeld = asked.data.patterns.every(({ path }) => held.has(path));
+  return isHeld ? { id, status: "granted", notice } : { id, status: "cancelled" };
 }
 
 /** The requests that are queued for what the caller holds, if this session has not been told of them yet. */

@@ -43,6 +43,7 @@ export function briefMessage(view: AnyView, context: QueryContext): Record<strin
       (receipts?.length !== 1 || receipts[0]?.problem || "read_cursor" in view) &&
       receipts?.map(({ name, status, problem }) => briefly({ name, status, problem })),
     body,
+    hint: view.truncated && !receipts && "This is only its start. Call read with its id.",
     goes_ahead_although: view.goes_ahead_although,
     answers: view.answers?.map((answer) =>
       briefly({

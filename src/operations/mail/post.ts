@@ -2,6 +2,7 @@ import { PostbookError } from "../../errors.js";
 import type { MessageSent, SenderKind } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
+import { NOWHERE } from "../../machine/nowhere.js";
 import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
 import { isSealed } from "../../sealed/address.js";
@@ -58,7 +59,8 @@ export function post(letter: Letter, context: DecisionContext): Draft[] {
     ...(reservations && { reservations }),
     ...(workItem && { work_item: workItem }),
     ...(type === "handoff" &&
-      place && { checkout: { worktree: place.worktree, branch: place.branch, head: place.head } }),
+      place &&
+      place !== NOWHERE && { checkout: { worktree: place.worktree, branch: place.branch, head: place.head } }),
     ...(sealing && { sealed: sealing.sealed }),
   };
   return [
