@@ -25,7 +25,7 @@ const READ_NOT_ACKED = "read_at IS NOT NULL AND acked_at IS NULL";
 export const projection: Projection<"inbox"> = {
   name: "inbox",
   version: 2,
-  tables: ["receipts", "unread_counts"],
+  tables: ["receipts", "unread_counts", "held_messages"],
   schema: `
     CREATE TABLE {receipts} (
       agent TEXT NOT NULL, message_seq INTEGER NOT NULL, rank INTEGER NOT NULL, due INTEGER NOT NULL,
@@ -37,12 +37,17 @@ export const projection: Projection<"inbox"> = {
     -- Every hook asks for the count, and it must not cost more in a fuller mailbox.
     CREATE TABLE {unread_counts} (
       agent TEXT PRIMARY KEY, unread INTEGER NOT NULL, latest_seq INTEGER NOT NULL
-    ) STRICT, WITHOUT ROWID;`,
+    ) STRICT, WITHOUT ROWID;
+    -- Only these can be reassigned before they have a receipt.
+    CREATE TABLE {held_messages} (seq INTEGER PRIMARY KEY) STRICT;`,
   apply: {
     "message.sent"(message, tables) {
       const { seq, data } = message;
       for (const agent of data.recipients)
         if (!isSealed(agent)) addReceipt(tables, agent, seq, -data.priority, dueOf(message, agent));
+    },
+    "work.held"({ data }, tables) {
+      tables.run("INSERT INTO {held_messages} VALUES (?)", data.message_seq);
     },
     "work.released"({ seq, data }, tables) {
       for (const agent of data.recipients) addLate(tables, agent, data, seq);
@@ -113,12 +118,12 @@ function removeReceipt(tables: Tables, agent: string, seq: number): void {
   tables.run("DELETE FROM {receipts} WHERE agent = ? AND message_seq = ?", agent, seq);
 }
 
-/** The message arrives unread, even if its new recipient has had it before. Work that still waits has no receipt. */
+/** The message arrives unread, even if its new recipient has had it before. */
 function moveReceipt(tables: Tables, from: string, to: string, seq: number): void {
   const moving = receipt(tables, from, seq);
-  if (!moving) return;
+  if (!moving && tables.value("SELECT 1 FROM {held_messages} WHERE seq = ?", seq)) return;
   for (const agent of [from, to]) removeReceipt(tables, agent, seq);
-  addReceipt(tables, to, seq, moving.rank, DUE.mention);
+  addReceipt(tables, to, seq, (moving as Receipt).rank, DUE.mention);
 }
 
 function markRead(tables: Tables, agent: string, seq: number, time: string): void {
