@@ -300,3 +300,18 @@ test("a purge leaves no note of a sealed address behind", async () => {
   await box.json(["uninstall", "--all", "--purge", "--yes"]);
   expect(existsSync(box.home)).toBe(false);
 });
+
+describeWith("mount namespaces", ["unshare", "-rm", "true"], "in a container", () => {
+  test("a settings file that is a mount point is written in place", async () => {
+    const { box, at, read } = machine({ ".gemini/settings.json": "", "outside.json": '{"theme": "dark"}' });
+    const mounted = (...words) =>
+      box.run("unshare", [
+        ...["-rm", "sh", "-c", 'mount --bind "$0" "$1" && shift && exec "$@"'],
+        ...[at("outside.json"), at(".gemini/settings.json"), process.execPath, POSTBOOK, ...words, "--yes"],
+      ]);
+    expect(await mounted("install")).toMatchObject({ status: 0 });
+    expect(read("outside.json")).toContain("postbook");
+    expect(await mounted("uninstall")).toMatchObject({ status: 0 });
+    expect(read("outside.json")).toBe('{"theme": "dark"}');
+  });
+});
