@@ -110,6 +110,8 @@ describeHarness("gemini", "the real gemini, launched in a home where it has neve
     await stage.cli("launch", "worker", "--harness", "gemini", "--task", "Count");
     await expect.poll(() => harness.requests.length, SLOW).toBeGreaterThan(1);
     await stage.reaches("worker", { activity: "idle" });
+    const saved = () => stage.box.run("grep", ["-rq", "Remember me", join(stage.box.root, ".gemini/tmp")]);
+    await expect.poll(saved, SLOW).toMatchObject({ status: 0 });
     await stage.cli("stop", "worker");
     await stage.cli("resume", "worker", "--yes");
     await expect

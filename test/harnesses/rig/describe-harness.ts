@@ -11,5 +11,7 @@ export function describeHarness(nameOrNames, title, suite) {
   const names = [nameOrNames].flat();
   const programs = names.map((name) => join(HARNESS_BIN, HARNESS[name].command));
   const needs = `${names.join(", ")} (node scripts/install-harnesses.mjs), tmux and network namespaces`;
-  return describeWith(needs, [...ISOLATED, "sh", "-c", PROBE, "sh", ...programs], title, suite);
+  // On a busy machine, a harness's terminal now and then drops a key. The report names each test that was retried.
+  const options = { retry: process.env.CI ? 1 : 0 };
+  return describeWith(needs, [...ISOLATED, "sh", "-c", PROBE, "sh", ...programs], title, suite, options);
 }

@@ -156,7 +156,8 @@ const copilot = {
 const pi = {
   command: "pi",
   api: openaiChat,
-  ready: /\bm1\b/,
+  // Its box is there before its extensions have started, and drops a prompt until then.
+  ready: /(\[Extensions\]|extended-keys is off)[\s\S]*\bm1\b/,
   calls: {
     tool: (name, input) => ({ name: `postbook_${name}`, input }),
     write: (path, content) => ({ name: "write", input: { path, content } }),
@@ -180,6 +181,7 @@ const gemini = {
   command: "gemini",
   api: geminiContent,
   ready: /Type your message/,
+  belowBox: /^\W*workspace \(/,
   calls: {
     tool: (name, input) => ({ name: `mcp_postbook_${name}`, input }),
     write: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),

@@ -28,7 +28,7 @@ export async function stageFor(box) {
 
     harness(name, { cwd = box.root } = {}) {
       const harness = HARNESS[name];
-      const { command, ready, question } = harness;
+      const { command, ready, question, belowBox } = harness;
       const part = model.addPart(harness);
       const { id, steps, requests } = part;
       const launch = harness.prepare({ home: box.root, cwd, id, url: `${url}/${id}` });
@@ -65,6 +65,7 @@ export async function stageFor(box) {
             cwd,
             ready,
             question,
+            belowBox,
             via: enter,
             env: envWith(env),
             // Given a single word, tmux would start a shell.

@@ -7,7 +7,7 @@ const PROBE = "¤";
 const SETTLE_MS = 500;
 
 /** Starts a harness in a terminal, and resolves once it takes input. */
-export async function openTui(box, { ready, question, ...options }) {
+export async function openTui(box, { ready, question, belowBox, ...options }) {
   const { tmux, screen, close } = terminal(box, options);
   // If the harness dies, its last words stay on the screen.
   tmux("set-option", "-g", "remain-on-exit", "on");
@@ -47,6 +47,12 @@ export async function openTui(box, { ready, question, ...options }) {
       await until("the pasted prompt", (shown) => shown !== before);
       await sleep(SETTLE_MS);
       press("Enter");
+      // A harness that is busy starting up may take Enter for a part of the paste.
+      const isUnsent = (shown) => shown.includes(text) && belowBox?.test(shown.split(text).at(-1));
+      for (let look = 1; look <= 100 && isUnsent(screen()); look++) {
+        await sleep(100);
+        if (look % 30 === 0) press("Enter");
+      }
     },
   };
 }
