@@ -110,13 +110,14 @@ describeHarness("gemini", "the real gemini, launched in a home where it has neve
     await stage.cli("launch", "worker", "--harness", "gemini", "--task", "Count");
     await expect.poll(() => harness.requests.length, SLOW).toBeGreaterThan(1);
     await stage.reaches("worker", { activity: "idle" });
-    const saved = () => stage.box.run("grep", ["-rq", "Remember me", join(stage.box.root, ".gemini/tmp")]);
-    await expect.poll(saved, SLOW).toMatchObject({ status: 0 });
     await stage.cli("stop", "worker");
     await stage.cli("resume", "worker", "--yes");
-    await expect
-      .poll(() => harness.requests, SLOW)
-      .toContainEqual(expect.stringMatching(/Remember me.*conversation is resumed/s));
+    await expect.poll(() => harness.requests.at(-1), SLOW).toContain("conversation is resumed");
+    // It may send its first prompt before it has loaded the conversation, so the next turn is what shows.
+    const before = harness.requests.length;
+    await stage.reaches("worker", { activity: "idle" });
+    await stage.alice.request({ to: "worker", topic: "Still there?" });
+    await expect.poll(() => harness.requests.slice(before).join(), SLOW).toContain("Remember me");
   });
 });
 
