@@ -18,6 +18,8 @@ export interface ShellRun {
 export interface ShellOutcome {
   /** How it went wrong, in words that follow its name. Undefined if it ended with 0. */
   failure: string | undefined;
+  /** Whether its time limit ended it. */
+  isLate: boolean;
   /** The end of all that it printed. */
   output: string;
 }
@@ -46,7 +48,8 @@ export function runShellCommand(
     }
   };
   const stop = (): void => end("was stopped");
-  const timer = setTimeout(end, seconds * 1000, `took over ${seconds} s`);
+  const late = `took over ${seconds} s`;
+  const timer = setTimeout(end, seconds * 1000, late);
   signal?.addEventListener("abort", stop);
   if (signal?.aborted) stop();
   const streams = [child.stdout, child.stderr] as Readable[];
@@ -67,7 +70,7 @@ export function runShellCommand(
     child.on("close", () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", stop);
-      resolve({ failure, output: output.toWellFormed() });
+      resolve({ failure, isLate: failure === late, output: output.toWellFormed() });
     }),
   );
 }

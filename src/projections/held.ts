@@ -198,6 +198,12 @@ export function bySeq(tables: Tables, seq: number): Held | undefined {
 }
 
 /** Oldest first. */
+/** Whether something that it waits for has failed, and nobody has decided yet. */
+export function isBlocked(tables: Tables, seq: number): boolean {
+  const state = bySeq(tables, seq)?.state;
+  return state === "blocked" || state === "told";
+}
+
 export function inState(tables: Tables, state: "ready" | "blocked" | "told", limit: number): Held[] {
   return tables.all<Held>(`SELECT * FROM {held} WHERE ${DUE} AND state = ? ORDER BY seq LIMIT +?`, state, limit);
 }

@@ -101,15 +101,12 @@ export async function checkMerge({ direction, commands, seconds }: Order, contex
       ["set-up", commands.setup],
       ["check", commands.check],
     ] as const) {
-      const startedAt = Date.now();
-      const { failure, output } = line
-        ? await runInWorktree(line, worktree, origin, seconds, context)
-        : { failure: undefined, output: "" };
+      if (!line) continue;
+      const { failure, isLate, output } = await runInWorktree(line, worktree, origin, seconds, context);
       if (!failure) continue;
       const cause = `The ${what} of ${name}, merged with ${direction.base}, ${failure}. Nothing was merged.`;
       if (context.signal?.aborted) throw new PostbookError("cancelled", cause, "Run it again when you are ready.");
       const text = output.trim() ? `${cause} Its output ends:\n\n${output.trim()}` : cause;
-      const isLate = Date.now() - startedAt >= seconds * 1000;
       const isTold = (await context.apply(tellOfFailure, { direction, text })).length > 0;
       const hint = `${isTold ? "Its agents are told. " : ""}Mend it in ${direction.worktree}${isLate ? " or give it a longer --timeout" : ""}, and merge again.`;
       throw new PostbookError("unmerged", context.onOutput ? cause : text, hint);

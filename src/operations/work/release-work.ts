@@ -34,7 +34,7 @@ export function tellOfBlocked(context: Context): Draft[] {
 
 /** What the sender's ack of its own work means. Undefined unless that is blocked. */
 export function waive(seq: number, context: Context): Draft | undefined {
-  const isBlocked = /^(blocked|told)$/.test(held.bySeq(context.tables, seq)?.state ?? "");
+  const isBlocked = held.isBlocked(context.tables, seq);
   const mayDecide = context.actor.kind === "director" || askerOf(messageAt(seq, context), context) === context.actor.id;
   return isBlocked && mayDecide ? { type: "work.waived", data: { message_seq: seq } } : undefined;
 }

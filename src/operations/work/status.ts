@@ -7,6 +7,5 @@ import type { Context } from "../context.js";
 export type ShownStatus = WorkStatus | "blocked";
 
 export function shownStatus({ message_seq, status }: Work, { tables }: Pick<Context, "tables">): ShownStatus {
-  const state = status === "waiting" && held.bySeq(tables, message_seq)?.state;
-  return state === "blocked" || state === "told" ? "blocked" : status;
+  return status === "waiting" && held.isBlocked(tables, message_seq) ? "blocked" : status;
 }
