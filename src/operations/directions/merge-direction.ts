@@ -51,7 +51,8 @@ export const mergeDirection = action({
       if (checked) await requireGit(origin, "merge", "--quiet", "--ff-only", await commitToLand(direction, checked));
       else await mergeOrRefuse(direction, origin, `refs/heads/${branch}`);
     };
-    await (commitsFirst ? withWorkCommitted(direction, land) : land());
+    // What an agent has added since it was found empty has not been checked.
+    if (!isEmpty) await (commitsFirst ? withWorkCommitted(direction, land) : land());
     const commit = await gitLine(origin, ["rev-parse", "HEAD"]);
     await context.apply(recordDirectionEnd, { type: "direction.merged", data: { direction: direction.id, commit } });
     return { merged: direction.name, into: base, commit, checked: !!checked, ...(isEmpty && { was_empty: true }) };
