@@ -2,15 +2,15 @@
 import { existsSync } from "node:fs";
 import { PostbookError } from "../../errors.js";
 import { git } from "../../machine/git.js";
-import { gitFolderOf } from "../../machine/worktree.js";
+import { gitFolderOf, isRevision } from "../../machine/worktree.js";
 import type { Direction } from "../../projections/directions.js";
 
 export function isCheckout(folder: string): boolean {
   return existsSync(gitFolderOf(folder) ?? "");
 }
 
-export async function hasBranch(folder: string, branch: string): Promise<boolean> {
-  return (await git(folder, "rev-parse", "--quiet", "--verify", `refs/heads/${branch}`)) !== undefined;
+export function hasBranch(folder: string, branch: string): Promise<boolean> {
+  return isRevision(folder, `refs/heads/${branch}`);
 }
 
 /** A branch takes its reflog along, which notes each name that it has had. */
