@@ -4,7 +4,7 @@ import { LIMITS } from "../src/limits.js";
 import { ifStillRunning } from "../src/machine/clock.js";
 import { recordFault } from "../src/machine/faults.js";
 import { lockHolder } from "../src/machine/lock-holder.js";
-import { homePath } from "../src/machine/paths.js";
+import { homePath, leaveDeletedFolder } from "../src/machine/paths.js";
 import { startCatchingUp } from "./missed.js";
 
 /** A hook has no time to upgrade the store, and would stay silent until someone did. */
@@ -25,6 +25,7 @@ export function runQuietly(faultStatus: number, work: () => Promise<void>): void
     process.exit(faultStatus);
   };
   process.on("uncaughtException", giveUp);
+  leaveDeletedFolder();
   // All output is written synchronously, and Node's own winding down is time that the harness waits for.
   work().then(() => process.exit(), giveUp);
 }

@@ -1,4 +1,4 @@
--- The log. docs/log-format.md describes each column and the hash chain.
+-- The log. docs/internals/log-format.md describes each column and the hash chain.
 CREATE TABLE events (
   seq            INTEGER PRIMARY KEY,
   id             TEXT NOT NULL,

@@ -19,7 +19,8 @@ function licenceTexts(folder) {
 
 function noticeOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const texts = licenceTexts(folder);
+  // It comes without the licence of the repository that it shares with xterm.js itself.
+  const texts = licenceTexts(folder.replace(/@xterm\/headless$/, "@xterm/xterm"));
   if (texts.length === 0) throw new Error(`${folder} is bundled, and has no licence text. Use another library.`);
   return [`${name} ${version} (${license})`, ...texts].join("\n\n");
 }

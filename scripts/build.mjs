@@ -5,13 +5,17 @@ import { build } from "esbuild";
 import { buildNotices } from "./build-notices.mjs";
 import { buildTypes } from "./build-types.mjs";
 import { buildWeb } from "./build-web.mjs";
-import { derivedModules, EVENT_VALIDATORS, EVERYDAY_COMMANDS, filesIn } from "./derived-modules.mjs";
+import { derivedModules, EVENT_VALIDATORS, EVERYDAY_COMMANDS, filesIn, OPERATIONS } from "./derived-modules.mjs";
+import { harnessFolders } from "./harness-folders.mjs";
 import { inlineDriver } from "./inline-driver.mjs";
 import { lazyAjv } from "./lazy-ajv.mjs";
 import { lazyBuiltins } from "./lazy-builtins.mjs";
 import { mustMatch, requireAllMatched } from "./replacements.mjs";
+import { buildResultSchemas } from "./result-schemas.mjs";
 
 // jsonc-parser's main file is one that no bundler can follow.
+const POSTGRES_DRIVER = ["pg", "pg-connection-string", "pgpass"];
+
 const shared = {
   bundle: true,
   platform: "node",
@@ -66,7 +70,7 @@ async function program(entry, outfile, { external = [], isBrief, ...options } = 
       footer: { js: "})" },
       external: [
         "better-sqlite3",
-        "pg",
+        ...POSTGRES_DRIVER,
         "@lydell/node-pty",
         "bufferutil",
         "utf-8-validate",
@@ -75,6 +79,7 @@ async function program(entry, outfile, { external = [], isBrief, ...options } = 
       ],
       plugins: [
         derivedModules({ files, isBrief }),
+        harnessFolders,
         inlineDriver(),
         lazyBuiltins(RARELY_USED),
         lazyAjv(),
@@ -127,7 +132,7 @@ const library = await build({
   entryPoints: { index: "src/bus/index.ts", sealed: "src/sealed/index.ts" },
   outdir: "dist",
   format: "esm",
-  external: ["better-sqlite3", "pg"],
+  external: ["better-sqlite3", ...POSTGRES_DRIVER],
   // Some of the bundled libraries are CommonJS, and use these two.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   define: { __filename: "import.meta.url" },
@@ -146,3 +151,4 @@ const plugins = await build({
 requireAllMatched();
 buildNotices([...builds, library, plugins, await buildWeb()]);
 buildTypes();
+buildResultSchemas(OPERATIONS);

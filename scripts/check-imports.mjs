@@ -1,4 +1,4 @@
-// Imports point one way, in no circle, and reach the store only through the door. docs/architecture.md says why.
+// Imports point one way, in no circle, and reach the store only through the door. docs/internals/architecture.md says why.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 

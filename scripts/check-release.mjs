@@ -6,7 +6,7 @@ import { checkHooks } from "./check-release/hooks.mjs";
 import { checkNewHub, checkOldHub } from "./check-release/hub.mjs";
 import { Machines } from "./check-release/machines.mjs";
 import { buildRelease, programOf } from "./releases/build.mjs";
-import { CHECKOUT, RELEASES } from "./releases/folders.mjs";
+import { CHECKOUT, RELEASES, tagOf } from "./releases/folders.mjs";
 import { importFrom } from "./releases/import-from.mjs";
 import { createScratch, POSTBOOK } from "./scratch.mjs";
 
@@ -22,7 +22,8 @@ const eventsOf = async (tree) =>
   (await importFrom(tree, 'export { EVENT_VERSIONS } from "./src/events/catalog.ts";', scratch)).EVENT_VERSIONS;
 
 try {
-  for (const release of RELEASES) {
+  // Until the version is raised, this checkout is its own release.
+  for (const release of RELEASES.filter((name) => name !== tagOf(CHECKOUT))) {
     const tree = buildRelease(release, scratch);
     const hasSameEvents = isDeepStrictEqual(await eventsOf(tree), await eventsOf(CHECKOUT));
     const builds = { released: programOf(tree), current: POSTBOOK, hasSameEvents };

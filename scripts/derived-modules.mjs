@@ -32,6 +32,7 @@ const DEFINED = FILES.flatMap((file, index) =>
 const ajv = new Ajv({ ...sources.AJV_OPTIONS, code: { source: true } });
 for (const { operation } of DEFINED) ajv.addSchema(sources.inputSchema(operation), operation.name);
 
+export const { OPERATIONS } = sources;
 export const EVERYDAY_COMMANDS = sources.everydayCommands();
 
 /** The source files that an esbuild result has taken any code from. */

@@ -1,16 +1,14 @@
-// `node scripts/freeze-release.mjs COMMIT` builds that commit, and records what it offers and what it stores.
+// `node scripts/freeze-release.mjs` builds the last commit, and records what it offers and what it stores, under its version.
 // It never overwrites a file: it only adds those that the release's folder lacks.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { buildRelease, requireCommit } from "./releases/build.mjs";
-import { frozenFile } from "./releases/folders.mjs";
+import { buildRelease } from "./releases/build.mjs";
+import { CHECKOUT, frozenFile, tagOf } from "./releases/folders.mjs";
 import { gatherNames } from "./releases/names.mjs";
 import { makeConfig, makeExport, makeStore } from "./releases/stored.mjs";
 import { createScratch } from "./scratch.mjs";
 
-const [revision] = process.argv.slice(2);
-if (!revision) throw new Error("Name the released commit: node scripts/freeze-release.mjs COMMIT");
-const release = requireCommit(revision);
+const release = tagOf(CHECKOUT);
 
 function write(name, contents) {
   const file = frozenFile(release, name);
@@ -35,7 +33,7 @@ if (steps.length === 0) throw new Error(`${release} is frozen already, and a rel
 
 const workshop = createScratch();
 try {
-  const tree = buildRelease(release, workshop);
+  const tree = buildRelease("HEAD", workshop);
   // The simulator runs inside this process, and inherited variables may belong to a live agent.
   for (const name of Object.keys(process.env)) delete process.env[name];
   Object.assign(process.env, workshop.env);

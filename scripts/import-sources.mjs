@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { harnessFolders } from "./harness-folders.mjs";
 
 /** Imports a module whose text re-exports from the TypeScript sources. It needs no build of Postbook. */
 export async function importSources(name, contents, { tree = ".", folder = "node_modules/.cache/postbook" } = {}) {
@@ -13,6 +14,7 @@ export async function importSources(name, contents, { tree = ".", folder = "node
     packages: "external",
     platform: "node",
     format: "esm",
+    plugins: [harnessFolders],
     loader: { ".sql": "text", ".md": "text" },
   });
   return import(pathToFileURL(outfile));

@@ -1,16 +1,14 @@
-// Installs the real coding agents that test/harnesses runs. At about 2 GB, they are kept out of the dependencies.
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+// Installs the real coding agents that test/harnesses runs, about 2 GB.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { installFromConda, installFromNpm, linkCommand, OUTSIDE } from "./outside-programs.mjs";
 
-export const HARNESSES = resolve(process.env.POSTBOOK_TEST_HARNESSES ?? join(tmpdir(), "postbook-harnesses"));
-export const HARNESS_BIN = join(HARNESSES, "bin");
+export const HARNESS_BIN = join(OUTSIDE, "bin");
 
 const VERSIONS = {
   "@anthropic-ai/claude-code": "2.1.358",
-  "@earendil-works/pi-coding-agent": "0.74.2", // Later ones do not run on Node 20.
+  "@earendil-works/pi-coding-agent": "0.74.2", // The last that runs on Node 20, and what npm installs there.
   "@github/copilot": "1.0.102",
   "@google/gemini-cli": "0.72.0",
   "@openai/codex": "0.177.3",
@@ -30,27 +28,24 @@ const COMMANDS = {
   reasonix: ".bin/reasonix",
 };
 
-function isInstalled([name, version]) {
-  const manifest = join(HARNESSES, "node_modules", name, "package.json");
-  return existsSync(manifest) && JSON.parse(readFileSync(manifest, "utf8")).version === version;
+const ON_NODE_22 = { "@earendil-works/pi-coding-agent": "1.11.0", "@qwen-code/qwen-code": "0.24.4" };
+const COMMANDS_ON_NODE_22 = { "pi-current": "pi", qwen: "qwen" };
+
+/** Only the harness runs on that Node. Postbook stays on the one that its SQLite driver was built for. */
+function installOnNode22() {
+  const [folder, node] = [join(OUTSIDE, "on-node-22"), join(OUTSIDE, "node-22")];
+  if (!installFromConda(node, { node: "nodejs=22" })) return;
+  installFromNpm(folder, ON_NODE_22);
+  for (const [command, target] of Object.entries(COMMANDS_ON_NODE_22)) {
+    const script = `#!/bin/sh\nexec '${node}/bin/node' '${folder}/node_modules/.bin/${target}' "$@"\n`;
+    writeFileSync(join(HARNESS_BIN, command), script, { mode: 0o755 });
+  }
 }
 
-function install() {
-  mkdirSync(HARNESS_BIN, { recursive: true });
-  const wanted = Object.entries(VERSIONS);
-  if (!wanted.every(isInstalled)) {
-    const flags = ["--prefix", HARNESSES, "--save-exact", "--ignore-scripts", "--no-audit", "--no-fund"];
-    const packages = wanted.map(([name, version]) => `${name}@${version}`);
-    execFileSync("npm", ["install", ...flags, ...packages], { cwd: HARNESSES, stdio: "inherit" });
-  }
-  for (const [command, target] of Object.entries(COMMANDS)) {
-    const link = join(HARNESS_BIN, command);
-    if (existsSync(link)) continue;
-    rmSync(link, { force: true });
-    symlinkSync(join("..", "node_modules", target), link);
-    if (!existsSync(link)) throw new Error(`npm installed no ${command} for ${PLATFORM}.`);
-  }
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  installFromNpm(OUTSIDE, VERSIONS);
+  for (const [command, target] of Object.entries(COMMANDS))
+    linkCommand(HARNESS_BIN, command, join(OUTSIDE, "node_modules", target));
+  installOnNode22();
   console.log(`The harnesses are in ${HARNESS_BIN}.`);
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) install();

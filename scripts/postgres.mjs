@@ -1,7 +1,7 @@
 // A throwaway PostgreSQL server on loopback, for the tests and the benchmark.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -31,8 +31,8 @@ export async function sql(url, text, values) {
   return (await client.query(text, values).finally(() => client.end())).rows;
 }
 
-/** With `standbyOf`, it follows that server as its streaming standby. */
-export async function startPostgres({ standbyOf, settings = [] } = {}) {
+/** With `standbyOf`, it follows that server as its streaming standby. `files` go into its data folder. */
+export async function startPostgres({ standbyOf, settings = [], files = {} } = {}) {
   const [folder, port] = [mkdtempSync(join(tmpdir(), "postbook-postgres-")), await freePort()];
   // PostgreSQL refuses to run as root.
   const user = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
@@ -42,6 +42,10 @@ export async function startPostgres({ standbyOf, settings = [] } = {}) {
     ? ["pg_basebackup", "--dbname", standbyOf.url(), "--write-recovery-conf", "--checkpoint=fast"]
     : ["initdb", "--username=postbook", "--auth=trust", "--encoding=UTF8"];
   execFileSync(postgresProgram(maker), [...words, "--no-sync", "--pgdata", folder], options);
+  for (const [name, text] of Object.entries(files)) {
+    writeFileSync(join(folder, name), text, { mode: 0o600 });
+    if (user.uid) chownSync(join(folder, name), NOBODY, NOBODY);
+  }
 
   const all = [`port=${port}`, "listen_addresses=127.0.0.1", "unix_socket_directories=", ...settings];
   const server = spawn(postgresProgram("postgres"), ["-D", folder, ...all.flatMap((each) => ["-c", each])], options);

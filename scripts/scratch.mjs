@@ -8,7 +8,8 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
-export const POSTBOOK = fileURLToPath(new URL("../dist/postbook.cjs", import.meta.url));
+export const POSTBOOK =
+  process.env.POSTBOOK_TEST_PROGRAM ?? fileURLToPath(new URL("../dist/postbook.cjs", import.meta.url));
 
 /** Its environment is built from nothing: inherited variables may belong to a live agent. */
 export function createScratch() {

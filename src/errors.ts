@@ -55,6 +55,14 @@ export class PostbookError extends Error {
 
   static from(cause: unknown): PostbookError {
     if (cause instanceof PostbookError) return cause;
+    // Node asks for the current folder in many places, such as to resolve any relative path.
+    if (errorCode(cause) === "ENOENT" && (cause as NodeJS.ErrnoException).syscall === "uv_cwd")
+      return new PostbookError(
+        "not_found",
+        "This folder no longer exists.",
+        "Go to another with `cd`, and try again.",
+        { cause },
+      );
     const message = cause instanceof Error ? cause.message : String(cause);
     const hint = "This is a fault in Postbook. Check the store with `postbook verify`, and report it.";
     return new PostbookError("internal", message, hint, { cause });

@@ -1,4 +1,4 @@
-/** Every size and wait that a caller can run into. docs/limits.md lists them for users. */
+/** Every size and wait that a caller can run into. docs/reference/limits.md lists them for users. */
 export const LIMITS = {
   bodyBytes: 1024 * 1024,
   subjectCharacters: 200,
@@ -53,6 +53,7 @@ export const LIMITS = {
   actorRequestsPerMinute: 120,
   heartbeatSeconds: 30,
   remoteSilenceSeconds: 5 * 60,
+  scrollbackLines: 5000,
   recordingBytes: 32 * 1024 * 1024,
   diffCharacters: 1024 * 1024,
   sealedCharacters: 20_000,

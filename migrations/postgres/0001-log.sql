@@ -1,4 +1,4 @@
--- A shared log. {schema} is its schema's name. docs/log-format.md describes each column and the hash chain.
+-- A shared log. {schema} is its schema's name. docs/internals/log-format.md describes each column and the hash chain.
 CREATE SCHEMA IF NOT EXISTS {schema};
 
 CREATE TABLE {schema}.state (format integer NOT NULL, revision bigint NOT NULL);

@@ -9,6 +9,7 @@ const NEEDED = [
   /^dist\/THIRD-PARTY-NOTICES\.txt$/,
   /^dist\/\w+\.c?js$/,
   /^dist\/event-validators\.cjs$/,
+  /^dist\/result-schemas\.json$/,
   /^dist\/plugins\/\w+\.js$/,
   /^dist\/types\/.+\.d\.ts$/,
   /^dist\/web\/[\w-]+\.(html|js|css|svg|webmanifest)$/,

@@ -53,7 +53,7 @@ export function commandsPage({ buildProgram }) {
       ["For", "Commands"],
       groups.map(({ title, members }) => [title, members.map(link).join(", ")]),
     ),
-    "Every command takes `--help` and these options, and has the same [exit statuses](../surfaces.md#cli).",
+    "`postbook --help` shows the daily commands first, and `postbook help all` describes them all. Every command takes `--help` and these options, and has the same [exit statuses](surfaces.md#cli).",
     inputTable(program),
     ...groups.flatMap(({ title, members }) => [`## ${title}`, ...members.flatMap(commandSection)]),
   ];

@@ -37,7 +37,7 @@ export function eventsPage({ EVENT_VERSIONS, EVENT_SCHEMAS, CONTENT }) {
   for (const [title, schema] of titled) types.push(`### ${title}`, prose(schema.description), fieldsTable(schema));
   return [
     "# Events",
-    "These are the fields of each event's [`data` column](../log-format.md#events); one with `?` may be absent. Prose is kept apart, as [content](#content).",
+    "These are the fields of each event's [`data` column](../internals/log-format.md#events); one with `?` may be absent. Prose is kept apart, as [content](#content).",
     "A word in brackets says what a field refers to, and that must exist earlier in the log. An agent, repository, session or launch has the id of the event that made it, and an integer is a position. A later release may add optional fields, and more words where it says *such as*.",
     "## Types of event",
     ...events,

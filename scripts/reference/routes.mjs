@@ -17,9 +17,9 @@ export function routesPage({ API, ROUTES, RELAY_ROUTES }) {
   const operations = [...new Set(ROUTES.flatMap(({ operation }) => operation ?? []))];
   return [
     "# HTTP routes",
-    `The server's routes are under ${code(API)}. Each is for the holders of certain [credentials](../http.md#credentials); a reader has none, on a server that requires none. [The HTTP API](../http.md) also covers \`/mcp\` and the terminals' WebSocket.`,
+    `The server's routes are under ${code(API)}. Each is for the holders of certain [credentials](http.md#credentials); a reader has none, on a server that requires none. [The HTTP API](http.md) also covers \`/mcp\` and the terminals' WebSocket.`,
     "## Operations",
-    "Each but those that make, compare, merge and remove directions is also a [method of the library](../surfaces.md#library), in camelCase. A `:name` in a path is that field.",
+    "Each but those that make, compare, merge and remove directions is also a [method of the library](surfaces.md#library), in camelCase. A `:name` in a path is that field.",
     ...operations.sort((one, other) => (one.name < other.name ? -1 : 1)).flatMap(operationSection),
     "## Other routes",
     table(
@@ -31,7 +31,7 @@ export function routesPage({ API, ROUTES, RELAY_ROUTES }) {
       ]),
     ),
     "## The relay's routes",
-    "These are served by [`postbook relay`](../relay.md#routes), from its root.",
+    "These are served by [`postbook relay`](relay.md#routes), from its root.",
     table(
       ["Route", "Body", "Status"],
       RELAY_ROUTES.map((route) => [routeOf(route), codes(Object.keys(route.fields ?? {})), `${route.status ?? 200}`]),

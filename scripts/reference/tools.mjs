@@ -15,7 +15,7 @@ export function toolsPage({ TOOL_GROUPS, toolsOf }) {
   const link = ({ name }) => `[${code(name)}](#${name})`;
   return [
     "# MCP tools",
-    "`postbook mcp --tools` picks the [groups](../surfaces.md#mcp). Tools also take the [common fields](../surfaces.md#input). An unlisted field is accepted, but left out of the schema that a model reads.",
+    "`postbook mcp --tools` picks the [groups](surfaces.md#mcp). Tools also take the [common fields](surfaces.md#input). An unlisted field is accepted, but left out of the schema that a model reads.",
     table(
       ["Group", "Tools"],
       groups.map(([group, tools]) => [code(group), tools.map(link).join(", ")]),

@@ -5,14 +5,15 @@ import { CHECKOUT } from "./folders.mjs";
 
 export const programOf = (tree) => join(tree, "dist/postbook.cjs");
 
-/** The name of a commit's release. */
-export function requireCommit(revision) {
+function requireCommit(revision) {
   const { status, stdout } = spawnSync("git", ["rev-parse", "--verify", "--quiet", `${revision}^{commit}`], {
     cwd: CHECKOUT,
     encoding: "utf8",
   });
   if (status === 0) return stdout.slice(0, 7);
-  throw new Error(`The commit ${revision} is not in this clone. If the clone is shallow, run: git fetch --unshallow`);
+  throw new Error(
+    `${revision} is not in this clone. Run \`git fetch --tags\`, with --unshallow if the clone is shallow.`,
+  );
 }
 
 /** Builds a commit in the scratch folder, with this checkout's packages. Returns its tree. */

@@ -53,6 +53,7 @@ export function makeExport(tree, scratch, store) {
 function otherThan(value, name) {
   if (typeof value === "boolean") return !value;
   if (typeof value === "number") return value + 1;
+  if (name === "changes.guard") return "warn";
   return /url|relay/.test(name) ? "https://postbook.invalid" : "true";
 }
 

@@ -11,7 +11,7 @@ const refused = (status, why) => ({ ours: `${status} application/json {detail:st
 const listed = (shape, why) => ({ ours: `200 application/json ${shape}`, why });
 const CHALLENGE = "{challenge:string,challenge_id:string,status:string}";
 
-/** By the start of a case's name. docs/relay.md gives the reasons at length. */
+/** By the start of a case's name. docs/reference/relay.md gives the reasons at length. */
 const DELIBERATE = {
   "the old owner's directory record": listed(CHALLENGE, "a record goes with its name"),
   "claim: name with a trailing newline": refused(400, "the whole name is matched"),

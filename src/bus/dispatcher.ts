@@ -1,6 +1,7 @@
 import { PostbookError } from "../errors.js";
 import { checkFormat } from "../events/migrations.js";
 import type { Home } from "../machine/home.js";
+import { unsupportedPlatform } from "../machine/platform.js";
 import { fitResult } from "../operations/fit.js";
 import { parseInput } from "../operations/input/parse.js";
 import type { Envelope } from "../operations/input/schema.js";
@@ -38,6 +39,8 @@ export class Dispatcher implements Door {
   }
 
   static async open(options: RuntimeOptions = {}): Promise<Dispatcher> {
+    const refusal = unsupportedPlatform();
+    if (refusal) throw refusal;
     return new Dispatcher(await Runtime.open(options));
   }
 
@@ -112,7 +115,7 @@ export class Dispatcher implements Door {
       case "query":
         if (call.at === undefined)
           return readInSteps(runtime.store, () => operation.run(input, runtime.queryContext(admitted)));
-        return runtime.past.query(String(call.at), operation.name === "search", (past) =>
+        return runtime.past.query(String(call.at), (past) =>
           operation.run(input, { ...runtime.queryContext(admitted), ...past }),
         );
       case "action":

@@ -27,7 +27,7 @@ export interface Question {
 /** Who is calling, or what has to be logged before that can be said. */
 export type Identity = Actor | "must_join" | "must_register";
 
-/** The one resolver, for every surface. docs/identity.md gives its order in words. Nothing in it guesses. */
+/** The one resolver, for every surface. docs/reference/identity.md gives its order in words. Nothing in it guesses. */
 export function identify(question: Question, session: sessions.Session | undefined): Identity {
   const { caller, as, access, tables } = question;
   if (caller.proven) return proven(caller.proven, question);

@@ -19,7 +19,7 @@ import { openStore, remoteOf } from "../store/backends/open-store.js";
 import type { RemoteLog } from "../store/backends/remote-log.js";
 import { LedgerFile } from "../store/ledger/ledger.js";
 import { LivePresence } from "../store/presence.js";
-import type { Commit, Committed, Store } from "../store/store.js";
+import type { Commit, Committed, Store, StoreOptions } from "../store/store.js";
 import { isLocked, storeIsReplaced } from "../store-errors.js";
 import type { Caller } from "./caller.js";
 import { DIRECTOR_ACTOR, SYSTEM_ACTOR } from "./caller.js";
@@ -42,6 +42,7 @@ export interface RuntimeOptions {
   clock?: () => number;
   /** A hook has no time to migrate or rebuild, and leaves that to the next server or command. */
   skipsUpkeep?: boolean;
+  onCatchUp?: StoreOptions["onCatchUp"];
   /** A hub opens an account's home for its clients. Without `remote`, the log is the home's own file. */
   account?: { remote?: RemoteLog | undefined };
 }

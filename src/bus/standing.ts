@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
+import { rootAbove } from "../machine/jujutsu.js";
 import { NOWHERE } from "../machine/nowhere.js";
-import { checkoutAbove, resolveTyped, throughLinks } from "../machine/paths.js";
+import { resolveTyped, throughLinks } from "../machine/paths.js";
 import type { Caller } from "./caller.js";
 import type { Admitted, Runtime } from "./runtime.js";
 import { type Surveyed, survey } from "./survey.js";
@@ -41,5 +42,5 @@ async function folderOf(
 
 function checkoutNamedIn({ paths = [] }: Surveyed = {}): string | undefined {
   const absolute = paths.find((path) => /^\s*[/~]/.test(path));
-  return absolute && checkoutAbove(throughLinks(resolveTyped("/", absolute)));
+  return absolute && rootAbove(throughLinks(resolveTyped("/", absolute)));
 }

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
-import { checkoutAbove, isWithin, resolveTyped, throughLinks } from "../machine/paths.js";
+import { rootAbove } from "../machine/jujutsu.js";
+import { isWithin, resolveTyped, throughLinks } from "../machine/paths.js";
 import type { Place } from "../machine/place.js";
 import { roleFilesOf } from "../machine/role-files.js";
 import type { ResolvedPath, Survey } from "../operations/context.js";
@@ -30,7 +31,7 @@ export async function survey(
 
 async function resolvePath(typed: string, place: Place, locate: Locate): Promise<ResolvedPath> {
   const real = throughLinks(typed);
-  const checkout = checkoutAbove(real) ?? place.worktree;
+  const checkout = rootAbove(real) ?? place.worktree;
   // Another worktree of the same repository may lie beside the caller's, or even inside it.
   const isOtherWorktree = checkout !== place.worktree && (await locate(checkout)).aliases[0] === place.aliases[0];
   const worktree = isOtherWorktree ? checkout : place.worktree;

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { unsupportedPlatform } from "../machine/platform.js";
 import { runBundle } from "./code-cache.js";
 import { commandWord } from "./command-word.js";
 import { kindOfHook } from "./hook-kind.js";
@@ -27,6 +28,15 @@ function readHookInput(): string {
     return "";
   }
 }
+
+const refusal = unsupportedPlatform();
+if (refusal) {
+  console.error(`postbook: ${refusal.message} ${refusal.hint}`);
+  process.exit(1);
+}
+
+// They are for a package's author, and Node would print them among a command's output.
+process.noDeprecation = true;
 
 const words = process.argv.slice(2);
 const bundle = bundleFor(words);

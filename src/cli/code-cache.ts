@@ -1,11 +1,14 @@
+import type { EventEmitter } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
+import { CODE_HAS_RUN } from "../machine/code-has-run.js";
 import { homePath } from "../machine/paths.js";
 
 /** The build puts a digest of the bundles here. V8 itself checks only a source's length. */
 declare const BUILD_ID: string;
 
+const WORTHWHILE_GROWTH = 1.05;
 const required = new Map<string, unknown>();
 
 /**
@@ -19,7 +22,16 @@ export function runBundle(name: string, hook?: { input: string; kind: string }):
   // The build has wrapped the bundle in a function, since doing that here would copy all of it.
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   // At exit, V8 has also compiled the functions that a run needs.
-  if (!cachedData || script.cachedDataRejected) process.on("exit", () => save(script, cache));
+  let savedBytes = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
+  const saveIfGrown = (): void => {
+    const data = script.createCachedData();
+    if (data.length < savedBytes * WORTHWHILE_GROWTH) return;
+    savedBytes = data.length;
+    save(data, cache);
+  };
+  if (savedBytes === 0) process.on("exit", saveIfGrown);
+  // A server may never exit cleanly, and its first run may have had no call.
+  (process as EventEmitter).on(CODE_HAS_RUN, (what) => (what === "calls" || savedBytes === 0) && saveIfGrown());
   script.runInThisContext()(Object.assign(quickRequire, require), module, filename, __dirname, hook?.input);
 }
 
@@ -37,7 +49,7 @@ function load(cache: string): Buffer | undefined {
   return first.length > 0 && first.equals(both.subarray(first.length)) ? first : undefined;
 }
 
-function save(script: Script, cache: string): void {
+function save(data: Buffer, cache: string): void {
   const folder = dirname(cache);
   const partial = `${cache}.${process.pid}`;
   try {
@@ -47,7 +59,6 @@ function save(script: Script, cache: string): void {
     for (const file of readdirSync(folder))
       if (file.includes(".cjs-v") && !file.includes(BUILD_ID)) rmSync(join(folder, file));
     try {
-      const data = script.createCachedData();
       writeFileSync(partial, Buffer.concat([data, data]), { flush: true });
       renameSync(partial, cache);
     } finally {

@@ -68,7 +68,8 @@ async function change(
   command: Command,
   before?: () => Promise<void>,
 ): Promise<Outcome[]> {
-  const run = (mode: "plan" | "write"): Outcome[] => targets.map((target) => setUp(target, intent, homePath(), mode));
+  const run = (mode: "plan" | "write"): Outcome[] =>
+    targets.map((target) => setUp(target, intent, homePath(), mode, targets));
   let outcomes = run("plan");
   if (
     await agree(

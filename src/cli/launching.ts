@@ -5,14 +5,17 @@ import { PostbookError } from "../errors.js";
 import { ENGINES } from "../events/catalog.js";
 import { harmlessResult } from "../harmless.js";
 import { monotonicNow } from "../machine/clock.js";
+import { programOf } from "../machine/processes.js";
 import { tidyName } from "../operations/agents/names.js";
 import * as OPERATIONS from "../operations/catalog.js";
 import type { Operation } from "../operations/operation.js";
 import type { LaunchView } from "../operations/swarm/launch-view.js";
+import { pidsMarkedBy } from "../swarm/launch-marks.js";
+import { endLaunches } from "../swarm/process-tree.js";
 import { confirm } from "./confirm.js";
-import { print } from "./output.js";
+import { EXIT, print } from "./output.js";
 import { asDirector, type Call, show, withBus } from "./perform.js";
-import { renderLaunched, renderTeamPlan } from "./render/swarm.js";
+import { renderLaunched, renderStopped, renderTeamLaunched, renderTeamPlan } from "./render/swarm.js";
 import { showingOutput } from "./running.js";
 import { ensureServer } from "./server-process.js";
 
@@ -78,15 +81,39 @@ export function launchWith<Input>(
 
 export function stop(name: string, _options: object, command: Command): Promise<void> {
   return withBus(command, async (call, door) => {
-    const { stopping: stopped } = await call(OPERATIONS.stopWorker, { name });
-    await until(
+    const { stopping } = await call(OPERATIONS.stopWorker, { name });
+    const ours = await until(
       call,
       door,
-      ({ agent }) => stopped.includes(agent),
+      ({ agent }) => stopping.includes(agent),
       ({ state }) => state === "exited",
     );
-    show(command, { stopped }, () => (stopped.length > 0 ? `Stopped ${stopped.join(", ")}.` : "It was not running."));
+    const latest = new Map(ours.map((launch) => [launch.agent, launch]));
+    const lost = await lostWithLeftovers(name, call);
+    const left = [
+      ...[...latest.values()].flatMap(({ exit }) => exit?.left_pids ?? []),
+      ...(lost.length > 0
+        ? await endLaunches(
+            lost.map(({ id }) => id),
+            [],
+          )
+        : []),
+    ];
+    const stopped = [...new Set([...stopping, ...lost.map(({ agent }) => agent)])];
+    const not_ended = left.map((pid) => ({ pid, program: programOf(pid) }));
+    if (left.length > 0) process.exitCode = EXIT.failed;
+    show(command, { stopped, ...(left.length > 0 && { not_ended }) }, renderStopped);
   });
+}
+
+/** No server is there to end what a launch has left that went down with the last one. */
+async function lostWithLeftovers(name: string, call: Call): Promise<LaunchView[]> {
+  const { launches } = await call(OPERATIONS.listLaunches, { all: true });
+  const agents = new Set([tidyName(name)]);
+  for (const { agent, parent } of launches) if (parent && agents.has(parent)) agents.add(agent);
+  return launches.filter(
+    ({ id, agent, exit }) => agents.has(agent) && exit?.cause === "lost" && pidsMarkedBy([id]).length > 0,
+  );
 }
 
 export function launchTeam(
@@ -102,10 +129,17 @@ export function launchTeam(
     if (!command.optsWithGlobals().json) print(renderTeamPlan(harmlessResult(plan)));
     await confirm("Launch them?", yes);
     await ensureServer(door.home.path);
-    show(
-      command,
-      await call(OPERATIONS.launchTeam, input),
-      () => "Launched. `postbook swarm list` shows how each is doing.",
+    const launched = await call(OPERATIONS.launchTeam, input);
+    const names = launched.slots.flatMap(({ name, action }) =>
+      action === "launch" || action === "resume" ? name : [],
+    );
+    const started = await untilStarted(call, door, ({ agent }) => names.includes(agent));
+    const failed = [...new Map(started.map((launch) => [launch.agent, launch])).values()].flatMap(({ agent, exit }) =>
+      exit?.cause === "failed" ? { agent, reason: exit.reason } : [],
+    );
+    if (failed.length > 0) process.exitCode = EXIT.failed;
+    show(command, { ...launched, ...(failed.length > 0 && { failed }) }, (shown) =>
+      renderTeamLaunched(names.length, shown.failed),
     );
   });
 }

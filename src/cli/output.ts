@@ -29,10 +29,15 @@ export function print(text: string): void {
   stream.write(bytes.subarray(written));
 }
 
+/** With nobody left to read it, the exit status still says that the command has failed. */
+export function printError(text: string): void {
+  process.stderr.on("error", () => {}).write(text);
+}
+
 /** What keeps the whole bus out of use is said on one line, which is all that a script's log may keep. */
 const ON_ONE_LINE = /^(store_unavailable|store_diverged|unauthorized|payment_required)$/;
 
 export function printFailure(error: PostbookError, asJson: boolean): void {
   const text = `postbook: ${error.message}${ON_ONE_LINE.test(error.code) ? " " : "\n"}${error.hint}`;
-  process.stderr.write(`${asJson ? harmlessJson(error) : harmless(text)}\n`);
+  printError(`${asJson ? harmlessJson(error) : harmless(text)}\n`);
 }

@@ -10,6 +10,7 @@ import { authorize } from "../operations/director/authorize.js";
 import type { Operation } from "../operations/operation.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
 import { print } from "./output.js";
+import { catchUpProgress } from "./render/progress.js";
 
 export type Call = <Input, Result>(
   operation: Operation<Input, Result>,
@@ -25,7 +26,7 @@ export async function withBus<Result>(
 ): Promise<Result> {
   const { as, at, retryKey } = command.optsWithGlobals();
   const caller = cliCaller();
-  const door = await openDoor(options);
+  const door = await openDoor({ ...options, onCatchUp: catchUpProgress(command) });
   try {
     const call: Call = (operation, input, options) => {
       // A plan that is shown first has other input than the command that the key is for.

@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { VERSION } from "../version.js";
 import { commandWord } from "./command-word.js";
 import { examples } from "./help.js";
-import { print } from "./output.js";
+import { print, printError } from "./output.js";
 
 /** The program with its global options, and no command yet. */
 export function rootCommand(): Command {
@@ -13,7 +13,11 @@ export function rootCommand(): Command {
     .option("--retry-key <key>", "make the command safe to repeat")
     .option("--at <position|time>", "answer a query as of then, and change nothing")
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
-    .configureOutput({ outputError: () => {}, writeOut: (text) => print(text.replace(/\n$/, "")) })
+    .configureOutput({
+      outputError: () => {},
+      writeErr: printError,
+      writeOut: (text) => print(text.replace(/\n$/, "")),
+    })
     .exitOverride()
     .addHelpText(
       "after",

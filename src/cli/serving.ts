@@ -5,6 +5,7 @@ import { areTokensRequired, directorKey, directorKeyPath } from "../machine/dire
 import { stopSignal } from "../machine/programs.js";
 import { newToken } from "../machine/random.js";
 import { runningServer, stopServer } from "../machine/server-note.js";
+import { VERSION } from "../version.js";
 import { asDirector, show } from "./perform.js";
 import { accent, warning } from "./render/style.js";
 import { joined } from "./render/words.js";
@@ -52,6 +53,12 @@ export function serve({ port, host, stop, rotateKey }: ServeOptions, command: Co
         "End it with `postbook serve --stop`, which also ends the agents that it has launched.",
       );
     }
+    if (running && running.version !== VERSION)
+      throw new PostbookError(
+        "store_newer",
+        `The server that is running is Postbook ${running.version}, and this is ${VERSION}.`,
+        "End it with `postbook serve --stop`, which also ends the agents that it has launched, and start it again.",
+      );
     if (running)
       return show(
         command,

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { harmlessResult } from "../harmless.js";
 import { removeStatusLines } from "../harnesses/claude-code/status-line-setup.js";
-import { guardedRepositories, removeGuards } from "../harnesses/guard/install.js";
+import { guardedRepositories, removeGuards, uninstallGuard } from "../harnesses/guard/install.js";
 import { dataIn, removeData, removeProgram } from "../harnesses/setup/home-files.js";
 import { everyTarget, type Outcome, setUp } from "../harnesses/setup/install.js";
+import { missingPlaces, unrecordedGuard, unrecordedTargets } from "../harnesses/setup/moved.js";
 import { homePath } from "../machine/paths.js";
 import { stopServer } from "../machine/server-note.js";
 import { stopWakers } from "../operations/wake/waker-processes.js";
@@ -19,11 +20,15 @@ import { renderAllUninstalled, renderUninstallAllPlan } from "./render/uninstall
 /** Takes back everything that Postbook has added to this machine, and with `purge` its data too. */
 export async function uninstallAll(options: SetupOptions & { purge?: boolean }, command: Command): Promise<void> {
   const home = homePath();
-  const targets = everyTarget(home);
-  const uninstall = (mode: "plan" | "write"): Outcome[] => targets.map((target) => setUp(target, "remove", home, mode));
+  const guardHere = unrecordedGuard(process.cwd(), home);
+  const notFound = missingPlaces(home);
+  const known = everyTarget(home);
+  const targets = [...known, ...unrecordedTargets(process.cwd(), known, home)];
+  const uninstall = (mode: "plan" | "write"): Outcome[] =>
+    targets.map((target) => setUp(target, "remove", home, mode, targets));
   let outcomes = uninstall("plan");
   const isSound = (): boolean => outcomes.every(({ error }) => !error);
-  const guards = guardedRepositories(home);
+  const guards = [...guardedRepositories(home), ...(guardHere ? [guardHere] : [])];
   const statusLines = isSound() ? removeStatusLines(home, "plan") : [];
   const changes = [...outcomes.flatMap((outcome) => outcome.changes), ...statusLines];
 
@@ -39,6 +44,7 @@ export async function uninstallAll(options: SetupOptions & { purge?: boolean }, 
     if (isSound()) removeStatusLines(home, "write");
     outcomes = uninstall("write");
     await removeGuards(home);
+    if (guardHere) await uninstallGuard(guardHere, true);
     if (existsSync(join(home, "machine-id")))
       stopped = await withBus(command, (_call, door) => door.call(stopWakers, undefined));
     const server = await stopServer(home);
@@ -55,7 +61,15 @@ export async function uninstallAll(options: SetupOptions & { purge?: boolean }, 
   const harnesses = outcomes.filter((outcome) => outcome.changes.length > 0 || outcome.error).map(reported);
   show(
     command,
-    { dry_run: !isAgreed, harnesses, guards, status_line: statusLines.length > 0, stopped, kept: dataIn(home) },
+    {
+      dry_run: !isAgreed,
+      harnesses,
+      guards,
+      status_line: statusLines.length > 0,
+      stopped,
+      not_found: notFound,
+      kept: dataIn(home),
+    },
     renderAllUninstalled,
   );
 }

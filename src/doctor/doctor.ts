@@ -1,6 +1,7 @@
 import type { Caller } from "../bus/caller.js";
 import { openDoor } from "../bus/open-door.js";
 import { checking, type Finding } from "../findings.js";
+import { homeAsInstalled } from "../harnesses/setup/manifest.js";
 import { homePath } from "../machine/paths.js";
 import { backlog } from "../operations/mail/backlog.js";
 import { sealedStatus } from "../operations/sealed/status.js";
@@ -37,7 +38,7 @@ export async function diagnose(): Promise<Diagnosis> {
   const findings = [
     ...store,
     ...checkSettings(home),
-    ...(await checking("Harnesses", () => checkHarnesses(home))),
+    ...(await checking("Harnesses", () => checkHarnesses(homeAsInstalled(home)))),
     ...(await checking("Guard", () => checkGuards(home))),
     ...checkServer(home),
     ...live,

@@ -1,75 +1,115 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
 import { HARNESSES } from "../events/catalog.js";
 import { checking, type Finding, fault, note, ok } from "../findings.js";
 import { filesOf, isPresent, SETUPS } from "../harnesses/catalog.js";
-import { guardedRepositories, unguardedHooks } from "../harnesses/guard/install.js";
-import { stateOf, withEarlierOptions } from "../harnesses/setup/install.js";
+import { guardFaults, lostHooks } from "../harnesses/guard/faults.js";
+import { guardedRepositories } from "../harnesses/guard/install.js";
+import { setUp, stateOf, withEarlierOptions } from "../harnesses/setup/install.js";
 import { launcherPath } from "../harnesses/setup/launcher.js";
 import { readManifest } from "../harnesses/setup/manifest.js";
-import { readConfig } from "../harnesses/setup/plan.js";
+import { planChanges } from "../harnesses/setup/plan.js";
 import type { Target } from "../harnesses/setup/setup.js";
+import { refuseContestedFile } from "../harnesses/setup/shared-files.js";
 import { shellWord } from "../harnesses/setup/shell.js";
+import { checkStrictJson } from "../harnesses/setup/strict-json.js";
+import { valueAt } from "../harnesses/setup/switches.js";
+import { isSwitchedOff } from "../machine/opt-out.js";
+import { isSamePath } from "../machine/paths.js";
 import { VERSION } from "../version.js";
+import { describeEntries, entryName } from "./entries.js";
+
+const FIX = "postbook doctor --fix";
 
 function installCommand({ harness, project, profile }: Target): string {
   const install = `postbook install --harness ${harness}`;
   if (project) return `cd ${shellWord(project)} && ${install} --scope project`;
   const { profileVariable = "" } = SETUPS[harness];
-  const isOther = profile !== undefined && profile !== (process.env[profileVariable] ?? "");
+  const isOther = profile !== undefined && !isSamePath(profile, process.env[profileVariable] ?? "");
   return isOther ? `${profileVariable}=${profile && shellWord(profile)} ${install}` : install;
 }
 
-function checkLauncher(home: string): Finding {
+export function checkLauncher(home: string): Finding {
   const { stdout, stderr, error } = spawnSync(launcherPath(home), ["--version"], { encoding: "utf8", timeout: 10_000 });
   if (stdout?.trim() === VERSION) return ok("Launcher", launcherPath(home));
   const cause = stdout?.trim()
     ? `runs version ${stdout.trim()}, and this is ${VERSION}`
     : `does not run: ${stderr?.trim() || error?.message}`;
-  return fault("Launcher", `The script that harnesses call ${cause}.`, "postbook install");
+  return fault("Launcher", `${launcherPath(home)}, which harnesses call, ${cause}.`, FIX);
+}
+
+/** The settings of the project that `doctor` is run in count too. */
+function checkSwitches(target: Target): Finding[] {
+  const { title, switches } = SETUPS[target.harness];
+  return (switches?.(target, target.project ?? process.cwd()) ?? [])
+    .filter((each) => each.isOff(valueAt(each)))
+    .map(({ path, key, stops, remedy = "Change that setting, and restart your sessions." }) =>
+      fault(title, `In ${path}, ${entryName(key)} switches Postbook's ${stops} off.`, remedy),
+    );
 }
 
 function checkTarget(target: Target, isRecorded: boolean, home: string): Finding[] {
   const { title, check } = SETUPS[target.harness];
-  const state = stateOf(target, home);
   const folder = target.project ?? target.profile;
   const where = folder ? ` in ${folder}` : "";
-  if (state === "absent")
-    return [(isRecorded ? fault : note)(title, `It is not set up${where}.`, installCommand(target))];
-  const lacking = filesOf(target, home).flatMap((file) => file.lacking?.(readConfig(file.path)) ?? []);
-  const detail = lacking.length > 0 ? ` It lacks these hooks: ${lacking.join(", ")}.` : "";
+  if (!isRecorded && stateOf(target, home) === "absent")
+    return [note(title, `It is not set up${where}.`, installCommand(target))];
+  refuseContestedFile(target, home);
+  const faults = [
+    ...planChanges(filesOf(target, home), "add", home).map((change) => fault(title, describeEntries(change), FIX)),
+    ...checkStrictJson(title, filesOf(target, home)),
+    ...checkSwitches(target),
+  ];
   return [
-    state === "current"
-      ? ok(title, `Set up${where}`)
-      : fault(title, `Its set-up${where} is incomplete or needs a refresh.${detail}`, installCommand(target)),
+    ...(faults.length > 0 ? faults : [ok(title, `Set up${where}`)]),
     ...(check?.(target, home, installCommand(target)) ?? []),
   ];
 }
 
-export async function checkHarnesses(home: string): Promise<Finding[]> {
-  // A profile that has been deleted needs no set-up.
-  const recorded = readManifest(home).targets.filter(({ profile }) => !profile || existsSync(profile));
-  const unrecorded = HARNESSES.filter(
+/** A project or a profile that has been deleted needs no set-up. */
+function recordedTargets(home: string): Target[] {
+  return readManifest(home).targets.filter(({ project, profile }) => existsSync(project || profile || "/"));
+}
+
+function otherTargets(recorded: Target[], home: string): Target[] {
+  return HARNESSES.filter(
     (harness) => isPresent(harness) && !recorded.some((target) => target.harness === harness),
-  );
-  const targets = [...recorded, ...unrecorded.map((harness) => withEarlierOptions({ harness }, home))];
+  ).map((harness) => withEarlierOptions({ harness }, home));
+}
+
+/** The set-ups that the user has asked for, through `install` or by hand. */
+export function targetsToMend(home: string): Target[] {
+  const recorded = recordedTargets(home);
+  const isBegun = (target: Target): boolean => setUp(target, "remove", home, "plan").changes.length > 0;
+  return [...recorded, ...otherTargets(recorded, home).filter(isBegun)];
+}
+
+export async function checkHarnesses(home: string): Promise<Finding[]> {
+  const recorded = recordedTargets(home);
+  const targets = [...recorded, ...otherTargets(recorded, home)];
   const findings = await Promise.all(
     targets.map((target) =>
       checking(SETUPS[target.harness].title, () => checkTarget(target, recorded.includes(target), home)),
     ),
   );
-  return [...(recorded.length > 0 ? [checkLauncher(home)] : []), ...findings.flat()];
+  const remedy = "To switch it on, unset POSTBOOK_DISABLE and delete any .postbook-disable here or above.";
+  return [
+    ...(recorded.length + guardedRepositories(home).length > 0 ? [checkLauncher(home)] : []),
+    ...findings.flat(),
+    ...(isSwitchedOff(process.cwd()) ? [note("Hooks", "Postbook is switched off in this folder.", remedy)] : []),
+  ];
+}
+
+async function checkGuard(repository: string): Promise<Finding[]> {
+  const bringBack = "Put it back, or run `postbook guard uninstall` there and restore the hook.";
+  return [
+    ...(await guardFaults(repository)).map(({ path, problem }) => fault("Guard", `${path} ${problem}.`, FIX)),
+    ...(await lostHooks(repository)).map((path) =>
+      fault("Guard", `${path} is missing, so your own pre-commit hook does not run.`, bringBack),
+    ),
+  ];
 }
 
 export async function checkGuards(home: string): Promise<Finding[]> {
-  const check = async (common: string): Promise<Finding[]> =>
-    (await unguardedHooks(common)).map((folder) =>
-      fault(
-        "Guard",
-        `The pre-commit hook in ${folder} does not call it, or needs a refresh.`,
-        `cd ${shellWord(dirname(common))} && postbook guard install`,
-      ),
-    );
-  return (await Promise.all(guardedRepositories(home).map(check))).flat();
+  return (await Promise.all(guardedRepositories(home).map(checkGuard))).flat();
 }

@@ -71,7 +71,8 @@ export function checkSettings(home: string): Finding[] {
 
 /** The latest fault of each hook and waker in the past day. */
 export function checkFaults(home: string): Finding[] {
-  const faults = faultsSince(Date.now() - DAY_MILLISECONDS, home);
+  // A process that an upgrade has left behind is named for as long as it runs, and is no fault once it has gone.
+  const faults = faultsSince(Date.now() - DAY_MILLISECONDS, home).filter(({ code }) => code !== "store_newer");
   return [...new Map(faults.map((each) => [each.source, each])).values()].map(({ source, time, message, hint }) => {
     const times = count(faults.filter((other) => other.source === source).length, "time");
     return fault(source, `It failed ${times}, last at ${time}: ${message}`, `${hint} Then delete ${faultsPath(home)}.`);

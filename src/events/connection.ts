@@ -8,9 +8,12 @@ import { openSqlite, requireSafeSqlite } from "./sqlite.js";
 
 const JOURNAL_SIZE_LIMIT_BYTES = 16 * 1024 * 1024;
 
-/** The delay shrinks as a write waits, so the longest waiter is the likeliest to get the lock. */
-function lockRetryMilliseconds(waitedMilliseconds: number): number {
-  return Math.max(1, 16 - waitedMilliseconds / 10) * (0.5 + Math.random());
+/**
+ * The delay grows at first, since many processes that retry often take the processor from the one that has the lock.
+ * Then it shrinks, so that the longest waiter is the likeliest to get the lock.
+ */
+function lockRetryMilliseconds(waited: number, patience: number): number {
+  return Math.max(3, Math.min(4 + 2 * waited, 64 - waited / 2, patience / 20)) * (0.5 + Math.random());
 }
 
 /** One SQLite connection, with cached statements and transactions that wait for locks asynchronously. */
@@ -140,7 +143,7 @@ export class Connection {
           const holder = patienceMilliseconds > 0 ? lockHolder(path) : undefined;
           throw storeIsLocked(path, patienceMilliseconds / 1000, holder, error);
         }
-        await sleep(lockRetryMilliseconds(now - start));
+        await sleep(lockRetryMilliseconds(now - start, patienceMilliseconds));
       }
     }
   }

@@ -7,7 +7,7 @@ export function sha256(text: string): string {
   return hash("sha256", text);
 }
 
-/** Links an event to the one before it. docs/log-format.md has the definition and test vectors. */
+/** Links an event to the one before it. docs/internals/log-format.md has the definition and test vectors. */
 export function hashEvent(previousHash: string | null, event: Omit<StoredEvent, "hash">): string {
   const { seq, id, type, version, time, actor, session, retry_key, data, content_digest } = event;
   return sha256(

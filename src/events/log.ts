@@ -151,6 +151,13 @@ export class Log {
     return this.select("WHERE actor = ? AND retry_key = ?", actor, retryKey)[0];
   }
 
+  /** The newest of the events at these positions that one of these actors has appended. */
+  newestBy(actors: string[], seqs: number[], limit: number): LoggedEvent[] {
+    const clauses = `WHERE seq IN (SELECT value FROM json_each(?)) AND +actor IN (SELECT value FROM json_each(?))
+      ORDER BY seq DESC LIMIT +?`;
+    return this.select(clauses, JSON.stringify(seqs), JSON.stringify(actors), limit);
+  }
+
   /** The first events of a stretch that meet a condition on their row. It reads the stretch, so keep that short. */
   matching(
     { after, upto, isNewestFirst }: { after: number; upto: number; isNewestFirst?: boolean },

@@ -7,7 +7,8 @@ export const SYSTEM = "system";
 export const AGENT_STATUSES = ["idle", "working", "waiting", "offline"] as const;
 export const MESSAGE_TYPES = ["note", "request", "result", "handoff", "cancel"] as const;
 export const OUTCOMES = ["done", "progress", "decline"] as const;
-export const HARNESSES = ["claude-code", "codex", "opencode", "copilot", "pi", "gemini", "cursor"] as const;
+/** Each of these, and each engine, has a folder of its name in src/harnesses. */
+export const HARNESSES = ["claude-code", "codex", "opencode", "copilot", "pi", "gemini", "qwen", "cursor"] as const;
 export const ENGINES = ["claude-code", "codex", "opencode", "copilot", "pi", "gemini", "reasonix", "zulu"] as const;
 export const TRUST_LEVELS = ["unknown", "known", "mine", "blocked"] as const;
 export const WAKE_PATHS = ["turn_end", "socket", "rewake", "queue", "plugin", "tmux", "http", "keys"] as const;

@@ -15,6 +15,8 @@ export interface Pattern {
   path: string;
   /** A `file` or `folder` is no glob, whatever is in its name. Unlike a path, a glob of `keys` covers nothing below it. */
   exact?: "file" | "folder" | "keys" | null | undefined;
+  /** The folders that the path starts from, with a closing slash. They are no glob either. */
+  under?: string | undefined;
 }
 
 export interface Parsed {
@@ -34,7 +36,7 @@ const remembered = new Map<string, Parsed>();
 
 /** Parsing costs far more than comparing, and every call meets the same reservations again. */
 export function parsePattern(pattern: Pattern): Parsed {
-  const key = `${pattern.exact ?? "glob"}:${pattern.path}`;
+  const key = `${pattern.exact ?? "glob"}:${pattern.under ?? ""}\0${pattern.path}`;
   let parsed = remembered.get(key);
   if (!parsed) {
     if (remembered.size >= REMEMBERED_PATTERNS) remembered.clear();
@@ -44,7 +46,12 @@ export function parsePattern(pattern: Pattern): Parsed {
   return parsed;
 }
 
-function parse({ path, exact }: Pattern): Parsed {
+function parse({ path, exact, under }: Pattern): Parsed {
+  if (under) {
+    const { glob, steps, weight } = parse({ path, exact });
+    const folders = literal(under.slice(0, -1));
+    return { glob: glob.map((names) => [...folders, ...names]), steps: steps + under.length * glob.length, weight };
+  }
   if (exact === "file" || exact === "folder" || (!exact && !hasWildcard(path))) {
     const glob = exact === "file" ? [literal(path)] : withAllBelow([literal(path)]);
     return { glob, steps: PARSING_STEPS.pattern + path.length, weight: 0 };

@@ -8,6 +8,7 @@ import {
   processInfo,
   processKey,
   processWords,
+  programOf,
   thisProcess,
 } from "../machine/processes.js";
 import type { Report } from "../store/activity.js";
@@ -37,12 +38,16 @@ function nearestHarness(): { harness: Harness; sighting: Sighting } | undefined 
   const marked = KNOWN_HARNESSES.flatMap((harness) => {
     const name = harness.markers.find((marker) => process.env[marker]);
     return name ? [{ harness, variable: `${name}=${process.env[name]}` }] : [];
-  });
+  }).sort((left, right) => Number(!left.harness.hidesAncestors) - Number(!right.harness.hidesAncestors));
   if (!marked[0]) return undefined;
   const between: Sighting["between"] = [];
   for (const info of ancestors()) {
     const variables = processWords(info.pid, "environ");
-    const source = marked.find(({ variable }) => !variables.includes(variable));
+    // Where the system hides those, only its name can show that a process is a harness.
+    const program = variables.length === 0 && programOf(info.pid);
+    const source = marked.find(({ harness, variable }) =>
+      program === false ? !variables.includes(variable) : harness.name.split("-")[0] === program,
+    );
     if (source)
       return { harness: source.harness, sighting: { surface: "shell", process: localProcess(info), between } };
     between.push(localProcess(info));

@@ -82,6 +82,8 @@ export interface Harness {
   client: RegExp;
   /** Variables that it sets for the agent's shell. The first that is present counts. */
   markers: string[];
+  /** Its sandbox hides the processes that would show it to be the nearest harness, so it wins a tie. */
+  hidesAncestors?: boolean;
   describe(sighting: Sighting): HarnessSession;
   /** The session that a tool call's `_meta` names. */
   readStamp?(meta: Record<string, unknown>): string | undefined;

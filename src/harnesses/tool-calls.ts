@@ -1,6 +1,15 @@
 // What a harness's own tools do to files. A model may have left an argument out, or given something else.
 import type { ToolCall } from "../operations/changes/tool-call.js";
-import { isText } from "./harness.js";
+import { isText, type Payload } from "./harness.js";
+
+/** Some harnesses, and some versions of the others, pass a tool's arguments on as JSON text. */
+export function parsedArguments(input: unknown): Payload | undefined {
+  try {
+    return isText(input) ? JSON.parse(input) : (input as Payload | undefined);
+  } catch {
+    return undefined;
+  }
+}
 
 function named(path: unknown): string[] | undefined {
   return isText(path) && path !== "" ? [path] : undefined;

@@ -25,7 +25,7 @@ export function requireGit(cwd: string, ...args: string[]): Promise<string> {
           ? reject(
               new PostbookError(
                 "unmerged",
-                `git ${args[0]} failed in ${cwd}: ${(stderr || stdout).trim()}`,
+                `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))} failed in ${cwd}: ${(stderr || stdout).trim()}`,
                 "Mend that, and try again. Nothing was discarded.",
               ),
             )

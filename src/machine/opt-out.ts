@@ -5,7 +5,11 @@ const OPT_OUT_FILE = ".postbook-disable";
 
 /** Whether everything that Postbook does by itself is switched off, for this process or this folder. */
 export function isSwitchedOff(folder: string): boolean {
-  return /^(1|true)$/i.test(process.env.POSTBOOK_DISABLE ?? "") || isOptedOut(folder);
+  return meansDisabled(process.env.POSTBOOK_DISABLE) || isOptedOut(folder);
+}
+
+export function meansDisabled(value: unknown): boolean {
+  return /^(1|true)$/i.test(String(value));
 }
 
 export function isOptedOut(folder: string): boolean {

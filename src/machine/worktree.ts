@@ -78,8 +78,8 @@ export async function statusOf(folder: string, pathspecs: string[] = [], untrack
 /** Undefined once the worktree has been removed. It asks no git, so a hook can afford it. */
 export function gitFolderOf(worktree: string): string | undefined {
   const link = join(worktree, ".git");
-  const stat = statSync(link, { throwIfNoEntry: false });
-  if (!stat?.isFile()) return existsSync(join(link, "HEAD")) ? link : undefined;
+  if (!existsSync(link)) return undefined;
+  if (!statSync(link).isFile()) return existsSync(join(link, "HEAD")) ? link : undefined;
   return resolve(worktree, readFileSync(link, "utf8").replace("gitdir:", "").trim());
 }
 

@@ -9,7 +9,7 @@ import { heldUpBy } from "./work/held-up-by.js";
 type WaitContext = Context & { presence: Presence };
 
 /** Those who have yet to close a request or a handoff, or the work that it waits for. */
-export function debtorsOf(workSeq: number, context: Context): string[] {
+export function debtorsOfWork(workSeq: number, context: Context): string[] {
   return [...heldUpBy([workSeq], context)].filter((agent) => agent !== SYSTEM);
 }
 
@@ -18,7 +18,7 @@ export function waitsFor(context: WaitContext): (agent: string) => string[] {
   const queue = [...queueWithObstacles(context)];
   return (agent) =>
     [
-      ...context.presence.awaitedWork(agent).flatMap((seq) => debtorsOf(seq, context)),
+      ...context.presence.awaitedWork(agent).flatMap((seq) => debtorsOfWork(seq, context)),
       ...queue.filter(([{ data }]) => data.agent === agent).flatMap(([, obstacles]) => blockersOf(obstacles)),
     ].filter((other) => other !== agent);
 }
@@ -44,7 +44,7 @@ export function refuseDeadlock(awaited: string[], context: WaitContext): void {
 
 function wayOut(waiter: string, context: WaitContext): string {
   const { actor, presence } = context;
-  if (presence.awaitedWork(waiter).some((seq) => debtorsOf(seq, context).includes(actor.id)))
+  if (presence.awaitedWork(waiter).some((seq) => debtorsOfWork(seq, context).includes(actor.id)))
     return "First answer its request (see inbox).";
   const isForHeld = [...queueWithObstacles(context)].some(
     ([{ data }, { held }]) => data.agent === waiter && held.some(({ reservation }) => reservation.agent === actor.id),

@@ -59,12 +59,15 @@ export function linkedSeq(tables: Tables, link: string): number | undefined {
   return tables.value<number>("SELECT message_seq FROM {wire_links} WHERE link = ?", link);
 }
 
+const IS_FORMER_KEY =
+  "EXISTS (SELECT 1 FROM {former_keys} WHERE contact = sender AND key = signer AND a.seq < until_seq)";
+
 const COLUMNS = `a.seq, id, recipient, sender, signer, received_at,
   CASE WHEN trust = 'blocked' THEN 'blocked'
     WHEN signer IS NULL THEN 'bad_signature'
     WHEN trust IS NULL THEN 'unconfirmed'
     WHEN offered_sign != sign_pub AND signer IN (offered_sign, sign_pub) THEN 'keys_changed'
-    WHEN signer != sign_pub THEN 'forged'
+    WHEN signer != sign_pub AND NOT ${IS_FORMER_KEY} THEN 'forged'
     WHEN trust = 'unknown' THEN 'stranger'
     ELSE 'trusted' END AS standing`;
 
@@ -78,7 +81,8 @@ export function waiting(tables: Tables): Arrival[] {
 /** The oldest that is ready for an inbox. It starts from the contacts, since strangers may have sent any amount. */
 export function nextTrusted(tables: Tables): Arrival | undefined {
   return tables.get<Arrival>(
-    `SELECT ${COLUMNS} FROM {contacts} CROSS JOIN {arrivals} a ON sender = address AND signer = sign_pub
+    `SELECT ${COLUMNS} FROM {contacts} CROSS JOIN {arrivals} a ON sender = address
+       AND signer IN (SELECT sign_pub UNION ALL SELECT key FROM {former_keys} WHERE contact = address)
      WHERE is_waiting AND trust IN ('known', 'mine') AND standing = 'trusted' ORDER BY +a.seq LIMIT 1`,
   );
 }

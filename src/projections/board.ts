@@ -87,6 +87,16 @@ export function list(tables: Tables, scope: string, prefix: string, limit: numbe
   );
 }
 
+/** The same for the keys that are deleted, each with the version that deleted it. */
+export function listDeleted(tables: Tables, scope: string, prefix: string, limit: number, from = ""): Version[] {
+  return tables.all<Version>(
+    `SELECT *, max(version) FROM {board_versions}
+     WHERE scope = :scope AND key BETWEEN max(:prefix, :from) AND :prefix || CAST(x'ff' AS TEXT)
+     GROUP BY key HAVING deleted ORDER BY key LIMIT +:limit`,
+    { scope, prefix, limit, from },
+  );
+}
+
 export function watches(tables: Tables, scope: string): Watch[] {
   return tables.all<Watch>("SELECT * FROM {board_watches} WHERE scope = ?", scope);
 }
@@ -95,6 +105,7 @@ export function watchesOf(tables: Tables, agent: string): Watch[] {
   return tables.all<Watch>("SELECT * FROM {board_watches} WHERE agent = ?", agent);
 }
 
-export function scopes(tables: Tables): string[] {
-  return tables.column<string>("SELECT DISTINCT scope FROM {board_entries}");
+/** Those that hold a key, or with `isEver` have held one. */
+export function scopes(tables: Tables, isEver = false): string[] {
+  return tables.column<string>(`SELECT DISTINCT scope FROM ${isEver ? "{board_versions}" : "{board_entries}"}`);
 }

@@ -21,8 +21,8 @@ export interface Contact extends PublicKeys {
 
 export const projection: Projection<"contacts"> = {
   name: "contacts",
-  version: 1,
-  tables: ["own_addresses", "contacts"],
+  version: 2,
+  tables: ["own_addresses", "contacts", "former_keys"],
   schema: `
     CREATE TABLE {own_addresses} (
       address TEXT PRIMARY KEY, seq INTEGER NOT NULL, agent TEXT NOT NULL, sign_pub TEXT NOT NULL, box_pub TEXT NOT NULL,
@@ -31,6 +31,10 @@ export const projection: Projection<"contacts"> = {
     CREATE TABLE {contacts} (
       address TEXT PRIMARY KEY, sign_pub TEXT NOT NULL, box_pub TEXT NOT NULL, trust TEXT NOT NULL,
       first_seen TEXT NOT NULL, offered_sign TEXT, offered_box TEXT
+    ) STRICT, WITHOUT ROWID;
+    -- Mail that came while a key was pinned and undisputed stays genuine when that key is replaced.
+    CREATE TABLE {former_keys} (
+      contact TEXT, key TEXT, until_seq INTEGER NOT NULL, PRIMARY KEY (contact, key)
     ) STRICT, WITHOUT ROWID;`,
   apply: {
     "sealed.claimed"({ seq, data }, tables) {
@@ -50,7 +54,11 @@ export const projection: Projection<"contacts"> = {
         { ...data, time },
       );
     },
-    "sealed.keys_offered"({ data: { address, keys } }, tables) {
+    "sealed.keys_offered"({ seq, data: { address, keys } }, tables) {
+      tables.run(
+        "INSERT OR REPLACE INTO {former_keys} SELECT address, sign_pub, ? FROM {contacts} WHERE address = ? AND offered_sign IS NULL",
+        ...[seq, address],
+      );
       tables.run(
         "UPDATE {contacts} SET offered_sign = ?, offered_box = ? WHERE address = ?",
         ...[keys?.sign_pub ?? null, keys?.box_pub ?? null, address],

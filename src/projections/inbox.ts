@@ -24,7 +24,7 @@ const READ_NOT_ACKED = "read_at IS NOT NULL AND acked_at IS NULL";
 
 export const projection: Projection<"inbox"> = {
   name: "inbox",
-  version: 2,
+  version: 3,
   tables: ["receipts", "unread_counts", "held_messages"],
   schema: `
     CREATE TABLE {receipts} (
@@ -34,9 +34,9 @@ export const projection: Projection<"inbox"> = {
     ) STRICT, WITHOUT ROWID;
     CREATE INDEX {receipts_unread} ON {receipts} (agent, rank, message_seq, due, read_at, acked_at, arrived_seq) WHERE ${UNREAD};
     CREATE INDEX {receipts_unacked} ON {receipts} (agent, rank, message_seq, due, read_at, acked_at, arrived_seq) WHERE ${READ_NOT_ACKED};
-    -- Every hook asks for the count, and it must not cost more in a fuller mailbox.
+    -- Every hook asks for the count, and it must not cost more in a fuller mailbox. An agent's last row is the present.
     CREATE TABLE {unread_counts} (
-      agent TEXT PRIMARY KEY, unread INTEGER NOT NULL, latest_seq INTEGER NOT NULL
+      agent TEXT, seq INTEGER, unread INTEGER NOT NULL, latest_seq INTEGER NOT NULL, PRIMARY KEY (agent, seq)
     ) STRICT, WITHOUT ROWID;
     -- Only these can be reassigned before they have a receipt.
     CREATE TABLE {held_messages} (seq INTEGER PRIMARY KEY) STRICT;`,
@@ -44,37 +44,65 @@ export const projection: Projection<"inbox"> = {
     "message.sent"(message, tables) {
       const { seq, data } = message;
       for (const agent of data.recipients)
-        if (!isSealed(agent)) addReceipt(tables, agent, seq, -data.priority, dueOf(message, agent));
+        if (!isSealed(agent)) addReceipt(tables, message, agent, seq, -data.priority, dueOf(message, agent));
     },
     "work.held"({ data }, tables) {
       tables.run("INSERT INTO {held_messages} VALUES (?)", data.message_seq);
     },
-    "work.released"({ seq, data }, tables) {
-      for (const agent of data.recipients) addLate(tables, agent, data, seq);
+    "work.released"(event, tables) {
+      for (const agent of event.data.recipients) addLate(tables, event, agent);
     },
-    "work.taken"({ seq, time, data }, tables) {
-      if (data.how === "assigned") return addLate(tables, data.agent, data, seq);
-      markRead(tables, data.agent, data.message_seq, time);
+    "work.taken"(event, tables) {
+      const { seq, time, data } = event;
+      if (data.how === "assigned") return addLate(tables, event, data.agent);
+      markRead(tables, event, data.agent, data.message_seq);
       const sql = "INSERT OR REPLACE INTO {receipts} VALUES (:agent, :message_seq, -:priority, 0, :time, :time, :seq)";
       tables.run(sql, { ...data, time, seq });
     },
-    "work.returned"({ time, data }, tables) {
-      markRead(tables, data.agent, data.message_seq, time);
+    "work.returned"(event, tables) {
+      markRead(tables, event, event.data.agent, event.data.message_seq);
     },
-    "message.reassigned"({ data }, tables) {
-      for (const seq of data.message_seqs) moveReceipt(tables, data.from, data.agent, seq);
+    "message.reassigned"(event, tables) {
+      for (const seq of event.data.message_seqs) moveReceipt(tables, event, seq);
     },
-    "message.read"({ actor, time, data }, tables) {
-      for (const seq of data.message_seqs) markRead(tables, actor, seq, time);
+    "message.read"(event, tables) {
+      for (const seq of event.data.message_seqs) markRead(tables, event, event.actor, seq);
     },
-    "message.acknowledged"({ actor, time, data }, tables) {
+    "message.acknowledged"(event, tables) {
+      const { actor, time, data } = event;
       for (const seq of data.message_seqs) {
-        markRead(tables, actor, seq, time);
+        markRead(tables, event, actor, seq);
         tables.run("UPDATE {receipts} SET acked_at = ? WHERE agent = ? AND message_seq = ?", time, actor, seq);
       }
     },
   },
+  recall: {
+    table: "unread_counts",
+    fill(past, live, position) {
+      const next = "SELECT min(agent) FROM {unread_counts} WHERE agent > ?";
+      for (let agent = live.value<string>(next, ""); agent; agent = live.value<string>(next, agent))
+        setCount(past, agent, position, countAt(live, agent, position));
+    },
+  },
 };
+
+interface Count {
+  unread: number;
+  /** Where the latest mail arrived. */
+  latest_seq: number;
+}
+
+/** The event that is being applied. */
+type Cause = Pick<LoggedEvent, "seq" | "time">;
+
+function countAt(tables: Tables, agent: string, position = Number.MAX_SAFE_INTEGER): Count {
+  const sql = "SELECT unread, latest_seq FROM {unread_counts} WHERE agent = ? AND seq <= ? ORDER BY seq DESC LIMIT 1";
+  return tables.get<Count>(sql, agent, position) ?? { unread: 0, latest_seq: 0 };
+}
+
+function setCount(tables: Tables, agent: string, seq: number, { unread, latest_seq }: Count): void {
+  tables.run("INSERT OR REPLACE INTO {unread_counts} VALUES (?, ?, ?, ?)", agent, seq, unread, latest_seq);
+}
 
 /** What a message is worth to one recipient: a mention, a turn, or a turn whatever the budget says. */
 export const DUE = { mention: 0, wake: 1, director: 2 } as const;
@@ -89,6 +117,7 @@ export function dueOf({ actor, data }: LoggedEvent<"message.sent">, agent: strin
 
 function addReceipt(
   tables: Tables,
+  cause: Cause,
   agent: string,
   seq: number,
   rank: number,
@@ -96,46 +125,42 @@ function addReceipt(
   arrived: number | null = null,
 ): void {
   tables.run("INSERT INTO {receipts} VALUES (?, ?, ?, ?, NULL, NULL, ?)", agent, seq, rank, due, arrived);
-  tables.run(
-    `INSERT INTO {unread_counts} VALUES (?, 1, ?)
-     ON CONFLICT DO UPDATE SET unread = unread + 1, latest_seq = max(latest_seq, excluded.latest_seq)`,
-    ...[agent, arrived ?? seq],
-  );
+  const { unread, latest_seq } = countAt(tables, agent);
+  setCount(tables, agent, cause.seq, { unread: unread + 1, latest_seq: Math.max(latest_seq, arrived ?? seq) });
 }
 
-function addLate(
-  tables: Tables,
-  agent: string,
-  { message_seq, priority }: { message_seq: number; priority: number },
-  arrived: number,
-): void {
-  removeReceipt(tables, agent, message_seq);
-  addReceipt(tables, agent, message_seq, -priority, DUE.wake, arrived);
+function addLate(tables: Tables, event: LoggedEvent<"work.released" | "work.taken">, agent: string): void {
+  const { message_seq, priority } = event.data;
+  removeReceipt(tables, event, agent, message_seq);
+  addReceipt(tables, event, agent, message_seq, -priority, DUE.wake, event.seq);
 }
 
-function removeReceipt(tables: Tables, agent: string, seq: number): void {
-  markRead(tables, agent, seq, "");
+function removeReceipt(tables: Tables, cause: Cause, agent: string, seq: number): void {
+  markRead(tables, cause, agent, seq);
   tables.run("DELETE FROM {receipts} WHERE agent = ? AND message_seq = ?", agent, seq);
 }
 
 /** The message arrives unread, even if its new recipient has had it before. */
-function moveReceipt(tables: Tables, from: string, to: string, seq: number): void {
+function moveReceipt(tables: Tables, event: LoggedEvent<"message.reassigned">, seq: number): void {
+  const { from, agent: to } = event.data;
   const moving = receipt(tables, from, seq);
   if (!moving && tables.value("SELECT 1 FROM {held_messages} WHERE seq = ?", seq)) return;
-  for (const agent of [from, to]) removeReceipt(tables, agent, seq);
-  addReceipt(tables, to, seq, (moving as Receipt).rank, DUE.mention);
+  for (const agent of [from, to]) removeReceipt(tables, event, agent, seq);
+  addReceipt(tables, event, to, seq, (moving as Receipt).rank, DUE.mention);
 }
 
-function markRead(tables: Tables, agent: string, seq: number, time: string): void {
+function markRead(tables: Tables, cause: Cause, agent: string, seq: number): void {
   const changed = tables.run(
     `UPDATE {receipts} SET read_at = ? WHERE agent = ? AND message_seq = ? AND ${UNREAD}`,
-    ...[time, agent, seq],
+    ...[cause.time, agent, seq],
   );
-  if (changed) tables.run("UPDATE {unread_counts} SET unread = unread - 1 WHERE agent = ?", agent);
+  if (!changed) return;
+  const count = countAt(tables, agent);
+  setCount(tables, agent, cause.seq, { ...count, unread: count.unread - 1 });
 }
 
 export function unreadCount(tables: Tables, agent: string): number {
-  return tables.value<number>("SELECT unread FROM {unread_counts} WHERE agent = ?", agent) ?? 0;
+  return countAt(tables, agent).unread;
 }
 
 export function receipt(tables: Tables, agent: string, messageSeq: number): Receipt | undefined {
@@ -200,8 +225,8 @@ export interface News {
 
 export function newsSince(tables: Tables, agent: string, seq: number): News | undefined {
   // Most hooks end here, whatever the size of the mailbox.
-  if (!tables.value("SELECT unread AND latest_seq > ? FROM {unread_counts} WHERE agent = ?", seq, agent))
-    return undefined;
+  const { unread, latest_seq } = countAt(tables, agent);
+  if (unread === 0 || latest_seq <= seq) return undefined;
   return tables.get<News>(
     `SELECT count(*) AS count, sum(rank < 0) AS urgent, max(due) AS due, max(${ARRIVAL}) AS upto_seq
      FROM {receipts} WHERE agent = ? AND ${ARRIVAL} > ? AND ${UNREAD} HAVING count(*) > 0`,

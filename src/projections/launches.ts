@@ -8,15 +8,16 @@ export interface Launch extends LaunchRequested {
   seq: number;
   requested_at: string;
   process?: ProcessIdentity;
+  started_at?: string;
   server?: ProcessIdentity;
   is_ready?: true;
   is_stopping?: true;
-  exit?: { cause: LaunchEnd; status: number | null; at: string; seq: number };
+  exit?: { cause: LaunchEnd; status: number | null; at: string; seq: number; left_pids?: number[] | undefined };
 }
 
 export const projection: Projection<"launches"> = {
   name: "launches",
-  version: 1,
+  version: 2,
   tables: ["launches"],
   schema: `
     CREATE TABLE {launches} (
@@ -34,11 +35,14 @@ export const projection: Projection<"launches"> = {
         JSON.stringify({ ...data, id, seq, requested_at: time }),
       );
     },
-    "launch.started": ({ data }, tables) => change(tables, data.launch, { process: data.process, server: data.server }),
+    "launch.started": ({ time, data }, tables) =>
+      change(tables, data.launch, { started_at: time, process: data.process, server: data.server }),
     "launch.ready": ({ data }, tables) => change(tables, data.launch, { is_ready: true }),
     "launch.stop_requested": ({ data }, tables) => change(tables, data.launch, { is_stopping: true }),
     "launch.exited": ({ seq, time, data }, tables) =>
-      change(tables, data.launch, { exit: { cause: data.cause, status: data.status, at: time, seq } }),
+      change(tables, data.launch, {
+        exit: { cause: data.cause, status: data.status, at: time, seq, left_pids: data.left_pids },
+      }),
   },
 };
 

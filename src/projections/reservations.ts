@@ -32,7 +32,7 @@ export interface QueueEntry {
 
 export const projection: Projection<"reservations"> = {
   name: "reservations",
-  version: 1,
+  version: 2,
   tables: ["leases", "lease_queue"],
   schema: `
     CREATE TABLE {leases} (
@@ -41,10 +41,12 @@ export const projection: Projection<"reservations"> = {
       expires_at TEXT NOT NULL, renews_at INTEGER NOT NULL, reason_seq INTEGER, active_seq INTEGER NOT NULL
     ) STRICT, WITHOUT ROWID;
     CREATE INDEX {leases_by_stem} ON {leases} (repository, stem, path, exact);
+    CREATE INDEX {leases_by_site} ON {leases} (repository, worktree);
     CREATE INDEX {leases_by_agent} ON {leases} (agent, renews_at);
     CREATE INDEX {leases_by_expiry} ON {leases} (expires_at);
     CREATE TABLE {lease_queue} (
-      seq INTEGER PRIMARY KEY, agent TEXT NOT NULL, repository TEXT NOT NULL, expires_at TEXT NOT NULL
+      seq INTEGER PRIMARY KEY, agent TEXT NOT NULL, repository TEXT NOT NULL, worktree TEXT NOT NULL,
+      expires_at TEXT NOT NULL
     ) STRICT;`,
   apply: {
     "reservation.granted"({ seq, content_digest, data }, tables) {
@@ -54,7 +56,7 @@ export const projection: Projection<"reservations"> = {
         tables.run(
           `INSERT OR REPLACE INTO {leases} VALUES
              (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, (SELECT reason_seq FROM {leases} WHERE id = ?)), ?)`,
-          ...[id, agent, repository, worktree, path, exact ?? null, stemOf(path), Number(shared), ttl_s],
+          ...[id, agent, repository, worktree, path, exact ?? null, stemOf(path).toLowerCase(), Number(shared), ttl_s],
           ...[expires_at, Date.parse(expires_at) - Math.round(ttl_s * 500), reasonSeq, id, seq],
         );
       }
@@ -71,7 +73,10 @@ export const projection: Projection<"reservations"> = {
       for (const { id } of data.leases) tables.run("DELETE FROM {leases} WHERE id = ?", id);
     },
     "reservation.queued"({ seq, data }, tables) {
-      tables.run("INSERT INTO {lease_queue} VALUES (?, ?, ?, ?)", seq, data.agent, data.repository, data.expires_at);
+      tables.run("INSERT INTO {lease_queue} VALUES (:seq, :agent, :repository, :worktree, :expires_at)", {
+        ...data,
+        seq,
+      });
     },
     "reservation.dequeued"({ data }, tables) {
       tables.run("DELETE FROM {lease_queue} WHERE seq = ?", data.queued_seq);
@@ -111,13 +116,13 @@ export function countHeldBy(tables: Tables, agent: string): number {
   return tables.value<number>("SELECT count(*) FROM {leases} WHERE agent = ?", agent) ?? 0;
 }
 
-export type Candidate = Pick<Reservation, "id" | "path" | "exact"> & { stem: string };
+type Stemmed = Pick<Reservation, "id" | "path" | "exact"> & { stem: string };
 
-/** The reservations that could overlap a pattern with this stem: theirs starts with it, or starts it. Only the index is read. */
-export function near(tables: Tables, repository: string, stem: string): Candidate[] {
+/** The reservations that could overlap a pattern with this stem, in lower case: theirs starts with it, or starts it. Only the index is read. */
+export function near(tables: Tables, repository: string, stem: string): Stemmed[] {
   const ends = [...`/${stem}`.matchAll(/\//g)].map(({ index }) => index).slice(0, -1);
   const select = "SELECT id, path, exact, stem FROM {leases} WHERE repository = :repository";
-  return tables.all<Candidate>(
+  return tables.all<Stemmed>(
     `${select} AND stem IN (SELECT value FROM json_each(:above)) UNION ALL
      ${select} AND stem BETWEEN :stem AND :stem || char(1114111)`,
     { repository, stem, above: JSON.stringify(ends.map((end) => stem.slice(0, end))) },
@@ -162,6 +167,17 @@ export function holdersIn(tables: Tables, repository: string): string[] {
 /** Those in which anything is reserved. */
 export function repositories(tables: Tables): string[] {
   return tables.column<string>("SELECT DISTINCT repository FROM {leases}");
+}
+
+export function isAnyIn(tables: Tables, repository: string): boolean {
+  return tables.value("SELECT 1 FROM {leases} WHERE repository = ? LIMIT 1", repository) === 1;
+}
+
+/** The worktrees that reserved and queued paths are given from. */
+export function sites(tables: Tables): Pick<Reservation, "repository" | "worktree">[] {
+  return tables.all(
+    "SELECT DISTINCT repository, worktree FROM {leases} UNION SELECT repository, worktree FROM {lease_queue}",
+  );
 }
 
 export function isAnyHeldExcept(tables: Tables, agent: string): boolean {

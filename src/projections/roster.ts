@@ -28,8 +28,8 @@ export interface Agent {
 
 export const projection: Projection<"roster"> = {
   name: "roster",
-  version: 3,
-  tables: ["agents", "names"],
+  version: 4,
+  tables: ["agents", "names", "work_items"],
   schema: `
     CREATE TABLE {agents} (
       id TEXT PRIMARY KEY, seq INTEGER NOT NULL, name TEXT NOT NULL, registered_at TEXT NOT NULL,
@@ -42,7 +42,8 @@ export const projection: Projection<"roster"> = {
     CREATE INDEX {agents_by_seat} ON {agents} (seat, seq);
     CREATE INDEX {agents_by_worktree} ON {agents} (worktree);
     -- A former name stays here, and so forwards, until someone takes it.
-    CREATE TABLE {names} (name TEXT PRIMARY KEY, agent TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
+    CREATE TABLE {names} (name TEXT PRIMARY KEY, agent TEXT NOT NULL) STRICT, WITHOUT ROWID;
+    CREATE TABLE {work_items} (name TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;`,
   apply: {
     "log.created"(event, tables) {
       add(tables, event, DIRECTOR, { name: DIRECTOR });
@@ -64,7 +65,10 @@ export const projection: Projection<"roster"> = {
       const sql = "UPDATE {agents} SET status = :status, status_at = :time, work_item = :work_item WHERE id = :agent";
       tables.run(sql, { ...data, time });
       pointAtProse(tables, data.agent, "task_seq", data.task, seq);
+      noteWorkItem({ data }, tables);
     },
+    "team.created": noteWorkItem,
+    "team.changed": noteWorkItem,
     "agent.profile_set"({ seq, data }, tables) {
       tables.run("UPDATE {agents} SET role = :role WHERE id = :agent", data);
       pointAtProse(tables, data.agent, "charter_seq", data.charter, seq);
@@ -91,6 +95,10 @@ function add(
     ...[id, seq, name, time, seat ?? null, automatic ? 1 : 0, external ? 1 : 0],
   );
   giveName(tables, name, id);
+}
+
+function noteWorkItem({ data }: { data: { work_item: string | null } }, tables: Tables): void {
+  if (data.work_item) tables.run("INSERT OR IGNORE INTO {work_items} VALUES (?)", data.work_item);
 }
 
 function giveName(tables: Tables, name: string, agent: string): void {
@@ -141,4 +149,14 @@ export function ofSeat(tables: Tables, seat: string | undefined): Agent[] {
 
 export function inWorktree(tables: Tables, worktree: string | undefined): Agent[] {
   return tables.all<Agent>("SELECT * FROM {agents} WHERE worktree = ? AND id != ?", worktree ?? null, DIRECTOR);
+}
+
+/** Where agents stand. */
+export function sites(tables: Tables): { repository: string; worktree: string }[] {
+  return tables.all("SELECT DISTINCT repository, worktree FROM {agents} WHERE worktree IS NOT NULL");
+}
+
+/** Every one that an agent or a team has ever been on. */
+export function workItems(tables: Tables): string[] {
+  return tables.column<string>("SELECT name FROM {work_items} ORDER BY name");
 }

@@ -18,13 +18,14 @@ const OPEN = "status IN ('pending', 'accepted')";
 /** Models often acknowledge a request first and answer it afterwards. */
 const UNANSWERED = `(${OPEN} OR (status = 'acknowledged' AND answer_id IS NULL))`;
 
-/** A message itself is its event. These tables only find it, and track the work that it opens. */
+/** A message itself is its event. These tables only put it in its thread, and track the work that it opens. */
 export const projection: Projection<"threads"> = {
   name: "threads",
-  version: 3,
-  tables: ["message_ids", "replies", "thread_joiners", "work", "reassignments", ...held.TABLES],
+  version: 4,
+  tables: ["replies", "thread_joiners", "work", "reassignments", ...held.TABLES],
+  formerTables: ["message_ids"],
+  withoutMail: ["thread_joiners", "work", "reassignments", ...held.TABLES],
   schema: `
-    CREATE TABLE {message_ids} (ending TEXT, seq INTEGER, PRIMARY KEY (ending, seq)) STRICT, WITHOUT ROWID;
     CREATE TABLE {replies} (thread_seq INTEGER, seq INTEGER, PRIMARY KEY (thread_seq, seq)) STRICT, WITHOUT ROWID;
     CREATE TABLE {thread_joiners} (thread_seq INTEGER, agent TEXT, PRIMARY KEY (thread_seq, agent)) STRICT, WITHOUT ROWID;
     CREATE INDEX {thread_joiners_by_agent} ON {thread_joiners} (agent);
@@ -40,8 +41,7 @@ export const projection: Projection<"threads"> = {
     ) STRICT, WITHOUT ROWID;${held.SCHEMA}`,
   apply: {
     ...held.APPLY,
-    "message.sent"({ seq, id, actor, time, data }, tables) {
-      tables.run("INSERT INTO {message_ids} VALUES (?, ?)", shortId(id), seq);
+    "message.sent"({ seq, actor, time, data }, tables) {
       if (data.thread_seq) tables.run("INSERT INTO {replies} VALUES (?, ?)", data.thread_seq, seq);
       for (const agent of data.joiners ?? [])
         tables.run("INSERT INTO {thread_joiners} VALUES (?, ?)", data.thread_seq, agent);
@@ -102,11 +102,6 @@ export function isUnsettled({ status }: Pick<Work, "status">): boolean {
   return isOpen({ status }) || status === "waiting" || status === "offered";
 }
 
-/** The messages whose ids end like this one. */
-export function seqsEndingLike(tables: Tables, id: string): number[] {
-  return tables.column<number>("SELECT seq FROM {message_ids} WHERE ending = ?", shortId(id));
-}
-
 /** A thread's messages, oldest first. */
 export function seqsOfThread(tables: Tables, threadSeq: number): number[] {
   return [
@@ -162,6 +157,14 @@ export function latestOpen(tables: Tables, threadSeq: number, sender: string, re
 function unsettled(column: string): string {
   const select = `SELECT +${column} FROM {work} WHERE recipient > ''`;
   return `${select} AND ${OPEN} UNION ${select} AND ${held.UNDELIVERED}`;
+}
+
+/** The request or handoff that says where a thread stands: the oldest that is not closed, or else the latest. */
+export function leadingWorkSeq(tables: Tables, threadSeq: number): number | undefined {
+  const sql = `SELECT message_seq, status FROM {work}
+    WHERE message_seq IN (SELECT :threadSeq UNION ALL SELECT seq FROM {replies} WHERE thread_seq = :threadSeq) ORDER BY message_seq`;
+  const all = tables.all<Pick<Work, "message_seq" | "status">>(sql, { threadSeq });
+  return (all.find(isUnsettled) ?? all.at(-1))?.message_seq;
 }
 
 export function threadsWithOpenWork(tables: Tables): number[] {

@@ -55,8 +55,8 @@ export interface Presence {
 
 /** What a caller says about its session. */
 export interface Report extends Omit<Activity, "state" | "since" | "error" | "waker" | "pane_voucher"> {
-  /** For those who know only that something is over, `answered` ends a permission prompt and `rested` a turn. */
-  state?: ActivityState | "answered" | "rested" | undefined;
+  /** For those who know only that something is over, `answered` ends a permission prompt and `rested` a turn. `halted` says that a turn which no hook has ended was interrupted. */
+  state?: ActivityState | "answered" | "rested" | "halted" | undefined;
   error?: TurnError | undefined;
   /** For a report that may have been overtaken: when it was true, by this machine's clock. */
   at?: number;

@@ -36,14 +36,16 @@ function fact(subject: string, name: string, value: unknown, milliseconds: numbe
   return { subject, name, value: JSON.stringify(value), lifetime_ms: Math.ceil(milliseconds) };
 }
 
+function stateAfter(before: Doing["state"] | undefined, told: Report["state"]): Doing["state"] | undefined {
+  if (told === "answered") return before === "asking" ? "busy" : undefined;
+  if (told === "rested") return before === "busy" ? "idle" : undefined;
+  if (told === "halted") return before === "busy" || before === "asking" ? "interrupted" : undefined;
+  return told;
+}
+
 /** Undefined if the report changes nothing. */
 function nextDoing(before: Doing | undefined, { state: told, error, asked }: Report, time: number): Doing | undefined {
-  const state =
-    told === "answered"
-      ? before?.state === "asking" && "busy"
-      : told === "rested"
-        ? before?.state === "busy" && "idle"
-        : told;
+  const state = stateAfter(before?.state, told);
   if (!state) return undefined;
   if (state === "failed") return { state, since: time, ...(error && { error }) };
   if (state !== before?.state || (asked && asked !== before.asked))

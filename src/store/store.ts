@@ -47,6 +47,8 @@ export interface StoreOptions {
   skipsUpkeep?: boolean | undefined;
   /** Its first event may yet come from elsewhere, so the log is begun only by its first commit. */
   startsEmpty?: boolean | undefined;
+  /** Told after each page while a copy is more than a page behind its backend. */
+  onCatchUp?: ((done: number, total: number) => void) | undefined;
 }
 
 /** The SQLite backend: the log and its projections in one file, changed together or not at all. */

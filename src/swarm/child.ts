@@ -7,6 +7,7 @@ import {
   type ProcessInfo,
   processInfo,
   processKey,
+  programOf,
   thisProcess,
 } from "../machine/processes.js";
 import { TERMINAL } from "../operations/sessions/seat.js";
@@ -14,7 +15,7 @@ import { launchOrder } from "../operations/swarm/supervising.js";
 import { recordExit, recordStart } from "../operations/swarm/supervision.js";
 import type { Launch } from "../projections/launches.js";
 import { drive } from "./drive.js";
-import { endProcesses, familiesOf } from "./process-tree.js";
+import { endLaunches } from "./process-tree.js";
 import { Recording } from "./recordings.js";
 import { spawnLaunch } from "./spawn-launch.js";
 import { START_SIZE, Terminal } from "./terminal.js";
@@ -24,12 +25,13 @@ import { wakeByKeys } from "./wake-by-keys.js";
 export class Child {
   terminal: Terminal | undefined;
   process: LocalProcess | undefined;
-  /** What was last seen to descend from it. Once it has died, its orphans could no longer be told from strangers. */
+  /** What has been seen to descend from it. Once it has died, its orphans could no longer be told from strangers. */
   family: LocalProcess[] = [];
   /** False while an engine that is driven over HTTP has yet to answer. */
   isUp = false;
   readonly done: Promise<void>;
   private ending: { cause: LaunchEnd; why: string } | undefined;
+  private stopping: Promise<unknown> | undefined;
 
   constructor(
     private readonly launch: Launch,
@@ -44,8 +46,15 @@ export class Child {
       status: null,
       why: error.message,
     }));
-    await this.endFamily();
-    if (ending) await this.door.call(recordExit, { id: this.launch.id, ...ending });
+    await this.stopping;
+    // A launch that another server runs has the same marks.
+    const left = this.process ? await endLaunches(ending ? [this.launch.id] : [], [this.process, ...this.family]) : [];
+    if (ending)
+      await this.door.call(recordExit, {
+        id: this.launch.id,
+        ...ending,
+        left: left.map((pid) => ({ pid, program: programOf(pid) })),
+      });
   }
 
   /** Undefined if the launch turns out to be no longer this server's to run. */
@@ -73,7 +82,7 @@ export class Child {
       this.terminal = terminal;
       this.isUp = !engine?.connect;
       pty.write("\n");
-      if (this.ending) await this.endFamily();
+      if (this.ending) this.endFamily();
       const caller = { surface: "hook", session: { harness: TERMINAL, key }, cwd: spec.cwd } as const;
       const driving = engine?.isWokenByKeys
         ? wakeByKeys(agent, terminal, this.door, stopper.signal)
@@ -92,12 +101,10 @@ export class Child {
   stop(cause: LaunchEnd, why: string): void {
     if (this.ending) return;
     this.ending = { cause, why };
-    if (this.terminal) void this.endFamily();
+    if (this.terminal) this.endFamily();
   }
 
-  private async endFamily(): Promise<void> {
-    if (!this.process) return;
-    const [family = []] = await familiesOf([this.process]).catch(() => []);
-    await endProcesses([this.process, ...family, ...this.family]);
+  private endFamily(): void {
+    this.stopping = endLaunches([this.launch.id], [this.process as LocalProcess, ...this.family]).catch(() => {});
   }
 }

@@ -12,6 +12,7 @@ import { ORCHESTRATOR } from "../operations/swarm/roles.js";
 import { LAUNCH_PROMPT, RESUME_PROMPT } from "../operations/wake/words.js";
 import type { Launch } from "../projections/launches.js";
 import { defaultToolGroups, loadSettings } from "../settings.js";
+import { markingCommand } from "./launch-marks.js";
 import { START_SIZE } from "./terminal.js";
 
 /** The program waits for a line, so that it runs only once the log says whose process this is. */
@@ -68,11 +69,15 @@ export async function spawnLaunch(launch: Launch, name: string, words: string[],
   const env = { ...common, PATH, ...own, POSTBOOK_HOME: home, POSTBOOK_AGENT: name, POSTBOOK_LAUNCH: id };
   const { spawn } = await loadTerminalDriver();
   return {
-    pty: spawn("/bin/sh", ["-c", GATE, "postbook-launch", program, ...resuming, ...args, ...rest], {
-      ...START_SIZE,
-      cwd,
-      env,
-    }),
+    pty: spawn(
+      "/bin/sh",
+      ["-c", `${markingCommand(id)}; ${GATE}`, "postbook-launch", program, ...resuming, ...args, ...rest],
+      {
+        ...START_SIZE,
+        cwd,
+        env,
+      },
+    ),
     engine,
     spec,
   };

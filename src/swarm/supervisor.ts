@@ -3,11 +3,11 @@ import { monotonicNow, sleep } from "../machine/clock.js";
 import { recordFault } from "../machine/faults.js";
 import { keepWatch } from "../operations/director/keep-watch.js";
 import { settleNow } from "../operations/settle.js";
-import { liveLaunches, survivors } from "../operations/swarm/supervising.js";
+import { liveLaunches, lostLaunches } from "../operations/swarm/supervising.js";
 import { recordReady, resumeOrchestrators } from "../operations/swarm/supervision.js";
 import type * as launches from "../projections/launches.js";
 import { Child } from "./child.js";
-import { endProcesses, familiesOf } from "./process-tree.js";
+import { endLaunches, familiesOf } from "./process-tree.js";
 import type { Terminal } from "./terminal.js";
 
 const TICK_MILLISECONDS = 1000;
@@ -51,8 +51,8 @@ export class Supervisor {
   /** After a crash the log says what was running. Whatever has outlived its terminal is ended before anything resumes. */
   private async recover(): Promise<void> {
     const { door } = this;
-    const processes = await door.call(survivors, undefined);
-    if (processes.length > 0) await endProcesses((await familiesOf(processes)).flat());
+    const lost = await door.call(lostLaunches, undefined);
+    if (lost.ids.length > 0) await endLaunches(lost.ids, lost.processes);
     await door.call(settleNow, undefined);
     await door.call(resumeOrchestrators, undefined);
   }
@@ -89,8 +89,8 @@ export class Supervisor {
     );
     if (started.length === 0 || monotonicNow() - this.censusAt < CENSUS_MILLISECONDS) return;
     this.censusAt = monotonicNow();
-    const families = await familiesOf(started.map(({ process }) => process));
-    for (const [index, { child }] of started.entries()) if (families[index]?.length) child.family = families[index];
+    const families = await familiesOf(started.map(({ child, process }) => [process, ...child.family]));
+    for (const [index, { child }] of started.entries()) child.family = families[index] ?? [];
   }
 
   async stop(): Promise<void> {

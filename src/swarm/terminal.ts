@@ -2,23 +2,25 @@ import type { IPty } from "@lydell/node-pty";
 import mitt from "mitt";
 import { monotonicNow } from "../machine/clock.js";
 import type { Recording } from "./recordings.js";
+import { withoutAnswers } from "./reports.js";
+import { Screen, type Size } from "./screen.js";
 
 export const START_SIZE = { cols: 120, rows: 32 };
 
-const SCROLLBACK_CHARACTERS = 256 * 1024;
 /** A program that prints more than this is made to wait, so that it cannot take the server from the others. */
 const WINDOW = { characters: 200_000, milliseconds: 100 };
 const GATHER_MILLISECONDS = 8;
 
-/** One pseudo-terminal, with its recent output for whoever attaches. */
+/** One pseudo-terminal, with its screen for whoever attaches. Its events follow that screen. */
 export class Terminal {
-  readonly events = mitt<{ input: string; output: string; size: typeof START_SIZE; exit: undefined }>();
+  readonly events = mitt<{ input: string; output: string; size: Size; exit: undefined }>();
   /** A signal counts as 128 and its number, as in a shell. */
   readonly exited: Promise<number>;
-  size = START_SIZE;
+  readonly screen = new Screen(START_SIZE);
+  /** A program expects one answer to each query. Each viewer's terminal gives one, so only that of the first counts. */
+  readonly viewers = new Set<object>();
+  private size = START_SIZE;
   private hasExited = false;
-  private readonly scrollback: string[] = [];
-  private kept = 0;
   private gathered = "";
   private window = { start: 0, characters: 0 };
 
@@ -37,7 +39,7 @@ export class Terminal {
         this.hasExited = true;
         this.flush();
         recording.close();
-        this.events.emit("exit");
+        this.screen.write("", () => this.events.emit("exit"));
         resolve(signal ? 128 + signal : exitCode);
       });
     });
@@ -61,16 +63,8 @@ export class Terminal {
     const text = this.gathered;
     if (text === "") return;
     this.gathered = "";
-    this.scrollback.push(text);
-    this.kept += text.length;
-    while (this.kept > SCROLLBACK_CHARACTERS && this.scrollback.length > 1)
-      this.kept -= this.scrollback.shift()?.length ?? 0;
     this.recording.add("o", text);
-    this.events.emit("output", text);
-  }
-
-  recent(): string {
-    return this.scrollback.join("");
+    this.screen.write(text, () => this.events.emit("output", text));
   }
 
   type(text: string): void {
@@ -79,11 +73,18 @@ export class Terminal {
     this.pty.write(text);
   }
 
+  typeFrom(viewer: object, text: string): void {
+    const [first] = this.viewers;
+    this.type(viewer === first ? text : withoutAnswers(text));
+  }
+
   resize(cols: number, rows: number): void {
     if (this.hasExited || (cols === this.size.cols && rows === this.size.rows)) return;
-    this.size = { cols, rows };
+    const size = { cols, rows };
+    this.size = size;
+    this.flush();
     this.pty.resize(cols, rows);
     this.recording.add("r", `${cols}x${rows}`);
-    this.events.emit("size", this.size);
+    this.screen.resize(size, () => this.events.emit("size", size));
   }
 }

@@ -6,6 +6,7 @@ import { sleep } from "../machine/clock.js";
 import { launchedSession } from "../operations/swarm/supervising.js";
 import { TYPING_MILLISECONDS, typedNotice } from "../wake/typed-notice.js";
 import { Waker } from "../wake/waker.js";
+import { keysIn } from "./reports.js";
 import type { Terminal } from "./terminal.js";
 
 const LOOK_MILLISECONDS = 500;
@@ -25,17 +26,13 @@ export async function wakeByKeys(agent: string, terminal: Terminal, door: Door, 
 
 const LOOKS = 10;
 
-/** What a viewer's terminal sends by itself: focus, the mouse, and answers to the program's queries. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are escape sequences.
-const REPORTS = /\x1b(\[[?>]?[\d;$]*[IORcnty]|\[\?\d*u|\[<[\d;]+[Mm]|[\]P][^\x07\x1b\r\n]*(\x07|\x1b\\))/g;
-
 const ENDS_DRAFT = ["\r", "\x03", "\x15"];
 
 /** Types a notice into a terminal that Postbook owns. It never types after a person's keys, or presses Enter blind. */
 function keyCourier(terminal: Terminal): Courier {
   let mayHoldDraft = false;
   terminal.events.on("input", (text) => {
-    const last = text.replace(REPORTS, "").at(-1);
+    const last = keysIn(text).at(-1);
     if (last) mayHoldDraft = !ENDS_DRAFT.includes(last);
   });
 
@@ -50,7 +47,7 @@ function keyCourier(terminal: Terminal): Courier {
         echo += text;
       };
       const notice = (text: string): void => {
-        hasPersonTyped ||= text.replace(REPORTS, "") !== "";
+        hasPersonTyped ||= keysIn(text) !== "";
       };
       terminal.type(typed);
       terminal.events.on("output", hear);

@@ -3,7 +3,8 @@ import type { Caller } from "../bus/caller.js";
 import type { Door } from "../bus/door.js";
 import { errorCode } from "../errors.js";
 import { LIMITS } from "../limits.js";
-import { nearestExisting, resolveTyped, throughLinks } from "../machine/paths.js";
+import { rootAbove } from "../machine/jujutsu.js";
+import { isWithin, nearestExisting, resolveTyped, throughLinks } from "../machine/paths.js";
 import { placeOf } from "../operations/agents/placement.js";
 import type { Verdict } from "../operations/changes/stop-once.js";
 import { checkFiles, type Trespass } from "../operations/files/check-files.js";
@@ -37,10 +38,10 @@ async function judgeEach(files: string[], caller: Caller, door: Door, agent: str
     if (typed.length > LIMITS.textCharacters) throw tooLong("Its name", LIMITS.textCharacters);
     const real = throughLinks(resolveTyped(caller.cwd as string, typed));
     if (!(await door.call(mayBeReserved, { file: real, agent }))) continue;
-    const own = await door.call(placeOf, caller.cwd as string);
-    const folder = nearestExisting(dirname(real));
+    const own = throughLinks(caller.cwd as string);
     // Outside git, every folder would be a repository of its own.
-    const place = own.head === null && real.startsWith(`${own.worktree}/`) ? own : await door.call(placeOf, folder);
+    const folder = rootAbove(dirname(real)) ?? (isWithin(real, own) ? own : nearestExisting(dirname(real)));
+    const place = await door.call(placeOf, folder);
     const checked = await door.call(
       checkFiles,
       { files: [relative(place.worktree, real)], via: "edit" },

@@ -40,7 +40,12 @@ test("a query at any position or time gives what it gave then, and changes nothi
   }
   const asked = await box.json(["inbox", "--as", "bob", "--at", "2026-03-01T14:02Z"]);
   expect([asked.messages.length, (await bus.verify()).head]).toEqual([1, head]);
-  expect((await refusal(bob.inbox({ at: 9999 }))).code).toBe("not_found");
+  expect([await refusal(bob.inbox({ at: 9999 })), await refusal(bob.inbox({ at: "2020-01-01T00:00Z" }))]).toMatchObject(
+    [
+      { code: "not_found", message: expect.stringContaining(`positions are 1 to ${head.seq}`) },
+      { code: "not_found", message: expect.stringContaining("before the log began") },
+    ],
+  );
   expect((await refusal(box.json(["send", "bob", "Hi", "--as", "alice", "--at", "3"]))).message).toContain(
     "in the past",
   );
@@ -88,4 +93,28 @@ test("a time leads to the same moment although one event is stamped a day early"
     await bus.as("alice").send({ to: "bob", body: "Tick" });
   }
   expect(await bus.as("bob").unread({ at: "2026-03-01T09:02:30Z" })).toEqual({ unread: 2 });
+});
+
+test("moments far apart, in any order, are as they were, whichever tables each query comes to first", async () => {
+  const { bus, alice, bob } = await morning();
+  const queries = [
+    (at) => bob.listAgents({ at }).then(({ agents, unread }) => [agents.map(({ task }) => task), unread]),
+    (at) => bob.listWork({ at }),
+    (at) => bob.boardRead({ at }),
+    (at) => bob.inbox({ peek: true, at }),
+    (at) => alice.listThreads({ at }),
+  ];
+  const then = [];
+  for (let round = 0; round < 90; round++) {
+    const { id } = await alice.send({ to: "bob", body: `No ${round}`, type: round % 7 ? "note" : "request" });
+    if (round % 3 === 0) await bob.reply({ id, body: "Yes" });
+    if (round % 20 === 0) await bob.inbox();
+    await alice.boardWrite({ key: `key${round % 4}`, value: `${round}` });
+    if (round % 15 === 0)
+      then.push({ at: (await bus.log()).position, views: await Promise.all(queries.map((query) => query())) });
+  }
+  for (let turn = 0; turn < 60; turn++) {
+    const [{ at, views }, which] = [then[(turn * turn + (turn >> 2)) % then.length], (turn * 3) % queries.length];
+    expect(await queries[which](at)).toEqual(views[which]);
+  }
 });

@@ -49,6 +49,17 @@ describe.each(SURFACES)("the next question, through %s", (surface) => {
     expect((await alice("send", { to: ["bob"], body: "Then you do" })).crossed).toBeUndefined();
   });
 
+  test("of much crossed mail a send names the five newest, and none of its sender's own", async () => {
+    const { alice, bob, carol } = await team(surface);
+    const sent = [];
+    for (const [from, call] of [1, 2, 3].flatMap(() => Object.entries({ bob, carol }))) {
+      sent.unshift({ id: (await call("send", { to: ["alice"], body: `Note ${sent.length}` })).id, from });
+    }
+    await alice("send", { to: ["alice"], body: "A reminder" });
+    const { crossed } = await alice("send", { to: ["alice", "bob", "carol"], body: "News" });
+    expect(crossed).toEqual(sent.slice(0, 5));
+  });
+
   test("only a note can be quiet", async () => {
     const { alice, bob, head } = await team(surface);
     const { id } = await alice("request", { to: "bob", topic: "Which port?" });

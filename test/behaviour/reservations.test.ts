@@ -104,6 +104,42 @@ test("a link, and a worktree inside the checkout, give a file no second name", a
   ]);
 });
 
+test("a link to what does not exist yet stands for that, and a loop for itself", async () => {
+  const box = sandbox();
+  const cwd = box.repository("shop");
+  const bus = await box.bus({ agents: ["alice", "bob"], cwd });
+  box.folder("shop/src/deep");
+  const links = {
+    dang: "src/new.ts",
+    chain: "dang",
+    folder: join(cwd, "docs"),
+    deep: "src/deep",
+    up: "deep/../new.ts",
+  };
+  for (const [name, target] of Object.entries({ ...links, ping: "pong", pong: "ping", out: "../outside" }))
+    symlinkSync(target, join(cwd, name));
+  await bus.as("alice").reserve({ paths: ["src/new.ts", "docs/a.md"] });
+  for (const path of ["dang", "chain", "up", "folder", "folder/a.md", "folder/*.md"])
+    expect((await refusal(bus.as("bob").reserve({ paths: [path] }))).code, path).toBe("reserved");
+  const paths = ["ping", "pong/a", "out"];
+  expect((await bus.as("bob").reserve({ paths })).reservations.map(({ path }) => path)).toEqual(paths);
+});
+
+test("an empty path releases nothing, and does not stand in the way of the others", async () => {
+  const { alice } = await withClock();
+  await alice.reserve({ paths: ["a", "b"] });
+  expect((await refusal(alice.release({ paths: [""] }))).hint).toContain("leave it out");
+  expect((await alice.release({ paths: ["", "a"] })).released).toMatchObject([{ path: "a" }]);
+  expect((await alice.listReservations({ paths: [""] })).reservations).toMatchObject([{ path: "b" }]);
+});
+
+test("an empty key stops no watch", async () => {
+  const { alice } = await withClock();
+  await alice.boardWatch({ keys: ["plan", ""] });
+  expect((await refusal(alice.boardWatch({ keys: [""], stop: true }))).hint).toContain("leave it out");
+  expect((await alice.boardWatch({ keys: [""] })).watching).toEqual(["plan"]);
+});
+
 test("a holder may ask again for a file within what it holds, whoever has queued for it", async () => {
   const { alice, bob } = await withClock();
   await alice.reserve({ paths: ["src"] });

@@ -117,7 +117,7 @@ test.each([
   const [current, older] = [read(), read()];
   expect(older.hooks.PreToolUse.pop().matcher).toContain("Bash");
   writeFileSync(path, JSON.stringify(older));
-  expect(JSON.stringify(await box.json(["doctor"]))).toMatch(/It lacks these hooks: PreToolUse for Bash/);
+  expect(JSON.stringify(await box.json(["doctor"]))).toMatch(/hooks.PreToolUse lacks the hook for Bash/);
   await install();
   expect(read()).toEqual(current);
 });

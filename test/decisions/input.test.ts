@@ -3,6 +3,7 @@ import * as OPERATIONS from "../../src/operations/catalog.js";
 import { parseInput } from "../../src/operations/input/parse.js";
 import { durationSeconds } from "../../src/operations/input/time.js";
 import { refused } from "../support/decisions.js";
+import { HANDOFF } from "../support/sandbox.js";
 
 const { send, inbox } = OPERATIONS;
 
@@ -26,12 +27,25 @@ test("a field is read by its declared type, and a string field never is", () => 
   expect(parseInput(inbox, { all: "TRUE", peek: "false" })).toEqual({ all: true, peek: false });
 });
 
+test("an empty item of an optional list is absent, unless it has a meaning or the call would do more without it", () => {
+  const { handoff, wait, launch, resume, retire, reserve } = OPERATIONS;
+  const sent = { to: ["bob"], ...HANDOFF };
+  expect(parseInput(handoff, { ...sent, after: [""], reservations: ["", "a"] })).toEqual({
+    ...sent,
+    reservations: ["a"],
+  });
+  expect(parseInput(wait, { keys: '[""]' })).toEqual({});
+  expect(parseInput(launch, { name: "a", command: ["echo", ""] }).command).toEqual(["echo", ""]);
+  for (const operation of [resume, retire]) expect(parseInput(operation, { agents: [""] })).toEqual({ agents: [""] });
+  expect(() => parseInput(reserve, { paths: [""] })).toThrow(/is empty/);
+});
+
 test.each([
   [{ to: "bob", body: "x", urgent: true }, "invalid_input", /unknown field, "urgent"/],
   [{ to: "bob" }, "invalid_input", /lacks body/],
   [{ to: "bob", body: 42 }, "invalid_input", /body must be string/],
   [{ to: [], body: "x" }, "invalid_input", /to is empty/],
-  [{ to: "bob", body: "x", priority: "" }, "invalid_input", /priority must be integer/],
+  [{ to: "bob", body: "x", priority: " " }, "invalid_input", /priority must be integer/],
   [{ to: "bob", body: "x", type: "memo" }, "invalid_input", /note, request, result, handoff, cancel/],
   [{ to: "bob", body: "x", subject: "s".repeat(201) }, "too_large", /200 characters/],
   [{ to: Array(101).fill("bob"), body: "x" }, "too_large", /100 items/],

@@ -5,7 +5,7 @@ import { digestContent, hashEvent } from "../../src/events/hash.js";
 import { upcast } from "../../src/events/upcast.js";
 import { HANDOFF, refusal, sandbox } from "../support/sandbox.js";
 
-const VECTORS = JSON.parse(readFileSync(new URL("../../docs/hash-vectors.json", import.meta.url), "utf8"));
+const VECTORS = JSON.parse(readFileSync(new URL("../../docs/internals/hash-vectors.json", import.meta.url), "utf8"));
 
 async function storeWithMail() {
   const box = sandbox();

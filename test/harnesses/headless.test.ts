@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { installed } from "./installed.js";
+import { installed, productOf } from "./installed.js";
 import { describeHarness } from "./rig/index.js";
 
-for (const name of ["claude-code", "codex", "opencode", "copilot", "pi", "gemini"]) {
+for (const name of ["claude-code", "codex", "opencode", "copilot", "pi", "pi-current", "gemini", "qwen"]) {
   describeHarness(name, `the real ${name}, headless`, () => {
     test("is told of mail, sends by tool and shell as one agent, is denied a reserved edit, and goes on once", async () => {
       const { box, cwd, stage, bus, alice } = await installed(name);
@@ -40,7 +40,9 @@ for (const name of ["claude-code", "codex", "opencode", "copilot", "pi", "gemini
         true,
       ]);
       expect(requests.at(-1)).not.toContain("SECRET");
-      expect((await bus.log({ type: "session.started" })).events).toMatchObject([{ data: { harness: name } }]);
+      expect((await bus.log({ type: "session.started" })).events).toMatchObject([
+        { data: { harness: productOf(name) } },
+      ]);
       expect(existsSync(join(box.home, "faults.jsonl"))).toBe(false);
     });
 

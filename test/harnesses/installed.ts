@@ -2,12 +2,15 @@ import { expect } from "vitest";
 import { sandbox } from "../support/sandbox.js";
 import { stageFor } from "./rig/index.js";
 
+/** The rig knows two versions of Pi. */
+export const productOf = (name) => name.replace("-current", "");
+
 /** A scratch user who has run `postbook install` for these harnesses. alice is another agent in the repository shop. */
 export async function installed(...harnesses) {
   const box = sandbox();
   const cwd = box.repository("shop");
   const stage = await stageFor(box);
-  for (const harness of harnesses) {
+  for (const harness of harnesses.map(productOf)) {
     const scope = harness === "pi" ? "project" : "user";
     await box.json(["install", "--yes", "--writable-root", "--harness", harness, "--scope", scope], { cwd });
   }

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { isRunning } from "../swarm/stage.js";
 import { answering } from "./installed.js";
 import { describeHarness } from "./rig/index.js";
 import { SLOW, served } from "./served.js";
@@ -246,3 +247,43 @@ describeHarness(["claude-code", "opencode", "pi"], "a swarm of real harnesses", 
     expect(readFileSync(join(cwd, "cards.md"), "utf8")).toBe("The route is /saved-cards\n");
   }, 240_000);
 });
+
+for (const engine of ["claude-code", "codex"]) {
+  describeHarness(engine, `the real ${engine}, after a long run`, () => {
+    test("a late viewer sees what an early one sees, and stop ends the server that it has left", async () => {
+      const stage = await served();
+      const pidFile = join(stage.box.root, "server.pid");
+      const text = Array.from({ length: 150 }, (_, line) => `Row ${line} ${"**a** `b` ".repeat(14)}`).join("\n\n");
+      const shell = `(setsid nohup sh -c 'echo $$ > ${pidFile}; exec sleep 600' > /dev/null 2>&1 &); sleep 1`;
+      stage.harness(engine).script({ shell }, { text });
+      await stage.serve();
+      const allowing = engine === "codex" ? ["--skip-permissions"] : ["--", "--allowedTools=Bash"];
+      const early = await launched(stage, engine, ...allowing);
+      await expect.poll(early.screen, SLOW).toContain("Row 149");
+      await stage.reaches("worker", { activity: "idle" });
+
+      // Each new width makes it draw everything again.
+      const [{ path }] = (await stage.cli("recordings")).recordings;
+      for (let round = 0; statSync(path).size < 1.5 * 1024 * 1024; round++) {
+        early.tmux("resize-window", "-x", round % 2 ? "170" : "180", "-y", "150");
+        await sleep(150);
+      }
+      early.tmux("resize-window", "-x", "80", "-y", "50");
+      await sleep(1000);
+      early.press("-l", "Typed before the second came");
+      await expect.poll(early.screen).toContain("second came");
+      const late = stage.attach("worker");
+      const drawn = ({ tmux }) =>
+        tmux("capture-pane", "-p").trimEnd() + tmux("display", "-p", "#{cursor_x},#{cursor_y},#{alternate_on}");
+      await expect.poll(late.screen).toContain("second came");
+      late.press("-l", ", and after");
+      await expect.poll(early.screen).toContain("and after");
+      await vi.waitFor(() => expect(drawn(late)).toBe(drawn(early)), 10_000);
+
+      const server = Number(readFileSync(pidFile, "utf8"));
+      expect(isRunning(server)).toBe(true);
+      await stage.cli("stop", "worker");
+      expect(isRunning(server)).toBe(false);
+    });
+  });
+}

@@ -76,6 +76,15 @@ const WAYS = {
     move: typing("/cwd"),
   },
   pi: { clear: "/new", compacted: /Compacted/, resume: (id) => ["--session", id], isBriefedAtStart: true },
+  "pi-current": { clear: "/new", resume: (id) => ["--session", id], isBriefedAtStart: true },
+  qwen: {
+    // It drops a prompt that comes while it is still clearing.
+    clearsForMilliseconds: 2500,
+    isTyped: true,
+    needsPermission: (cwd) => ({ write: join(cwd, "made"), content: "" }),
+    clear: "/clear",
+    resume: (id) => ["--resume", id],
+  },
   gemini: {
     isTyped: true,
     retriesForEver: true,

@@ -108,6 +108,7 @@ export async function longDay(name, ways) {
       await tui.prompt(ways.clear);
       await expect.poll(tui.screen).not.toContain("Over ");
       await untilCleared(name);
+      await sleep(ways.clearsForMilliseconds ?? 0);
       await ways.whileCleared?.({ session, alice, harness });
       const request = await turn("Afresh", { tool: "reserve", input: { paths: ["plan.md"] } }, { tool: "inbox" });
       expect(request).toMatch(/You are planner on Postbook.*Plan, and never build/s);

@@ -12,7 +12,8 @@ const PAIRS = [
   ["opencode", "copilot"],
   ["copilot", "pi"],
   ["pi", "gemini"],
-  ["gemini", "opencode"],
+  ["gemini", "qwen"],
+  ["qwen", "opencode"],
 ];
 
 /** With these, a harness writes and runs commands without asking. */
@@ -20,6 +21,7 @@ const UNASKED = {
   "claude-code": ["--allowedTools", "Write,Bash"],
   codex: ["-s", "workspace-write"],
   copilot: ["--allow-tool", "write", "--allow-tool", "shell", "--allow-all-paths"],
+  qwen: ["--approval-mode", "yolo"],
   gemini: ["--approval-mode", "yolo"],
 };
 
@@ -46,8 +48,11 @@ for (const [owning, other] of PAIRS) {
       // Copilot's tool for a whole file refuses one that exists.
       const rewrite = { name: "edit", input: { path: plan, old_str: "Her", new_str: "His" } };
       const overwrite = other === "copilot" ? { call: rewrite } : { write: plan, content: "His plan\n" };
+      // Qwen Code overwrites only what it has read.
+      const reading = { call: { name: "read_file", input: { file_path: plan } } };
+      const [looks, first] = other === "qwen" ? [[reading], 1] : [[], 0];
       let beforeRepeat = [];
-      intruder.script({ shell: "git stash" }, overwrite, () => {
+      intruder.script(...looks, { shell: "git stash" }, overwrite, () => {
         beforeRepeat = [shop.read("plan.txt"), shop.read("tracked.txt")];
         return overwrite;
       });
@@ -55,13 +60,17 @@ for (const [owning, other] of PAIRS) {
       await bus.setWaking({ agent: "ann", enabled: false });
       expect(await intruder.run("Get going", { env: { POSTBOOK_AGENT: "bob" } })).toMatchObject({ status: 0 });
       expect(intruder.requests[0]).toMatch(/ann.{0,80}checkout|checkout.{0,80}ann/);
-      expect(intruder.requests[1]).toMatch(/git stash would hide ann\S+ uncommitted changes to \S+tracked\.txt/);
-      expect(intruder.requests[2]).toMatch(/would (overwrite|touch) ann\S+ uncommitted changes to \S+plan\.txt/);
+      expect(intruder.requests[first + 1]).toMatch(
+        /git stash would hide ann\S+ uncommitted changes to \S+tracked\.txt/,
+      );
+      expect(intruder.requests[first + 2]).toMatch(
+        /would (overwrite|touch) ann\S+ uncommitted changes to \S+plan\.txt/,
+      );
       expect([...beforeRepeat, shop.read("plan.txt")]).toEqual(["Her plan\n", "hers\n", "His plan\n"]);
 
       await bus.setWaking({ agent: "ann", enabled: true });
-      // These two are not woken as they are started here.
-      if (/copilot|gemini/.test(owning)) await tui.prompt("Anything new");
+      // These are not woken as they are started here.
+      if (/copilot|gemini|qwen/.test(owning)) await tui.prompt("Anything new");
       await expect.poll(() => shop.read("plan.txt")).toBe("Her plan\n");
       expect(owner.requests[4]).toContain("bob has destroyed your changes");
       expect(await changes()).toEqual(["plan.txt: ann", "tracked.txt: ann"]);

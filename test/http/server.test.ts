@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
@@ -158,4 +158,16 @@ test("SIGTERM ends waits and streams and exits 0, --stop does the same, and a ta
     again.pid,
     0,
   ]);
+});
+
+test("serve gives the link of a running server, unless that is of another version", async () => {
+  const { box, server } = await served();
+  expect((await box.json(["serve"])).url).toContain(server.origin);
+  const note = join(box.home, "server.json");
+  writeFileSync(note, JSON.stringify({ ...JSON.parse(readFileSync(note, "utf8")), version: "0.1.0" }));
+  expect(await refusal(box.json(["serve"]))).toMatchObject({
+    message: expect.stringContaining("Postbook 0.1.0"),
+    hint: expect.stringContaining("postbook serve --stop"),
+  });
+  expect((await box.json(["serve", "--stop"])).stopped).toBe(server.pid);
 });

@@ -168,3 +168,15 @@ describeWith("openssl", ["openssl", "version"], "behind a TLS proxy", () => {
     expect(await box.json(["login", (await hub.account("sam")).token])).toMatchObject({ backend: "hub", events: 0 });
   });
 });
+
+test("a machine that joins a long log says how far it has come, and only that once", async () => {
+  const hub = await startHub();
+  const { token, join: machine } = await hub.account("sam");
+  const alice = (await (await machine()).bus({ agents: ["alice"] })).as("alice");
+  for (let key = 0; key < 5; key++) await alice.boardWrite({ key: `${key}`, value: "x ".repeat(500_000) });
+  const late = sandbox();
+  await late.json(["backend", "set", `http://127.0.0.1:${hub.port}`]);
+  const said = (await late.cli(["login", token])).stderr + (await late.cli(["agents"])).stderr;
+  expect(said).toMatch(/^(postbook: Catching up: \d+ of \d+ events\.\n){2,}$/);
+  expect((await late.cli(["agents"])).stderr).toBe("");
+});

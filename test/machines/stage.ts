@@ -1,5 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { afterAll, beforeAll, describe, expect } from "vitest";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import { postgresProgram, sql, startPostgres } from "../../scripts/postgres.mjs";
 import { describeWith } from "../support/needs.js";
 import { racerIn } from "../support/racers.js";
@@ -23,6 +26,19 @@ export async function startHub(box = sandbox()) {
     return { token, port, join: (through = port) => machineOn(`http://127.0.0.1:${through}`, token) };
   };
   return { box, server, port, account };
+}
+
+/** It speaks TLS up to 1.2. Its certificate is self-signed, and for the name localhost. */
+export async function startPostgresWithTls(box, loginRules) {
+  const [key, certificate] = ["server.key", "root.crt"].map((name) => join(box.root, name));
+  const options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost";
+  execFileSync("openssl", [...options.split(" "), "-keyout", key, "-out", certificate], { stdio: "ignore" });
+  const server = await startPostgres({
+    settings: ["fsync=off", "ssl=on", "ssl_max_protocol_version=TLSv1.2"],
+    files: { "server.key": readFileSync(key), "server.crt": readFileSync(certificate), "pg_hba.conf": loginRules },
+  });
+  onTestFinished(server.stop);
+  return { ...server, certificate };
 }
 
 /** The suite gets a way to make a database, on one server for all its tests. */

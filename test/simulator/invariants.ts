@@ -56,7 +56,7 @@ export function checkMail(world) {
   const held = rows(world, "SELECT message_seq || ' ' || agent AS receipt FROM receipts").map(({ receipt }) => receipt);
   assert.deepEqual(held.sort(), expected.sort(), "a mailbox has lost or gained mail");
   const miscounted =
-    "SELECT agent FROM unread_counts c WHERE unread != (SELECT count(*) FROM receipts WHERE agent = c.agent AND read_at IS NULL)";
+    "SELECT agent FROM (SELECT agent, unread, max(seq) FROM unread_counts GROUP BY agent) c WHERE unread != (SELECT count(*) FROM receipts WHERE agent = c.agent AND read_at IS NULL)";
   assert.deepEqual(rows(world, miscounted), [], "an unread count is wrong");
 }
 

@@ -70,7 +70,7 @@ test("a running agent goes on through a repair, also a second one, and nothing t
   const { box } = await filled();
   const { call } = await box.mcp({ env: { POSTBOOK_AGENT: "alice" } });
   let sent = 0;
-  for (const table of ["work", "message_ids"]) {
+  for (const table of ["work", "receipts"]) {
     await call("whoami");
     zero(box.store, pageOf(box.store, table));
     let isMended = false;

@@ -31,7 +31,7 @@ async function play(bus, cwd, { operation, as, input }) {
   if (wake) await call("reportWake", { upto_seq: wake.upto_seq, outcome: outcome ?? "delivered" });
 }
 
-test("after any sequence of operations, a replay equals the live tables", async () => {
+test("after any sequence of operations, a replay equals the live tables", { timeout: 240_000 }, async () => {
   const seenTypes = new Set();
   await fc.assert(
     fc.asyncProperty(randomCalls, async (calls) => {

@@ -51,6 +51,12 @@ export function sandbox() {
     cli,
     shell: (script, options) => run("bash", ["-c", script], options),
 
+    /** As a user whom a file's mode binds, also when the tests run as root. */
+    unprivileged(args, options) {
+      const dropping = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : [];
+      return run("env", [...dropping, process.execPath, box.program, ...args], options);
+    },
+
     async json(args, options) {
       const { stdout, stderr } = await cli(["--json", ...args], options);
       if (stdout) return JSON.parse(stdout);

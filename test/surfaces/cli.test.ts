@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
@@ -139,6 +139,24 @@ test("the code cache clears out other builds, and no other file", async () => {
   expect([existsSync(outdated), existsSync(foreign)]).toEqual([false, true]);
 });
 
+test("an MCP server that is killed has left its code cache, and a later one adds the code of its calls", async () => {
+  const { box } = await withAgents();
+  const cache = join(box.home, "cache");
+  const cachedBytes = () =>
+    statSync(
+      join(
+        cache,
+        readdirSync(cache).find((name) => /^mcp\.cjs.*-\w+$/.test(name)),
+      ),
+    ).size;
+  const first = await box.mcp();
+  await first.client.listTools();
+  process.kill(first.pid, "SIGKILL");
+  const atFirst = cachedBytes();
+  await (await box.mcp()).call("send", { to: "director", body: "Hello" });
+  await expect.poll(cachedBytes).toBeGreaterThan(atFirst);
+});
+
 test("log --follow prints each new event as a line of JSON", async () => {
   const { box, bus } = await withAgents();
   const send = (body) => bus.as("alice").send({ to: ["bob"], body });
@@ -166,4 +184,40 @@ describeWith("tmux", ["tmux", "-V"], "on a terminal", () => {
     await type("NO_COLOR=1 postbook inbox --as bob");
     expect(screen("-e")).not.toContain("\u001b[36m");
   });
+});
+
+test("help, a closed pipe and `wake NAME` lead somewhere", async () => {
+  const box = sandbox();
+  await box.bus({ agents: ["alice"] });
+  expect(await box.cli(["help", "team"])).toEqual(await box.cli(["team", "--help"]));
+  expect((await box.cli(["help"])).stdout).toContain("Usage: postbook");
+  expect(
+    (await box.shell("postbook launch --help | true; postbook team 2>&1 | true; postbook nonsense 2>&1 | true")).stderr,
+  ).toBe("");
+  expect((await box.cli(["wake", "alice"])).stdout).toBe("No session of alice is running.\n");
+  expect((await box.cli(["wake", "alcie"])).stderr).toContain("alice");
+});
+
+test.each([
+  ["guard status", "postbook guard --help"],
+  ["--as bob direction cards", "postbook direction --help"],
+  ["direction create", "postbook direction create --help"],
+  ["nonsense guard", "postbook --help"],
+])("the mistake `%s` points to `%s`", async (words, help) => {
+  expect((await sandbox().cli(words.split(" "))).stderr).toContain(`See \`${help}\`.`);
+});
+
+test("a table that is too wide for the screen goes on below each row, with every word whole", async () => {
+  const box = sandbox();
+  const bus = await box.bus({
+    agents: ["alexandra"],
+    cwd: box.repository("payments-service", "feature/token-refresh"),
+  });
+  await bus
+    .as("alexandra")
+    .setStatus({ status: "working", task: "Move the token refresh into the shared client library" });
+  const wide = (await box.cli(["agents"])).stdout;
+  const narrow = (await box.cli(["agents"], { env: { COLUMNS: "50" } })).stdout;
+  expect(narrow.split("\n").filter((line) => line.length > 50)).toEqual([]);
+  expect(narrow.split(/\s+/)).toEqual(expect.arrayContaining(wide.split(/\s+/).filter((word) => /[a-z]/.test(word))));
 });

@@ -37,7 +37,7 @@ test("with no server, a stall reaches the asker and the phone of the recipe in t
   const phone = createServer(async (request, response) => response.end(String(received.push(await text(request)))));
   await once(phone.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => phone.close());
-  const docs = readFileSync(new URL("../../docs/director.md", import.meta.url), "utf8");
+  const docs = readFileSync(new URL("../../docs/guides/recipes.md", import.meta.url), "utf8");
   const recipe = /```sh\n(postbook config notify\.command [^`]*)```/.exec(docs)[1];
   expect((await box.shell(recipe.replace("https://ntfy.sh", `http://127.0.0.1:${phone.address().port}`))).status).toBe(
     0,

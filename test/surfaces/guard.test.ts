@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../support/sandbox.js";
+import { refusal, sandbox } from "../support/sandbox.js";
 
 async function guarded(prepare = () => {}) {
   const box = sandbox();
@@ -97,6 +97,18 @@ const SET_UPS = {
     write(join(main, ".git/hooks/.lib/check.js"), NODE_HOOK);
     write(join(main, ".git/hooks/pre-commit"), '#!/usr/bin/env node\nrequire("./.lib/check.js");');
   },
+  "a hook that begins in the shell and goes on in JavaScript": ({ main, write }) => {
+    const opening = '#!/bin/sh\n":" //# ; exec node "$0" "$@"\n';
+    write(
+      join(main, ".git/hooks/pre-commit"),
+      NODE_HOOK.replace(/^#!.*\n/, () => opening),
+    );
+  },
+  "a hook whose name a committed file has too": ({ box, main, write }) => {
+    write(join(main, ".git/hooks/pre-commit"), NODE_HOOK);
+    write(join(main, "pre-commit"), "Notes");
+    box.git(main, "add", "pre-commit");
+  },
   "a linked folder of hooks": ({ main, write }) => {
     write(join(main, "githooks/pre-commit"), NODE_HOOK);
     rmSync(join(main, ".git/hooks"), { recursive: true });
@@ -163,4 +175,77 @@ test("a hook that all repositories share guards only this one, and a disabled ho
   await box.json(["guard", "uninstall"], { cwd: main });
   expect(await commit("bob", main, "src/a.ts")).toEqual(PASSED);
   expect(existsSync(join(main, ".git/postbook-guard"))).toBe(false);
+});
+
+function withHooksInWorktree() {
+  const box = sandbox();
+  const cwd = box.repository("shop");
+  const hook = join(box.folder("shop/.githooks"), "pre-commit");
+  writeFileSync(hook, NODE_HOOK, { mode: 0o755 });
+  box.git(cwd, "config", "core.hooksPath", ".githooks");
+  return { box, cwd, hook, guard: (action) => box.json(["guard", action], { cwd }) };
+}
+
+test("a committed hook is not moved, and is guarded once a shell script runs it", async () => {
+  const { box, cwd, hook, guard } = withHooksInWorktree();
+  box.git(cwd, "add", "--all");
+  box.git(cwd, "commit", "--message", "Add a hook");
+  expect(await refusal(guard("install"))).toMatchObject({ message: expect.stringContaining(`${hook} is committed`) });
+  expect(box.git(cwd, "status", "--porcelain", "--ignored")).toBe("");
+
+  box.git(cwd, "mv", hook, `${hook}.js`);
+  writeFileSync(hook, '#!/bin/sh\nexec "$(dirname "$0")/pre-commit.js"\n', { mode: 0o755 });
+  box.git(cwd, "add", "--all");
+  expect(await guard("install")).toEqual({ hooks: [hook], per_worktree: true });
+});
+
+test("an ignored hook is ignored where it is moved to, and doctor says if it is lost", async () => {
+  const { box, cwd, hook, guard } = withHooksInWorktree();
+  const [kept, exclude] = [join(cwd, ".githooks.before-postbook/pre-commit"), join(cwd, ".git/info/exclude")];
+  writeFileSync(exclude, ".githooks/\n");
+  expect((await guard("install")).moved).toEqual([kept]);
+  box.git(cwd, "clean", "-fd");
+  await guard("uninstall");
+  expect([hook, exclude].map((file) => readFileSync(file, "utf8"))).toEqual([NODE_HOOK, ".githooks/\n"]);
+
+  await guard("install");
+  rmSync(kept);
+  expect((await box.json(["doctor"], { cwd })).findings).toContainEqual(
+    expect.objectContaining({ status: "fault", detail: expect.stringContaining(`${kept} is missing`) }),
+  );
+});
+
+test("an uninstall that cannot write says so, and works the second time", async () => {
+  const { box, main, commit } = await guarded();
+  const hooks = join(main, ".git/hooks");
+  chmodSync(hooks, 0o555);
+  const { stderr } = await box.unprivileged(["guard", "uninstall"], { cwd: main });
+  chmodSync(hooks, 0o755);
+  expect(stderr).toContain("The hook cannot be written");
+  expect(await commit("bob", main, "src/a.ts")).toMatchObject(STOPPED);
+  expect((await box.cli(["guard", "uninstall"], { cwd: main })).stdout).toContain("The guard is removed");
+  expect(existsSync(join(hooks, "pre-commit"))).toBe(false);
+});
+
+test.each([
+  ["launcher is gone", "../.postbook/bin/postbook", rmSync, "is written afresh"],
+  ["script is gone", ".git/postbook-guard", rmSync, "is written afresh"],
+  ["script is empty", ".git/postbook-guard", (path) => writeFileSync(path, ""), "is written afresh"],
+  ["hook is not executable", ".git/hooks/pre-commit", (path) => chmodSync(path, 0o644), "gets the guard's line"],
+  ["hook is replaced", ".git/hooks/pre-commit", (path) => writeFileSync(path, NODE_HOOK), "is moved to"],
+  [
+    "line comes after an exec",
+    ".git/hooks/pre-commit",
+    (path) => writeFileSync(path, readFileSync(path, "utf8").replace("\n", "\nexec true\n")),
+    "gets the guard's line",
+  ],
+])("doctor names a guard whose %s, shows the mending, and makes it", async (_how, name, spoil, mending) => {
+  const { box, main, commit } = await guarded();
+  const doctor = (...flags) => box.json(["doctor", ...flags], { cwd: main });
+  spoil(join(main, name));
+  const faults = (await doctor()).findings.filter(({ status }) => status === "fault");
+  expect(faults).toMatchObject([{ detail: expect.stringContaining(join(main, name)) }]);
+  expect((await box.cli(["doctor", "--fix", "--dry-run"], { cwd: main })).stdout).toContain(mending);
+  expect(await doctor("--fix", "--yes")).toMatchObject({ ok: true });
+  expect(await commit("bob", main, "src/a.ts")).toMatchObject(STOPPED);
 });

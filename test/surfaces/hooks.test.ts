@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { refusal, sandbox } from "../support/sandbox.js";
@@ -71,6 +71,10 @@ test.each([
   await alice.reserve({ paths: [file], reason: "Token refresh" });
   expect(reasonOf(await hook(event))).toContain(`${file}: alice holds ${file} for "Token refresh"`);
   expect((await bus.log({ type: "guard" })).events).toMatchObject([{ summary: `edit of ${file}` }]);
+
+  const { tool_input, toolArgs } = JSON.parse(payload(harness, event, { cwd }));
+  const asText = { tool_input: JSON.stringify(tool_input), toolArgs: JSON.stringify(toolArgs) };
+  expect(reasonOf(await hook(event, asText))).toContain(`${file}: alice holds ${file}`);
 });
 
 test("an edit is judged where the file lies, and only warned of across worktrees", async () => {
@@ -84,6 +88,8 @@ test("an edit is judged where the file lies, and only warned of across worktrees
   });
   const reaching = await hook("PreToolUse", { tool_input: { file_path: join(cwd, "new/deep/x.ts") } });
   expect(reaching.hookSpecificOutput.permissionDecision).toBe("deny");
+  symlinkSync(join(cwd, "new/deep/x.ts"), join(box.root, "dangling"));
+  expect(await hook("PreToolUse", { tool_input: { file_path: join(box.root, "dangling") } })).toEqual(reaching);
   const endless = await hook("PreToolUse", { tool_input: { file_path: join(cwd, "x".repeat(100_000)) } });
   expect(endless.hookSpecificOutput.permissionDecisionReason).toContain("over the limit of 4096 characters");
 });
@@ -131,9 +137,12 @@ test("Codex is known by its session id alone, and the nearest harness wins", asy
       .map((pair) => pair.join("="))
       .join(" ");
   const codexShell = { CODEX_THREAD_ID: one.id };
-  const nested = async (outer, inner) =>
-    JSON.parse((await box.shell(`${assignments(inner)} postbook whoami --json; true`, { cwd, env: outer })).stdout)
-      .agent.name;
+  // The inner harness is no system program, whose variables macOS would hide.
+  const harness = `require("child_process").execSync(process.argv[1], { stdio: "inherit" })`;
+  const nested = async (outer, inner) => {
+    const line = `node -e '${harness}' '${assignments(inner)} postbook whoami --json'`;
+    return JSON.parse((await box.shell(line, { cwd, env: outer })).stdout).agent.name;
+  };
   expect(await nested({ ...claude.env, POSTBOOK_AGENT: "leaked" }, codexShell)).toBe("shop");
   expect(await nested(codexShell, claude.env)).toBe(claudeName);
 

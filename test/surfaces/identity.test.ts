@@ -146,7 +146,8 @@ test("only a process that is proved gone is dead", () => {
   expect(variants.map((change) => livenessOf({ ...own, ...change }, "m"))).toEqual([
     "alive",
     "dead",
-    "dead",
+    // Without /proc there is no boot's id to compare.
+    own.boot ? "dead" : "unknown",
     "unknown",
     "unknown",
   ]);

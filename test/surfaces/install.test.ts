@@ -2,10 +2,12 @@ import {
   chmodSync,
   cpSync,
   existsSync,
+  linkSync,
   lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -122,7 +124,7 @@ test("each profile is recorded with its folder, checked, and left as it was", as
   );
 
   write("job/settings.json", "{}");
-  expect((await box.cli(["doctor"])).stdout).toContain(`CLAUDE_CONFIG_DIR=${at("job")} postbook install`);
+  expect((await box.cli(["doctor"])).stdout).toContain(`In ${at("job/settings.json")}, hooks is missing`);
   await box.json(["install", "--yes"]);
   expect(read("job/settings.json")).toBe(installed);
   await box.json(["uninstall", "--all", "--yes"]);
@@ -139,7 +141,7 @@ test("links, modes, later edits and extra keys in Postbook's own entry all survi
   chmodSync(at("dotfiles/gemini.json"), 0o640);
   symlinkSync(at("dotfiles/gemini.json"), join(box.folder(".gemini"), "settings.json"));
   const { harnesses, skipped } = await box.json(["install", "--yes"]);
-  expect(skipped).toEqual(["claude-code", "opencode", "copilot", "pi", "cursor"]);
+  expect(skipped).toEqual(["claude-code", "opencode", "copilot", "pi", "qwen", "cursor"]);
   expect(readFileSync(harnesses[1].changes[0].backup, "utf8")).toBe("{}\n");
 
   write(
@@ -213,6 +215,98 @@ test("a project's set-up stays in the project, and a shared file stays until its
   expect(snapshot()).toEqual({});
 });
 
+test("the user's own items and comments in a list outlive an install, a later edit and an uninstall", async () => {
+  const roots = '[sandbox_workspace_write]\nwritable_roots = [\n  "/data", # Mine\n  # "/old",\n]\n';
+  const { box, write, read, json } = machine({
+    ".claude/settings.json": '{"permissions": {"allow": ["mcp__postbook__send"]}}',
+    ".codex/config.toml": roots,
+  });
+  for (const _twice of [1, 2]) await box.json(["install", "--yes", "--writable-root"]);
+  expect(read(".codex/config.toml")).toContain(roots.replace("Mine\n", `Mine\n  "${box.home}",\n`));
+  write(".codex/config.toml", `# Later\n${read(".codex/config.toml")}`);
+  write(".claude/settings.json", read(".claude/settings.json").replace("{", '{"later": 1,'));
+  for (const _twice of [1, 2]) await box.json(["uninstall", "--yes"]);
+  expect(read(".codex/config.toml")).toBe(`# Later\n${roots}`);
+  expect(json(".claude/settings.json")).toEqual({ later: 1, permissions: { allow: ["mcp__postbook__send"] } });
+
+  const withHome = roots.replace("/data", box.home);
+  write(".codex/config.toml", withHome);
+  for (const command of ["install", "uninstall"]) await box.json([command, "--yes", "--harness", "codex"]);
+  expect(read(".codex/config.toml")).toBe(withHome);
+});
+
+test("a hard link stays one, and a link that led nowhere leads nowhere again", async () => {
+  const { box, at, read, snapshot } = machine({ "dotfiles/cursor.json": "{}" });
+  linkSync(at("dotfiles/cursor.json"), join(box.folder(".cursor"), "mcp.json"));
+  symlinkSync("../dotfiles/gemini.json", join(box.folder(".gemini"), "settings.json"));
+  const before = snapshot();
+  await box.json(["install", "--yes"]);
+  for (const name of ["cursor", "gemini"]) expect(read(`dotfiles/${name}.json`)).toContain("postbook");
+  await box.json(["uninstall", "--yes"]);
+  expect(snapshot()).toEqual(before);
+  expect([statSync(at(".cursor/mcp.json")).nlink, lstatSync(at(".gemini/settings.json")).isSymbolicLink()]).toEqual([
+    2,
+    true,
+  ]);
+});
+
+test("a file that is linked to another harness's is refused if they need different entries, and left to the other", async () => {
+  const { box, at, read } = machine({ ".gemini/settings.json": "{}" });
+  symlinkSync(at(".gemini/settings.json"), join(box.folder(".qwen"), "settings.json"));
+  const [gemini, qwen] = (await box.json(["install", "--yes"])).harnesses;
+  expect([gemini.error, qwen.error.message]).toEqual([undefined, expect.stringContaining("are one file")]);
+  await box.json(["uninstall", "--yes", "--harness", "qwen"]);
+  expect(await box.json(["doctor", "--fix", "--yes"])).toMatchObject({ ok: true, mended: [] });
+  expect(read(".gemini/settings.json")).toContain("hook gemini");
+
+  const manifest = JSON.parse(read(".postbook/installed.json"));
+  manifest.targets.push({ harness: "qwen" });
+  writeFileSync(at(".postbook/installed.json"), JSON.stringify(manifest));
+  expect(await box.json(["doctor", "--fix", "--yes"])).toMatchObject({
+    mended: [],
+    findings: expect.arrayContaining([expect.objectContaining({ status: "fault", detail: qwen.error.message })]),
+  });
+});
+
+test("harnesses that share a server entry both get the tools that were asked for last", async () => {
+  const { box, json } = machine({});
+  const cwd = box.repository("shop");
+  await box.json(["install", "--yes", "--scope", "project", "--harness", "copilot"], { cwd });
+  await box.json(["install", "--yes", "--scope", "project", "--harness", "claude-code", "--tools", "mail"], { cwd });
+  expect(await box.json(["doctor", "--fix", "--yes"], { cwd })).toMatchObject({ ok: true });
+  expect(json("shop/.mcp.json").mcpServers.postbook.args).toContain("mail");
+});
+
+test("uninstall --all names a project that has moved, cleans it when run there, and leaves a teammate's entry", async () => {
+  const { box, at, write, snapshot } = machine({});
+  const cwd = box.repository("shop");
+  write(
+    "shop/.cursor/mcp.json",
+    JSON.stringify({ mcpServers: { postbook: { command: `/mate${box.home}/bin/postbook` } } }),
+  );
+  await box.json(["install", "--yes", "--scope", "project", "--harness", "claude-code"], { cwd });
+  await box.json(["guard", "install"], { cwd });
+  renameSync(cwd, at("store"));
+  expect((await box.cli(["uninstall", "--all", "--yes"])).stdout).toMatch(/no longer there\n.*shop\n.*its new place/);
+  await box.json(["uninstall", "--all", "--yes"], { cwd: box.folder("store/src") });
+  expect([Object.keys(snapshot()), existsSync(at("store/.git/hooks/pre-commit"))]).toEqual([
+    ["store/.cursor/mcp.json"],
+    false,
+  ]);
+});
+
+test("a refused uninstall speaks of what was asked", async () => {
+  const { box, at } = machine({ ".cursor/mcp.json": "{}" });
+  expect((await box.cli(["uninstall", "--all", "--harness", "codex"])).stderr).toMatch(
+    /^(?!.*--purge).*takes no --harness/,
+  );
+  await box.json(["install", "--yes"]);
+  // Unlike a mode, this stops root too.
+  rmSync(at(".postbook/backups"), { recursive: true });
+  writeFileSync(at(".postbook/backups"), "");
+  expect((await box.cli(["uninstall", "--yes"])).stdout).toContain("take Postbook's entries out of it by hand");
+});
+
 test("the launcher carries the home, and outlives npx's cache, a moved Node and Postbook itself", async () => {
   const { box, at, write, read, json } = machine({});
   const modules = at(".npm/_npx/abc/node_modules");
@@ -262,7 +356,7 @@ test("doctor names each fault with its remedy, and finds none once they are mend
     expect.stringMatching(/wake\.budgte.*wake\.budget/),
     expect.stringMatching(/until you trust them: SessionStart.*Hooks need review/),
     expect.stringContaining("not on the path"),
-    expect.stringMatching(/needs a refresh.*postbook install --harness gemini/),
+    expect.stringMatching(/settings\.json, hooks\.AfterAgent is missing.*postbook doctor --fix/),
   ]);
   write(".postbook/config.json", "");
   await box.json(["uninstall", "--yes", "--harness", "codex"]);

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { connectStdio } from "../../scripts/scratch.mjs";
 import { LIMITS } from "../../src/limits.js";
 import { refusal, sandbox } from "../support/sandbox.js";
 
@@ -32,7 +34,7 @@ test("a result is one compact text item, a failure is flagged, and _session is i
   expect(await alice.client.callTool({ name: "inbox", arguments: { _session: "s" } })).toEqual({
     content: [{ type: "text", text: '{"messages":[],"pending":[],"unread":0}' }],
   });
-  const failed = await alice.client.callTool({ name: "nonsense" });
+  const failed = await alice.client.callTool({ name: "send" });
   expect([failed.isError, Object.keys(JSON.parse(failed.content[0].text).error)]).toEqual([
     true,
     ["code", "message", "hint"],
@@ -161,4 +163,62 @@ test("the log says who has read an offline agent's mail with `as`", async () => 
   }
   const { events } = await bus.log({ type: "message.read" });
   expect(events.map(({ summary }) => summary.slice(8))).toEqual([", read by carol", ", read by mcp", ""]);
+});
+
+test("an empty string for any optional field of any tool is as good as leaving it out", async () => {
+  const box = sandbox();
+  const cwd = box.repository("shop");
+  const alice = (await box.bus({ agents: ["alice"], cwd })).as("alice");
+  const server = await box.mcp({ cwd, env: { POSTBOOK_AGENT: "bob" } });
+  const { id } = await alice.request({ to: (await server.call("whoami")).agent.name, topic: "Ready?" });
+  const needed = {
+    ...{
+      to: ["alice"],
+      body: "Hi",
+      topic: "Well?",
+      objective: "Go",
+      status: "working",
+      id,
+      query: "ready",
+      paths: ["a.ts"],
+    },
+    ...{ key: "plan", keys: ["plan"], ids: [id] },
+  };
+  const besides = { ack: { ids: [id] }, wait: { timeout_s: 0.1 }, board_write: { value: "Ship" } };
+  const refused = [];
+  for (const { name, inputSchema } of (await server.client.listTools()).tools) {
+    const { properties, required = [] } = inputSchema;
+    const input = Object.fromEntries(
+      Object.keys(properties).map((field) => [field, required.includes(field) ? needed[field] : ""]),
+    );
+    await server.call(name, { ...input, ...besides[name] }).catch((error) => refused.push(`${name}: ${error.message}`));
+  }
+  expect(refused).toEqual([]);
+  await server.call("board_write", { key: "plan", value: "" });
+  expect(await server.call("board_read", { key: "plan" })).toMatchObject({ value: "" });
+  expect(await server.call("board_write", { key: "plan", value: "", delete: true })).toMatchObject({ deleted: true });
+});
+
+test("an unknown tool is an error of the protocol", async () => {
+  const { client } = await sandbox().mcp();
+  await expect(client.callTool({ name: "sned", arguments: {} })).rejects.toMatchObject({
+    code: -32602,
+    message: expect.stringContaining("send"),
+  });
+});
+
+test("another MCP client joins with the entry that docs/start/connect.md gives", async () => {
+  const box = sandbox();
+  const cwd = box.repository("shop");
+  const page = readFileSync(new URL("../../docs/start/connect.md", import.meta.url), "utf8");
+  const [, entry] = /## Any other MCP client.*?```json\n(.*?)```/s.exec(page);
+  const { env, ...program } = JSON.parse(entry.replace("/home/you/shop", cwd)).mcpServers.postbook;
+  const other = await connectStdio({ ...program, cwd: "/", env: { ...box.env, ...env } }, "some-editor");
+  onTestFinished(other.close);
+  await other.call("reserve", { paths: ["src/a.ts"] });
+  const alice = (await box.bus({ agents: ["alice"], cwd })).as("alice");
+  expect((await alice.listReservations()).reservations).toMatchObject([{ holder: "editor", path: "src/a.ts" }]);
+  const waiting = other.call("wait", { timeout_s: 60 });
+  await alice.send({ to: "editor", body: "Hello" });
+  expect((await waiting).messages).toMatchObject([{ from: "alice", body: "Hello" }]);
 });

@@ -129,7 +129,7 @@ describeWith("tmux", ["tmux", "-V"], "a director's month", () => {
       hint: expect.stringContaining("Restart"),
     });
     expect(await see("postbook doctor")).toMatch(
-      /OpenCode +Its set-up .*refresh.*shop +Its claude-code session still runs Postbook 0\..*web +Its/s,
+      /OpenCode .*postbook\.js is from.*doctor --fix.*shop +Its claude-code session still runs Postbook 0\..*web +Its/s,
     );
     await web.crash();
     const upgraded = await start("web");

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { refusal, sandbox } from "../support/sandbox.js";
 import { claudeStandIn, hooksOf, payload } from "../support/stand-ins.js";
@@ -137,11 +139,8 @@ test("under a daemon that cannot be asked, a cleared conversation gets its agent
   const cwd = box.repository("shop");
   const bus = await box.bus({ agents: ["alice"], cwd });
   // It runs each line of its input as a hook, as Codex's daemon would.
-  const daemon = box.start(
-    "sh",
-    ["-c", 'while read -r line; do printf %s "$line" | postbook "$HOOK" codex; echo; done', "app-server"],
-    { cwd, env: { HOOK: "hook" } },
-  );
+  writeFileSync(join(cwd, "app-server"), 'while read -r line; do printf %s "$line" | postbook hook codex; echo; done');
+  const daemon = box.start("sh", ["app-server"], { cwd });
   const hook = (name, id) => {
     daemon.stdin.write(`${payload("codex", name, { cwd, id })}\n`);
     let output = "";

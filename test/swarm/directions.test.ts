@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { refusal } from "../support/sandbox.js";
@@ -129,6 +129,130 @@ test("one whose repository is gone can be removed, and its files stay", async ()
   expect(await cli("direction", "remove", "cards")).toEqual({
     removed: "cards",
     kept_branch: null,
+    kept_because: "it has lost its repository",
     kept_folder: worktree,
   });
+});
+
+test("a merge that meets the index's lock, early or late, leaves no merge open", async () => {
+  const { cli, cwd, worktree, git, commit } = await withDirection();
+  commit(worktree, "card.ts", "work");
+  const lock = join(cwd, ".git/index.lock");
+  writeFileSync(lock, "");
+  await expect(cli("direction", "merge", "cards")).rejects.toThrow("locked by another git");
+  rmSync(lock);
+  const hook = join(cwd, ".git/hooks/pre-merge-commit");
+  writeFileSync(hook, `#!/bin/sh\ntouch ${lock}; exit 1\n`, { mode: 0o755 });
+  await refusal(cli("direction", "merge", "cards"));
+  for (const path of [lock, hook]) rmSync(path);
+  expect(existsSync(join(cwd, ".git/MERGE_HEAD"))).toBe(false);
+  git(cwd, "reset", "--hard");
+  await cli("direction", "merge", "cards");
+  expect(git(cwd, "show", "HEAD:card.ts")).toBe("work");
+});
+
+test.each(["--no-commit", "--squash", "-s ours"])("it is merged whole though mergeOptions is %s", async (options) => {
+  const { cli, cwd, worktree, git, commit } = await withDirection();
+  git(cwd, "config", `branch.${git(cwd, "branch", "--show-current").trim()}.mergeOptions`, options);
+  commit(worktree, "card.ts", "work");
+  commit(cwd, "other.ts", "ours");
+  await cli("direction", "merge", "cards");
+  expect([git(cwd, "show", "HEAD:card.ts"), git(cwd, "status", "--porcelain")]).toEqual(["work", ""]);
+});
+
+test("a file that git does not keep is named, and not overwritten", async () => {
+  const { cli, cwd, worktree, commit } = await withDirection();
+  commit(worktree, ".env", "theirs");
+  writeFileSync(join(cwd, ".env"), "SECRET");
+  writeFileSync(join(cwd, ".git/info/exclude"), ".env\n");
+  for (const check of [[], ["--check", "true"]])
+    await expect(cli("direction", "merge", "cards", ...check)).rejects.toThrow(/would overwrite .*: \.env/);
+  expect(readFileSync(join(cwd, ".env"), "utf8")).toBe("SECRET");
+});
+
+test("a locked or moved worktree and a name that git refuses each get a way on", async () => {
+  const { cli, cwd, worktree, git } = await withDirection();
+  const hint = async (...words) => (await refusal(cli("direction", ...words))).hint;
+  git(cwd, "worktree", "lock", worktree);
+  expect(await hint("remove", "cards")).toContain("git worktree unlock");
+  git(cwd, "worktree", "unlock", worktree);
+  git(cwd, "worktree", "move", worktree, `${worktree}-moved`);
+  expect(await hint("diff", "cards")).toContain("git worktree move");
+  expect(await cli("direction", "remove", "cards")).toMatchObject({ kept_folder: `${worktree}-moved` });
+  expect(await hint("create", "cards")).toContain(`git worktree remove ${worktree}-moved`);
+  for (const name of ["a..b", "x.lock"]) expect(await hint("create", name)).toContain("two dots");
+});
+
+test.each(["--skip-worktree", "--assume-unchanged"])(
+  "an edit that %s hides is named before it is deleted",
+  async (flag) => {
+    const { cli, worktree, git, commit } = await withDirection();
+    const files = ["same.ini", 'née "local".ini'];
+    for (const file of files) commit(worktree, file, "Shared");
+    git(worktree, "update-index", flag, ...files);
+    writeFileSync(join(worktree, files[1]), "Mine");
+    await expect(cli("direction", "remove", "cards")).rejects.toThrow(`does not keep: ${files[1]}. `);
+    await cli("direction", "remove", "cards", "--force");
+    expect(existsSync(worktree)).toBe(false);
+  },
+);
+
+test("a submodule's work is merged only once the base can check it out", async () => {
+  const { box, cli, cwd, worktree, git, commit } = await withDirection();
+  const submodule = (folder, ...words) =>
+    git(folder, "-c", "protocol.file.allow=always", "submodule", "--quiet", ...words);
+  const merge = () => cli("direction", "merge", "cards", "--commit");
+  submodule(worktree, "add", box.repository("lib"), "lib");
+  await merge();
+  submodule(cwd, "update", "--init");
+
+  writeFileSync(join(worktree, "lib/fix.ts"), "");
+  for (const attempt of [merge, () => cli("direction", "remove", "cards")])
+    await expect(attempt()).rejects.toThrow("uncommitted work in a submodule: lib/fix.ts");
+  commit(join(worktree, "lib"), "fix.ts", "Only here");
+  const { message, hint } = await refusal(merge());
+  expect(message).toContain("lib is at a commit that only cards has");
+  await box.shell(/`(.*)`/.exec(hint)[1]);
+  await merge();
+  submodule(cwd, "update");
+  expect(readFileSync(join(cwd, "lib/fix.ts"), "utf8")).toBe("Only here");
+});
+
+test("a repository that is no submodule is named, whether it is empty, untracked or committed", async () => {
+  const { cli, cwd, worktree, git, commit } = await withDirection();
+  const before = git(cwd, "rev-parse", "HEAD");
+  const refusesMerge = () =>
+    expect(cli("direction", "merge", "cards", "--commit")).rejects.toThrow(/no submodule.*: nest\/\./);
+  git(worktree, "init", "--quiet", "nest");
+  await refusesMerge();
+  commit(join(worktree, "nest"), "a.ts", "Only here");
+  await refusesMerge();
+  git(worktree, "add", "--no-warn-embedded-repo", "nest");
+  git(worktree, "commit", "--message", "Add it");
+  await refusesMerge();
+  await expect(cli("direction", "remove", "cards")).rejects.toThrow("does not keep: nest/. ");
+  expect(git(cwd, "rev-parse", "HEAD")).toBe(before);
+});
+
+test.each(["", "true"])("a new file outside a sparse checkout is merged, with the check %j", async (check) => {
+  const { cli, cwd, worktree, git, commit } = await withDirection();
+  mkdirSync(join(worktree, "hidden"));
+  commit(worktree, "hidden/old.ts", "Old");
+  git(worktree, "sparse-checkout", "set", "--cone", "shown");
+  mkdirSync(join(worktree, "other"));
+  writeFileSync(join(worktree, "other/new.ts"), "New");
+  await cli("direction", "merge", "cards", "--commit", "--check", check);
+  expect(git(cwd, "ls-files")).toBe("hidden/old.ts\nother/new.ts\n");
+});
+
+test("a removal that cannot delete everything says what is left", async () => {
+  const { box, cli, cwd, worktree, commit } = await withDirection();
+  commit(worktree, ".gitignore", "cache");
+  mkdirSync(join(worktree, "cache/module"), { recursive: true });
+  chmodSync(join(worktree, "cache"), 0o555);
+  const { stdout } = await box.unprivileged(["direction", "remove", "cards", "--force"], { cwd });
+  chmodSync(join(worktree, "cache"), 0o755);
+  expect(stdout).toMatch(/shop-cards is still there, because only part of it could be deleted/);
+  rmSync(worktree, { recursive: true });
+  expect(await cli("direction", "create", "cards")).toMatchObject({ continued: true });
 });

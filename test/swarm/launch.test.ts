@@ -19,7 +19,7 @@ test("a command runs as its agent, takes keys and sizes, and is recorded outside
   socket.tell({ type: "resize", cols: 91, rows: 17 });
   socket.tell({ type: "input", data: "stty size; postbook send director hello-$((6*7)); exit 7\r" });
   await reaches("shell", { exit: { cause: "exited", status: 7 } });
-  expect(socket.shown()).toContain("17 91");
+  await expect.poll(socket.shown).toContain("17 91");
   expect((await director.inbox()).messages).toMatchObject([{ from: "shell", body: "hello-42" }]);
 
   const { events } = await bus.log({ type: "launch" });
@@ -75,7 +75,7 @@ test("the overview counts a launch that was killed as crashed, and not one that 
   await expect.poll(() => logged("session.started")).toBe(2);
   await cli("stop", "calm");
   process.kill(launch.pid, "SIGKILL");
-  await expect.poll(() => logged("session.ended")).toBe(2);
+  for (const type of ["session.ended", "launch.exited"]) await expect.poll(() => logged(type)).toBe(2);
   expect((await director.overview()).repositories.flatMap(({ crashed }) => crashed)).toEqual(["doomed"]);
 });
 
@@ -146,4 +146,25 @@ describeWith("tmux", ["tmux", "-V"], "at a terminal", () => {
     tmux("send-keys", "C-]");
     await expect.poll(screen).toContain("It keeps running");
   });
+});
+
+test("of several viewers, only the one who has been there longest answers a program's queries", async () => {
+  const { cli, cwd, viewer } = await swarmStage();
+  const { launch } = await cli(
+    "launch",
+    "asker",
+    "--",
+    "sh",
+    "-c",
+    "stty raw -echo; { printf ready >&2; cat; } > heard",
+  );
+  const heard = () => readFileSync(join(cwd, "heard"), "utf8");
+  const first = viewer(launch.id);
+  await expect.poll(first.shown).toContain("ready");
+  const second = viewer(launch.id);
+  await expect.poll(second.shown).toContain("ready");
+  second.tell({ type: "input", data: "\x1b[9;9R\x1b[?1;2c\x1b[A" });
+  await expect.poll(heard).toBe("\x1b[A");
+  first.tell({ type: "input", data: "\x1b[9;9R" });
+  await expect.poll(heard).toBe("\x1b[A\x1b[9;9R");
 });

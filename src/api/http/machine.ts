@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { diagnose } from "../../doctor/doctor.js";
 import { PostbookError } from "../../errors.js";
+import { ENGINES, HARNESSES } from "../../events/catalog.js";
 import { ENGINE_CATALOG, requireHarness } from "../../harnesses/catalog.js";
 import { setUp, withEarlierOptions } from "../../harnesses/setup/install.js";
 import { writeLauncher } from "../../harnesses/setup/launcher.js";
@@ -8,7 +9,9 @@ import type { Intent } from "../../harnesses/setup/plan.js";
 import { harnessStates, previewOf } from "../../harnesses/setup/preview.js";
 import { isOnPath } from "../../machine/programs.js";
 import { listAgents } from "../../operations/agents/list-agents.js";
+import { FLAG, TEXT } from "../../operations/input/fields.js";
 import { listRecordings } from "../../swarm/recordings.js";
+import type { Results } from "./results.js";
 import { type Exchange, inputOf, type Route } from "./route.js";
 
 function changeSetUp(intent: Intent, { request, door }: Exchange): object {
@@ -21,7 +24,7 @@ function changeSetUp(intent: Intent, { request, door }: Exchange): object {
   return previewOf(setUp(target, intent, home, dry_run ? "plan" : "write"));
 }
 
-async function listEngines({ door, principal }: Exchange): Promise<object> {
+async function listEngines({ door, principal }: Exchange): Promise<Results["engines"]> {
   const { agents } = await door.call(
     listAgents,
     { all: true },
@@ -29,7 +32,7 @@ async function listEngines({ door, principal }: Exchange): Promise<object> {
     { isLookOnly: true },
   );
   return {
-    engines: Object.entries(ENGINE_CATALOG).map(([name, { command }]) => ({ name, present: isOnPath(command) })),
+    engines: ENGINES.map((name) => ({ name, present: isOnPath(ENGINE_CATALOG[name].command) })),
     folders: [...new Set(agents.flatMap(({ worktree }) => worktree ?? []))].filter(existsSync).sort(),
   };
 }
@@ -40,25 +43,38 @@ function sendRecording({ request, response, door }: Exchange): undefined {
   response.type("application/x-asciicast").sendFile(recording.path, { dotfiles: "allow" });
 }
 
-function local(method: Route["method"], path: string, summary: string, handle: Route["handle"]): Route {
-  return { method, path, roles: ["director"], isLocalOnly: true, summary, handle };
+function local(
+  method: Route["method"],
+  path: string,
+  summary: string,
+  result: Route["result"],
+  handle: Route["handle"],
+): Route {
+  return { method, path, roles: ["director"], isLocalOnly: true, summary, result, handle };
+}
+
+function setUpRoute(path: string, summary: string, intent: Intent): Route {
+  const input = { properties: { harness: { ...TEXT, enum: HARNESSES }, dry_run: FLAG }, required: ["harness"] };
+  return { ...local("post", path, summary, "preview", (exchange) => changeSetUp(intent, exchange)), input };
 }
 
 /** What is about the server's own machine, and not about the log. */
 export const MACHINE_ROUTES: Route[] = [
-  local("get", "/harnesses", "Each harness's set-up, with snippets.", ({ door }) => ({
-    harnesses: harnessStates(door.home.path),
-  })),
-  local("post", "/harnesses/install", "Set up {harness}, or with dry_run preview that.", (exchange) =>
-    changeSetUp("add", exchange),
+  local(
+    "get",
+    "/harnesses",
+    "Each harness's set-up, with snippets.",
+    "harnesses",
+    ({ door }): Results["harnesses"] => ({
+      harnesses: harnessStates(door.home.path),
+    }),
   ),
-  local("post", "/harnesses/uninstall", "Undo it, or with dry_run preview that.", (exchange) =>
-    changeSetUp("remove", exchange),
-  ),
-  local("get", "/doctor", "Every check, with its remedy.", diagnose),
-  local("get", "/engines", "The engines, whether each is installed, and known folders.", listEngines),
-  local("get", "/recordings", "The terminals' recordings.", ({ door }) => ({
+  setUpRoute("/harnesses/install", "Set up {harness}, or with dry_run preview that.", "add"),
+  setUpRoute("/harnesses/uninstall", "Undo it, or with dry_run preview that.", "remove"),
+  local("get", "/doctor", "Every check, with its remedy.", "diagnosis", diagnose),
+  local("get", "/engines", "The engines, whether each is installed, and known folders.", "engines", listEngines),
+  local("get", "/recordings", "The terminals' recordings.", "recordings", ({ door }): Results["recordings"] => ({
     recordings: listRecordings(door.home.path),
   })),
-  local("get", "/recordings/:id", "One, as asciicast v2.", sendRecording),
+  local("get", "/recordings/:id", "One, as asciicast v2.", ["application/x-asciicast"], sendRecording),
 ];

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { inputSchema } from "../../operations/input/schema.js";
 import { VERSION } from "../../version.js";
 import { STATUS } from "./failures.js";
@@ -8,17 +10,21 @@ const TEXT = { type: "string" };
 const FAILURE = {
   type: "object",
   properties: {
-    error: { type: "object", properties: { code: { enum: Object.keys(STATUS) }, message: TEXT, hint: TEXT } },
+    error: {
+      type: "object",
+      properties: { code: { ...TEXT, enum: Object.keys(STATUS) }, message: TEXT, hint: TEXT },
+      required: ["code", "message", "hint"],
+    },
   },
+  required: ["error"],
 };
 
 function pathFields(path: string): string[] {
   return [...path.matchAll(/:(\w+)/g)].map(([, name]) => name as string);
 }
 
-function inputs({ method, path, operation }: Route): object {
-  if (!operation) return {};
-  const { properties, required } = inputSchema(operation);
+function inputs({ method, path, operation, input }: Route): object {
+  const { properties = {}, required = [] } = operation ? inputSchema(operation) : (input ?? {});
   const inPath = pathFields(path);
   const fields = Object.entries(properties).filter(
     ([name]) => !inPath.includes(name) && name !== "as" && name !== "retry_key",
@@ -27,17 +33,27 @@ function inputs({ method, path, operation }: Route): object {
     return {
       parameters: fields.map(([name, schema]) => ({ name, in: "query", required: required.includes(name), schema })),
     };
+  const inBody = required.filter((name) => !inPath.includes(name));
+  const schema = {
+    type: "object",
+    properties: Object.fromEntries(fields),
+    required: inBody,
+    additionalProperties: !operation,
+  };
   return {
-    parameters: operation.kind === "command" ? [{ name: "Idempotency-Key", in: "header", schema: TEXT }] : [],
-    requestBody: json({
-      type: "object",
-      properties: Object.fromEntries(fields),
-      required: required.filter((name) => !inPath.includes(name)),
-    }),
+    parameters: operation?.kind === "command" ? [{ name: "Idempotency-Key", in: "header", schema: TEXT }] : [],
+    requestBody: { required: inBody.length > 0, ...json(schema) },
   };
 }
 
+function success({ operation, result = "anyObject" }: Route, results: Record<string, object>): object {
+  if (Array.isArray(result)) return { content: Object.fromEntries(result.map((type) => [type, { schema: TEXT }])) };
+  return json(results[operation?.name ?? result] as object);
+}
+
 export function openApi(routes: Route[]): object {
+  // scripts/result-schemas.mjs writes this file.
+  const { results, named } = JSON.parse(readFileSync(join(__dirname, "result-schemas.json"), "utf8"));
   const paths: Record<string, Record<string, unknown>> = {};
   for (const route of routes) {
     const { method, path, roles, summary } = route;
@@ -51,7 +67,7 @@ export function openApi(routes: Route[]): object {
         security: roles.filter((role) => role !== "reader").map((role) => ({ [role]: [] })),
         ...inputs(route),
         responses: {
-          200: { description: "Done" },
+          200: { description: "Done", ...success(route, results) },
           default: { description: "Refused or failed", ...json({ $ref: "#/components/schemas/Failure" }) },
         },
       },
@@ -67,7 +83,8 @@ export function openApi(routes: Route[]): object {
   return {
     openapi: "3.1.0",
     info: { title: "Postbook", version: VERSION },
+    servers: [{ url: "/", description: "The server that has given this document" }],
     paths,
-    components: { securitySchemes, schemas: { Failure: FAILURE } },
+    components: { securitySchemes, schemas: { ...named, Failure: FAILURE } },
   };
 }

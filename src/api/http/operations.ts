@@ -13,6 +13,8 @@ const MEDIA_TYPES: Record<string, string> = {
   mbox: "application/mbox",
 };
 
+const { after: _, ...EXPORT_FIELDS } = METHODS.exportPage.fields;
+
 /** An account's token stands for every agent of its log, as opening the file does, and without `as` for the director. */
 async function callerOf({ request, door, principal }: Exchange): Promise<Caller> {
   if (principal.role !== "account") return { surface: "http", proven: principal.actor };
@@ -77,6 +79,8 @@ export const OPERATION_ROUTES: Route[] = [
   {
     ...routeTo(METHODS.exportPage, "get", "/export"),
     operation: undefined,
+    input: { properties: EXPORT_FIELDS },
+    result: Object.values(MEDIA_TYPES),
     summary: "A whole export. It takes the fields of export-page.",
     handle: sendExport,
   },

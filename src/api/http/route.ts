@@ -1,8 +1,9 @@
 import type { Request, Response } from "express";
 import type { Door, Principal } from "../../bus/door.js";
 import { PostbookError } from "../../errors.js";
-import type { AnyOperation } from "../../operations/operation.js";
+import type { AnyOperation, Fields } from "../../operations/operation.js";
 import type { Visit } from "../hub/account-logs.js";
+import type { Results } from "./results.js";
 
 export const API = "/api/v1";
 
@@ -28,8 +29,12 @@ export interface Route {
   /** None means public. */
   roles: Role[];
   summary: string;
-  /** The operation whose input it takes. */
+  /** The operation whose input it takes, and whose result it gives. */
   operation?: AnyOperation;
+  /** Without one, what it takes. A POST takes other fields too. */
+  input?: { properties: Fields; required?: string[] };
+  /** Without one, what it gives: JSON, or text of one of these media types. By default any object. */
+  result?: keyof Results | string[];
   isLocalOnly?: boolean | undefined;
   /** An account may use it after its trial or subscription has ended. */
   isFree?: boolean;

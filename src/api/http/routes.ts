@@ -1,4 +1,4 @@
-import { directorKey } from "../../machine/director-key.js";
+import { areTokensRequired, directorKey } from "../../machine/director-key.js";
 import { HUB_ROUTES } from "../hub/routes.js";
 import { HOOK_ROUTES } from "./hook.js";
 import { MACHINE_ROUTES } from "./machine.js";
@@ -12,8 +12,13 @@ export const ROUTES: Route[] = [
     method: "get",
     path: "/authentication-status",
     roles: [],
-    summary: "Whether there is a director key.",
-    handle: ({ door }) => ({ director_key_configured: directorKey(door.home.path) !== undefined }),
+    summary:
+      "Whether there is a director key. The header Postbook-Tokens-Required says whether reading needs a credential.",
+    result: "authentication",
+    handle({ door, response }) {
+      response.set("Postbook-Tokens-Required", String(areTokensRequired()));
+      return { director_key_configured: directorKey(door.home.path) !== undefined };
+    },
   },
   { method: "get", path: "/openapi.json", roles: [], summary: "This description.", handle: () => openApi(ROUTES) },
   ...HOOK_ROUTES,
@@ -22,6 +27,7 @@ export const ROUTES: Route[] = [
     path: "/events",
     roles: ["director", "session", "actor", "reader"],
     summary: "Server-sent events, from now or from Last-Event-ID.",
+    result: ["text/event-stream"],
     handle: async ({ serveEvents }) => void (await serveEvents()),
   },
   ...OPERATION_ROUTES,

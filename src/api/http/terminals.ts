@@ -29,35 +29,41 @@ async function admit(request: IncomingMessage, door: Door): Promise<void> {
   requireLoopback(request);
 }
 
-function obey(terminal: Terminal, { type, data, cols, rows }: Record<string, unknown>): void {
+function obey(terminal: Terminal, viewer: WebSocket, { type, data, cols, rows }: Record<string, unknown>): void {
   const isSize = (cells: unknown): cells is number =>
     Number.isInteger(cells) && (cells as number) > 1 && (cells as number) <= MOST_CELLS;
-  if (type === "input" && typeof data === "string") terminal.type(data);
+  if (type === "input" && typeof data === "string") terminal.typeFrom(viewer, data);
   if (type === "resize" && isSize(cols) && isSize(rows)) terminal.resize(cols, rows);
 }
 
 function attach(socket: WebSocket, terminal: Terminal): void {
-  // A viewer that falls behind is dropped, and gets the recent output when it comes back.
+  const drawing = Buffer.from(terminal.screen.drawing());
+  // A viewer that falls behind is dropped, and gets the screen when it comes back.
   const onOutput = (text: string): void =>
-    socket.bufferedAmount > MOST_BUFFERED_BYTES ? socket.terminate() : socket.send(Buffer.from(text));
+    socket.bufferedAmount > MOST_BUFFERED_BYTES + drawing.length ? socket.terminate() : socket.send(Buffer.from(text));
   const onSize = (size: object): void => socket.send(JSON.stringify({ type: "size", ...size }));
   const onExit = (): void => {
     socket.send(JSON.stringify({ type: "exit" }));
     socket.close();
   };
-  onSize(terminal.size);
-  onOutput(terminal.recent());
+  onSize(terminal.screen.size);
+  socket.send(drawing);
+  terminal.viewers.add(socket);
   terminal.events.on("output", onOutput);
   terminal.events.on("size", onSize);
   terminal.events.on("exit", onExit);
   socket.on("close", () => {
+    terminal.viewers.delete(socket);
     terminal.events.off("output", onOutput);
     terminal.events.off("size", onSize);
     terminal.events.off("exit", onExit);
   });
+}
+
+function takeInput(socket: WebSocket, terminal: Terminal): void {
   socket.on("message", (message) => {
     try {
-      obey(terminal, JSON.parse(String(message)));
+      obey(terminal, socket, JSON.parse(String(message)));
     } catch {
       socket.close(1007, "Send JSON: input with data, or resize with cols and rows.");
     }
@@ -84,9 +90,14 @@ export function serveTerminals(server: Server, supervisor: Supervisor, door: Doo
       // A key that has been rotated must not keep a shell.
       const recheck = setInterval(() => admit(request, door).catch(() => socket.terminate()), RECHECK_MILLISECONDS);
       socket.on("error", () => {}).on("close", () => clearInterval(recheck));
-      const terminal = supervisor.terminalOf(request.url?.replace(`${API}/terminals/`, "") ?? "");
-      if (terminal) attach(socket, terminal);
-      else socket.close(NOT_RUNNING, "It is not running.");
+      const { pathname, searchParams } = new URL(request.url ?? "", "http://localhost");
+      const terminal = supervisor.terminalOf(pathname.replace(`${API}/terminals/`, ""));
+      if (!terminal) return socket.close(NOT_RUNNING, "It is not running.");
+      // A real terminal cannot take another size, so it names its own before the screen is drawn.
+      const [cols, rows] = ["cols", "rows"].map((name) => Number(searchParams.get(name)));
+      obey(terminal, socket, { type: "resize", cols, rows });
+      takeInput(socket, terminal);
+      terminal.screen.write("", () => socket.readyState === socket.OPEN && attach(socket, terminal));
     });
   });
   return () => {

@@ -17,7 +17,7 @@ function existingFolder(path: string | undefined): string | undefined {
 
 /** Some clients start every server in the home folder or in `/`. One may also leave its placeholder in the variable. */
 export function startingProject(): Project {
-  const [named, cwd] = [existingFolder(process.env.POSTBOOK_PROJECT), process.cwd()];
+  const [named, cwd] = [existingFolder(process.env.POSTBOOK_PROJECT?.replace(/^~(?=\/|$)/, homedir)), process.cwd()];
   if (named) return { cwd: named, project: "named" };
   return { cwd, project: cwd === "/" || cwd === existingFolder(homedir()) ? "unknown" : undefined };
 }

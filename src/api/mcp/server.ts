@@ -4,7 +4,9 @@ import {
   type CallToolRequest,
   CallToolRequestSchema,
   type CallToolResult,
+  ErrorCode,
   ListToolsRequestSchema,
+  McpError,
   type ServerNotification,
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
@@ -42,9 +44,10 @@ export function createServer(options: ServerOptions): Server {
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: options.tools.map(describeTool) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra): Promise<CallToolResult> => {
+    const tool = requireTool(params.name, options.tools);
     const stopReporting = reportProgress(extra);
     try {
-      return asText(await callTool(params, extra.signal, options));
+      return asText(await callTool(tool, params, extra.signal, options));
     } catch (error) {
       return { ...asText(fitResult(PostbookError.from(error).toJSON(), LIMITS.mcpResultCharacters)), isError: true };
     } finally {
@@ -59,22 +62,23 @@ function asText(value: object): CallToolResult {
   return { content: [{ type: "text", text: JSON.stringify(value) }] };
 }
 
+/** The protocol counts an unknown tool as its own error, and not as a tool's. */
+function requireTool(name: string, tools: ToolOperation[]): ToolOperation {
+  const tool = tools.find((each) => each.name === name);
+  if (tool) return tool;
+  const names = tools.map((each) => each.name).join(", ");
+  throw new McpError(ErrorCode.InvalidParams, `There is no tool named ${quoted(name)}. The tools are: ${names}.`);
+}
+
 async function callTool(
+  tool: ToolOperation,
   params: CallToolRequest["params"],
   signal: AbortSignal,
-  options: ServerOptions,
+  { door, caller, isBrief }: ServerOptions,
 ): Promise<object> {
-  const { tools, door, caller, isBrief } = options;
-  const tool = tools.find(({ name }) => name === params.name);
-  if (!tool) {
-    const names = tools.map(({ name }) => name).join(", ");
-    throw new PostbookError(
-      "invalid_input",
-      `There is no tool named ${quoted(params.name)}.`,
-      `The tools are: ${names}.`,
-    );
-  }
   const { _session, ...input } = params.arguments ?? {};
+  // Elsewhere an empty name is refused, so that an unset variable cannot make a script the director.
+  if (input.as === "") input.as = undefined;
   for (const field of ADDED_FIELDS) delete input[field];
   return (await door()).call(tool, input, await caller(stampOf(params._meta, _session)), {
     signal,

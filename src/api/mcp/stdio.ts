@@ -2,13 +2,18 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import { RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Caller } from "../../bus/caller.js";
 import { PostbookError } from "../../errors.js";
+import { codeHasRun } from "../../machine/code-has-run.js";
 import { isSwitchedOff } from "../../machine/opt-out.js";
-import { homePath } from "../../machine/paths.js";
+import { homePath, leaveDeletedFolder } from "../../machine/paths.js";
 import { toolsOf } from "../../operations/tool-groups.js";
 import { defaultToolGroups } from "../../settings.js";
 import { startingProject } from "./project.js";
 import { createServer } from "./server.js";
 import { StdioSession } from "./stdio-session.js";
+
+/** A moment after each of these calls, the code that they needed goes into the cache. */
+const CALLS_WORTH_KEEPING = [1, 10, 100];
+const QUIET_MILLISECONDS = 500;
 
 interface StdioOptions {
   /** Their groups. */
@@ -22,6 +27,7 @@ function warn(error: unknown): void {
 
 /** Serves until the client closes its end or signals. An orphaned server would keep its agent looking alive. */
 export async function serveStdio({ tools = defaultToolGroups(homePath()), brief }: StdioOptions): Promise<void> {
+  leaveDeletedFolder();
   const isOff = isSwitchedOff(startingProject().cwd);
   const session = new StdioSession(() => server);
   const server = createServer({
@@ -44,9 +50,14 @@ export async function serveStdio({ tools = defaultToolGroups(homePath()), brief 
   const transport = new StdioServerTransport();
   const send = transport.send.bind(transport);
   let begun: Promise<void> | undefined;
+  let calls = 0;
   transport.send = async (message) => {
     if (!isOff && server.getClientVersion()) begun ??= session.begin().catch(warn);
     await begun;
+    const result = "result" in message ? message.result : {};
+    if ("tools" in result) codeHasRun("start");
+    if ("content" in result && CALLS_WORTH_KEEPING.includes(++calls))
+      setTimeout(codeHasRun, QUIET_MILLISECONDS, "calls").unref();
     return send(message);
   };
   await server.connect(transport);

@@ -49,9 +49,9 @@ export function addAccountCommands(program: Command): void {
       const name = newName(typed);
       show(
         command,
-        { name, url: await nameDatabase(homePath(), name, await secretOf(url, "Connection string")) },
+        { name, ...(await nameDatabase(homePath(), name, await secretOf(url, "Connection string"))) },
         (named) =>
-          `${named.name} is ${named.url}. Name it on every hub, and use \`account create NAME --database ${name}\`.`,
+          `${named.name} is ${named.url}. Name it on every hub, and use \`account create NAME --database ${name}\`. ${named.warning ?? ""}`.trim(),
       );
     }),
   );

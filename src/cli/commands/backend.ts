@@ -7,11 +7,12 @@ import { subcommand } from "../help.js";
 import { EXIT } from "../output.js";
 import { perform, requireOutsideHarness, show } from "../perform.js";
 import { renderBackend } from "../render/backend.js";
+import { catchUpProgress } from "../render/progress.js";
 import { folder, joined } from "../render/words.js";
 import { secretOf } from "../secret-input.js";
 
 async function showStatus(command: Command, note?: string): Promise<boolean> {
-  const status = await backendStatus(homePath());
+  const status = await backendStatus(homePath(), catchUpProgress(command));
   show(command, { ...status, ...(note && { note }) }, (shown) => joined("\n", renderBackend(shown), note));
   return !status.problem;
 }
@@ -35,10 +36,14 @@ export function addBackendCommands(program: Command): void {
     .option("--allow-http", "accept a hub without TLS that is not on this machine")
     .action(async (typed, { allowHttp = false }, command) => {
       requireOutsideHarness();
-      await setBackend(homePath(), await secretOf(typed, "Backend"), allowHttp);
+      const warning = await setBackend(homePath(), await secretOf(typed, "Backend"), allowHttp);
       await showStatus(
         command,
-        "No mail was moved: local mail stays where it is. `postbook export` and `import` move it.",
+        joined(
+          "\n",
+          warning,
+          "No mail was moved: local mail stays where it is. `postbook export` and `import` move it.",
+        ),
       );
     });
 

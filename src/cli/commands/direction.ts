@@ -78,13 +78,17 @@ export function addDirectionCommands(program: Command): void {
   )
     .option("--force", "also delete its ignored files, and its submodules' unpushed commits")
     .action((name, options, command) =>
-      perform(command, OPERATIONS.removeDirection, { name, ...options }, ({ removed, kept_branch, kept_folder }) =>
-        joined(
-          " ",
-          `Removed ${removed}.`,
-          kept_branch && `Its unmerged commits are on ${kept_branch}.`,
-          kept_folder && `${folder(kept_folder)} has lost its repository, and is left as it is.`,
-        ),
+      perform(
+        command,
+        OPERATIONS.removeDirection,
+        { name, ...options },
+        ({ removed, kept_branch, kept_folder, kept_because }) =>
+          joined(
+            " ",
+            `Removed ${removed}.`,
+            kept_branch && `Its branch, ${kept_branch}, is kept${kept_folder ? "" : " for its unmerged commits"}.`,
+            kept_folder && `${folder(kept_folder)} is still there, because ${kept_because}.`,
+          ),
       ),
     );
 }

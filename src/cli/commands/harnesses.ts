@@ -4,6 +4,7 @@ import { HARNESSES } from "../../events/catalog.js";
 import { commaSeparated } from "../arguments.js";
 import { subcommand } from "../help.js";
 import { install, statusLine, uninstall } from "../installing.js";
+import { mend } from "../mending.js";
 import { EXIT } from "../output.js";
 import { show } from "../perform.js";
 import { renderDiagnosis } from "../render/doctor.js";
@@ -56,18 +57,28 @@ export function addHarnessCommands(program: Command): void {
     .option("--all", "everything, in every project: entries, guards, status line and processes")
     .option("--purge", "with --all, also delete the mail and its history")
     .action(async (options, command) => {
-      if (options.all ? options.harness : options.purge)
-        command.error("--purge needs --all, and --all takes no --harness.");
+      if (options.all && options.harness)
+        command.error("--all removes every harness, so it takes no --harness. Give one or the other.");
+      if (options.purge && !options.all) command.error("--purge deletes all mail, so it needs --all.");
       await (options.all ? uninstallAll : uninstall)(options, command);
     });
 
-  subcommand(program, "doctor", "Check everything, and say how to mend each fault", "postbook doctor").action(
-    async (_options, command) => {
+  changing(
+    subcommand(
+      program,
+      "doctor",
+      "Check everything, and say how to mend each fault",
+      "postbook doctor",
+      "postbook doctor --fix",
+    ),
+  )
+    .option("--fix", "mend Postbook's own entries, launcher and guards, after showing the change")
+    .action(async (options, command) => {
+      const mended = options.fix ? await mend(options, command) : undefined;
       const diagnosis = await diagnose();
       if (!diagnosis.ok) process.exitCode = EXIT.failed;
-      show(command, diagnosis, renderDiagnosis);
-    },
-  );
+      show(command, { ...diagnosis, mended }, renderDiagnosis);
+    });
 
   // Their plain forms never get here: `bin.ts` gives them a smaller program.
   changing(

@@ -44,6 +44,7 @@ export function addSendingCommands(program: Command): void {
     'postbook reply 7K3M9QXA "Merged." --outcome done',
   )
     .option("--outcome <outcome>", "done, progress or decline (default: done for a request, progress for a handoff)")
+    .option("--all", "to its other recipients too")
     .option(...PRIORITY)
     .option(...QUIET)
     .option(...FILE)

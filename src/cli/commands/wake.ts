@@ -17,10 +17,12 @@ export function addWakeCommands(program: Command): void {
   );
 
   wake
-    .command("status", { isDefault: true })
-    .description("Show each live session, and how it is woken")
-    .addHelpText("after", examples("postbook wake status"))
-    .action((_options, command) => perform(command, OPERATIONS.listSessions, {}, renderSessions));
+    .command("status [agent]", { isDefault: true })
+    .description("Show each live session, or an agent's, and how it is woken")
+    .addHelpText("after", examples("postbook wake status", "postbook wake bob"))
+    .action((agent, _options, command) =>
+      perform(command, OPERATIONS.listSessions, { agent }, (listed) => renderSessions(listed, agent)),
+    );
 
   subcommand(
     wake,

@@ -3,7 +3,7 @@ import type { IdentityView } from "../../operations/agents/identity-view.js";
 import type { AgentList } from "../../operations/agents/list-agents.js";
 import { bold, dim, good, warning } from "./style.js";
 import { details, table } from "./table.js";
-import { ago, count, folder, joined, oneLine } from "./words.js";
+import { ago, count, folder, joined, oneLine, wrapped } from "./words.js";
 
 export function agentState({ retired, online, liveness, status, activity, last_seen }: AgentView): string {
   if (retired) return dim("retired");
@@ -55,7 +55,7 @@ export function renderAgents({ agents, long_offline, you }: AgentList): string {
   );
   const lines = agents.map((agent, index) => {
     const about = joined(": ", joined(" in ", agent.role, agent.team && `team:${agent.team}`), doing(agent));
-    return joined("\n", rows[index], about && `    ${about}`);
+    return joined("\n", rows[index], about && `    ${wrapped(about, 4)}`);
   });
   return joined("\n", heading, ...lines, hidden);
 }

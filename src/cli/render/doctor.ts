@@ -1,16 +1,16 @@
 import type { Diagnosis } from "../../doctor/doctor.js";
-import { accent, bold, dim, good, warning } from "./style.js";
-import { COLUMNS, count, indent, joined, wrapped } from "./words.js";
+import { accent, bold, columns, dim, good, warning } from "./style.js";
+import { count, indent, joined, wrapped } from "./words.js";
 
 const MARKS = { ok: () => good("✓"), note: () => dim("•"), fault: () => warning("✗") };
 
 /** A sentence is wrapped. A command is broken only after `&&`, so that it can still be pasted. */
 function fitted(remedy: string, margin: number): string {
   if (remedy.endsWith(".")) return wrapped(remedy, margin);
-  return margin + remedy.length <= COLUMNS ? remedy : indent(remedy.replaceAll(" && ", " &&\n"), margin).trimStart();
+  return margin + remedy.length <= columns() ? remedy : indent(remedy.replaceAll(" && ", " &&\n"), margin).trimStart();
 }
 
-export function renderDiagnosis({ findings }: Diagnosis): string {
+export function renderDiagnosis({ findings, mended }: Diagnosis & { mended?: string[] | undefined }): string {
   const width = Math.max(...findings.map(({ subject }) => subject.length)) + 2;
   const lines = findings.map(({ subject, status, detail, remedy }) =>
     joined(
@@ -20,5 +20,6 @@ export function renderDiagnosis({ findings }: Diagnosis): string {
     ),
   );
   const faults = findings.filter(({ status }) => status === "fault").length;
-  return `${lines.join("\n")}\n\n${faults > 0 ? warning(`${count(faults, "fault")}.`) : "No faults."}`;
+  const done = mended?.length && `Mended ${count(mended.length, "file")}. Restart your sessions.`;
+  return `${lines.join("\n")}\n\n${joined(" ", done, faults > 0 ? warning(`${count(faults, "fault")}.`) : "No faults.")}`;
 }

@@ -1,6 +1,6 @@
 import type { ReservationList } from "../../operations/files/list-reservations.js";
 import type { Released } from "../../operations/files/release.js";
-import type { QueueEntryView, ReservationView } from "../../operations/files/reservation-view.js";
+import type { QueueEntryView } from "../../operations/files/reservation-view.js";
 import type { Reserved } from "../../operations/files/reserve.js";
 import { bold, dim, warning } from "./style.js";
 import { aligned, table } from "./table.js";
@@ -33,11 +33,14 @@ export function renderReleased({ released, dequeued = [], granted = [] }: Releas
   );
 }
 
-function reservationRow(held: ReservationView, label: (repo: string | null, path: string) => string): string[] {
+function reservationRow(
+  held: ReservationList["reservations"][number],
+  label: (repo: string | null, path: string) => string,
+): string[] {
   const state = held.abandoned ? warning("holder gone") : until(held.expires_at);
   return [
     id(held.id),
-    label(held.repo, held.path),
+    held.path_here ?? label(held.repo, held.path),
     bold(held.holder),
     joined(", ", held.shared && "shared", state),
     held.reason ?? "",
@@ -56,7 +59,7 @@ export function renderReservations({ reservations, queue }: ReservationList): st
   return joined(
     "\n\n",
     table(
-      ["ID", "PATH", "HOLDER", "LEASE", "REASON"],
+      ["ID", "PATH", "HOLDER", "STATE", "REASON"],
       reservations.map((held) => reservationRow(held, label)),
     ).join("\n"),
     queue.length > 0 && joined("\n", bold("Queue"), ...aligned(queue.map((turn) => turnRow(turn, label)))),

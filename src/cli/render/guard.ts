@@ -29,13 +29,21 @@ export function renderFileCheck({ verdict, trespasses }: FileCheck): string {
   );
 }
 
-export function renderGuardInstalled({ hooks, per_worktree, strict }: GuardChange & { strict?: boolean }): string {
+export function renderGuardInstalled({
+  hooks,
+  per_worktree,
+  left_alone,
+  moved = [],
+  strict,
+}: GuardChange & { strict?: boolean }): string {
   return joined(
     "\n",
     "The guard now checks commits in this repository and its worktrees.",
     ...hooks.map((hook) => dim(`  ${folder(hook)}`)),
+    ...moved.map((hook) => `Your own hook has moved to ${folder(hook)}, and runs after the guard.`),
     strict !== undefined && `A reservation held in another worktree ${strict ? "stops a commit too" : "only warns"}.`,
+    left_alone && warning(`${folder(left_alone)} cannot be added to. After each \`lefthook install\`, run this again.`),
     per_worktree &&
-      "core.hooksPath is inside each worktree. Unless you commit the hook, run this\nagain in new ones, and whenever a hook manager has rewritten it.",
+      "The hooks lie inside each worktree. Commit the guard's line, so that new\nworktrees have it too. It does nothing on a machine without the guard.",
   );
 }

@@ -3,7 +3,7 @@ import type { FileChange } from "../../harnesses/setup/plan.js";
 import { changedLines } from "../../harnesses/setup/preview.js";
 import { bold, dim, good, warning } from "./style.js";
 import { aligned } from "./table.js";
-import { folder, joined, wrapped } from "./words.js";
+import { count, folder, joined, wrapped } from "./words.js";
 
 /** An outcome without the files' texts, which may hold other programs' secrets. */
 export type Report = Omit<Outcome, "changes"> & { changes: { path: string; backup?: string }[] };
@@ -22,8 +22,36 @@ export function renderChanges(changes: FileChange[]): string {
     .join("\n");
 }
 
+/** The summary comes last, where the question is asked. */
 export function renderPlan(outcomes: Outcome[]): string {
-  return renderChanges(outcomes.flatMap(({ changes }) => changes));
+  const rows = outcomes.flatMap(({ title, changes }) =>
+    changes.map((change, index) => [index === 0 ? title : "", folder(change.path), extentOf(change)]),
+  );
+  if (rows.length === 0) return "";
+  return [renderChanges(outcomes.flatMap(({ changes }) => changes)), bold("In all"), ...aligned(rows), ""].join("\n");
+}
+
+function extentOf(change: FileChange): string {
+  if (change.before === "" || change.after === "") return change.after ? "written" : "removed";
+  const [added = 0, removed = 0] = ["+", "-"].map(
+    (sign) => changedLines(change).filter((line) => line[0] === sign).length,
+  );
+  return (
+    joined(", ", added && `${count(added, "line")} added`, removed && `${count(removed, "line")} removed`) || "replaced"
+  );
+}
+
+export function renderMending(plan: {
+  outcomes: Outcome[];
+  hooks: { path: string; mending: string }[];
+  launcher: string | undefined;
+}): string {
+  return joined(
+    "\n",
+    renderPlan(plan.outcomes),
+    plan.launcher && `${bold(folder(plan.launcher))}\n  is written afresh\n`,
+    ...plan.hooks.map(({ path, mending }) => `${bold(folder(path))}\n  ${mending}\n`),
+  );
 }
 
 export function summary(reports: Report[], done: string, unchanged: string): string {

@@ -3,12 +3,31 @@ import { styleText } from "node:util";
 
 type Style = (text: string) => string;
 
+const USUAL_COLUMNS = 80;
+
+let isTerminal: boolean | undefined;
+
+function terminal(): NodeJS.WriteStream | undefined {
+  // The first test spares a pipe the cost of setting up `process.stdout`.
+  isTerminal ??= fstatSync(1).isCharacterDevice() && Boolean(process.stdout.isTTY);
+  return isTerminal ? process.stdout : undefined;
+}
+
+/** Where a line would break by itself. A pipe has no such place. */
+export function screenColumns(): number {
+  return terminal()?.columns || Number(process.env.COLUMNS) || Number.POSITIVE_INFINITY;
+}
+
+/** How wide a line of prose may be. */
+export function columns(): number {
+  return Math.min(USUAL_COLUMNS, screenColumns());
+}
+
 let hasColors: boolean | undefined;
 
 function style(format: Parameters<typeof styleText>[0]): Style {
   return (text) => {
-    // The first test spares a pipe the cost of setting up `process.stdout`.
-    hasColors ??= fstatSync(1).isCharacterDevice() && Boolean(process.stdout.isTTY) && process.stdout.hasColors();
+    hasColors ??= terminal()?.hasColors() ?? false;
     return hasColors && text ? styleText(format, text) : text;
   };
 }

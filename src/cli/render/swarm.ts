@@ -7,10 +7,11 @@ import type { RecordingFile } from "../../swarm/recordings.js";
 import { renderConflicts } from "./changes.js";
 import { accent, bold, dim, good, warning } from "./style.js";
 import { clipped, table } from "./table.js";
-import { ago, folder, joined } from "./words.js";
+import { ago, count, folder, joined } from "./words.js";
 
-function stateOf({ state, activity, exit, result }: LaunchView): string {
+function stateOf({ state, activity, exit, result, silent }: LaunchView): string {
   if (exit) return result === "written" ? good("done") : result === "failed" ? warning("failed") : dim(exit.cause);
+  if (silent) return warning("waiting at its start");
   return activity === "asking"
     ? warning("waiting for a person")
     : state === "running"
@@ -20,6 +21,30 @@ function stateOf({ state, activity, exit, result }: LaunchView): string {
 
 export function renderLaunched({ launch: { agent, cwd } }: { launch: LaunchView }): string {
   return `Launched ${bold(agent)} in ${folder(cwd)}.\nWatch it with ${accent(`postbook attach ${agent}`)}, or in the dashboard (${accent("postbook serve")}).`;
+}
+
+export function renderStopped({
+  stopped,
+  not_ended,
+}: {
+  stopped: string[];
+  not_ended?: { pid: number; program: string }[];
+}): string {
+  const left = not_ended?.map(({ pid, program }) => `${program} (pid ${pid})`).join(", ");
+  return joined(
+    "\n",
+    stopped.length > 0 ? `Stopped ${stopped.join(", ")}.` : "It was not running.",
+    left && warning(`These could not be ended, and may be another user's: ${left}.`),
+  );
+}
+
+export function renderTeamLaunched(asked: number, failed: { agent: string; reason: string | null }[] = []): string {
+  return joined(
+    "\n",
+    failed.length < asked &&
+      `Launched ${count(asked - failed.length, "agent")}. \`postbook swarm list\` shows how each is doing.`,
+    ...failed.map(({ agent, reason }) => warning(`${agent} could not be started: ${reason}.`)),
+  );
 }
 
 export function renderLaunches({ launches }: { launches: LaunchView[] }): string {

@@ -17,7 +17,7 @@ function trouble({ failure, error, deferred, obstacle }: SessionView): string {
   return cause ? warning(`waiting: ${cause.replaceAll("_", " ")}`) : "";
 }
 
-export function renderSessions({ sessions, paused }: SessionList): string {
+export function renderSessions({ sessions, paused }: SessionList, agent?: string): string {
   const rows = sessions.map((session) => [
     bold(session.agent),
     session.harness,
@@ -30,7 +30,8 @@ export function renderSessions({ sessions, paused }: SessionList): string {
     "\n",
     rows.length > 0
       ? table(["AGENT", "HARNESS", "STATE", "WOKEN BY", "UNREAD", ""], rows).join("\n")
-      : "No session is running.",
+      : `No session${agent ? ` of ${agent}` : ""} is running.`,
+    agent && sessions[0] && `To wake it: postbook wake now ${sessions[0].agent}`,
     paused && warning("Waking is paused: postbook wake resume"),
   );
 }

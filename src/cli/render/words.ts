@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { spanOf } from "../../operations/input/time.js";
 import { shortId } from "../../projections/threads.js";
-import { accent } from "./style.js";
+import { accent, columns } from "./style.js";
 
 export { count } from "../../phrases.js";
 
@@ -42,10 +42,10 @@ export function until(time: string): string {
   return `${spanOf(Date.parse(time) - Date.now())} left`;
 }
 
-export const COLUMNS = 80;
+const FEWEST_COLUMNS = 20;
 
 /** Breaks prose to fit a narrow terminal. The first line starts at `margin`, and the others are indented to it. */
 export function wrapped(text: string, margin = 0): string {
-  const width = COLUMNS - margin;
+  const width = Math.max(FEWEST_COLUMNS, columns() - margin);
   return indent(text.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, "g"), "$1\n"), margin).trimStart();
 }

@@ -47,6 +47,7 @@ export const FILE_EVENTS = {
     { ...TERMS, patterns: listOf(named("Pattern", fields({ path: PATH }, { exact: EXACT }))) },
     {
       head: about("The commit that the agent stood at", TEXT),
+      ignores_case: about("The agent's disk takes names that differ only in case for one file", FLAG),
       place_seq: about("It adds paths to the request at this position, and keeps its place", positionOf("event")),
       reason_seq: about("The earlier request whose reason it keeps", positionOf("event")),
       yields_to: about("The later places that had asked for the added paths first", listOf(positionOf("event"))),

@@ -43,14 +43,17 @@ export const SWARM_EVENTS = {
   "launch.started": fields({ ...LAUNCH, process: PROCESS, server: PROCESS }),
   "launch.ready": fields(LAUNCH),
   "launch.stop_requested": fields(LAUNCH),
-  "launch.exited": fields({
-    ...LAUNCH,
-    cause: about(
-      "`lost` went down with its server, and `failed` never started",
-      suchAs(["exited", "stopped", "finished", "failed", "lost"]),
-    ),
-    status: orNull(INTEGER),
-  }),
+  "launch.exited": fields(
+    {
+      ...LAUNCH,
+      cause: about(
+        "`lost` went down with its server, and `failed` never started",
+        suchAs(["exited", "stopped", "finished", "failed", "lost"]),
+      ),
+      status: orNull(INTEGER),
+    },
+    { left_pids: about("What it had started, and could not be ended", listOf(COUNT)) },
+  ),
   "direction.created": fields({
     name: TEXT,
     repository: REPOSITORY,

@@ -1,40 +1,13 @@
 import { localProcess, pidSpaceKey, processInfo } from "../../machine/processes.js";
 import type { ToolCall } from "../../operations/changes/tool-call.js";
-import type { TurnError } from "../../store/activity.js";
-import {
-  askedAbout,
-  type Harness,
-  type HookAnswer,
-  isNotice,
-  keyedByProcess,
-  type Meaning,
-  type Payload,
-  withSystemMessage,
-} from "../harness.js";
-import { editing, finishing, reading, running, writing } from "../tool-calls.js";
-import { turnError } from "../turn-error.js";
+import { errorOf, replyInClaudeDialect } from "../claude-dialect.js";
+import { askedAbout, type Harness, isNotice, keyedByProcess, type Meaning, type Payload } from "../harness.js";
+import { editing, finishing, parsedArguments, reading, running, writing } from "../tool-calls.js";
 
 const { env } = process;
 
-/** Codex has taken over this dialect, and fails a hook for one key too many. */
-export function replyInClaudeDialect(hookEventName: string, answer: HookAnswer): object | undefined {
-  const { context, deny, continue_with } = answer;
-  if (continue_with) return withSystemMessage({ decision: "block", reason: continue_with }, answer);
-  if (deny)
-    return { hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: deny } };
-  return withSystemMessage(
-    context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : undefined,
-    answer,
-  );
-}
-
-/** `unknown` covers a lost connection as well as a request that is refused. */
-export function errorOf(kind: string | undefined, message: string | undefined): TurnError {
-  const isPassing = /^(rate_limit|server_error|overloaded|max_output_tokens)$/.test(kind ?? "");
-  return turnError(message ?? kind, kind === undefined || kind === "unknown" ? undefined : isPassing);
-}
-
-function callOf({ tool_name, tool_input: input, tool_response }: Payload): ToolCall | undefined {
+function callOf({ tool_name, tool_input, tool_response }: Payload): ToolCall | undefined {
+  const input = parsedArguments(tool_input);
   // No hook has come before a call whose arguments were refused, and its file may just have been written by another.
   if (typeof tool_response === "string" && tool_response.startsWith("<tool_use_error>")) return undefined;
   if (tool_name === "Bash") return running(input?.command);
@@ -62,7 +35,7 @@ function meaningOf(payload: Payload): Meaning | undefined {
     case "PreToolUse":
       return { moment: "aside", state: "busy", starting: callOf(payload) };
     case "PermissionRequest":
-      return { moment: "aside", state: "asking", asked: askedAbout(tool_name, tool_input) };
+      return { moment: "aside", state: "asking", asked: askedAbout(tool_name, parsedArguments(tool_input)) };
     case "Notification":
       if (notification_type === "idle_prompt") return { moment: "aside", state: "rested" };
       return notification_type === "permission_prompt" ? { moment: "aside", state: "asking" } : undefined;
@@ -87,7 +60,7 @@ function meaningOf(payload: Payload): Meaning | undefined {
   }
 }
 
-export const claudeCode: Harness = {
+export const harness: Harness = {
   name: "claude-code",
   client: /^claude-code$/,
   markers: ["CLAUDE_CODE_SESSION_ID"],

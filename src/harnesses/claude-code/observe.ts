@@ -1,28 +1,16 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { parseJsonc } from "../../jsonc.js";
-import { checkoutAbove } from "../../machine/paths.js";
 import { processWords } from "../../machine/processes.js";
+import { errorOf } from "../claude-dialect.js";
 import type { Payload } from "../harness.js";
+import { peek } from "../peek.js";
 import { lastEntry } from "../transcript.js";
 import type { Belief, Observation } from "../waking.js";
-import { errorOf } from "./index.js";
-import { claudeFolder } from "./paths.js";
+import { claudeFolder, managedSettings, projectSettings } from "./paths.js";
 
 /** Claude Code's own record of a turn or a dialog lags behind the hook that announces it. */
 const LAG_MILLISECONDS = 3000;
 /** Its transcript, and the hook of a failed turn, lag behind that record. */
 const FLUSH_MILLISECONDS = 400;
-const MANAGED = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
-
-/** These files are hints from another program, and any of them may be absent or half written. */
-function peek(path: string, text?: string): Payload {
-  try {
-    return text === undefined && !existsSync(path) ? {} : parseJsonc(text ?? readFileSync(path, "utf8"), path);
-  } catch {
-    return {};
-  }
-}
 
 const recordOf = (pid: number | undefined): Payload => peek(join(claudeFolder(), "sessions", `${pid}.json`));
 
@@ -57,22 +45,12 @@ function endOfTurn(since: number, transcript: string | null): Observation {
  * the first that says anything decides, and a project can only be stricter. An unknown value holds.
  */
 export function refusesInbound(project: string, pid?: number): boolean {
-  const dropIns = join(MANAGED, "managed-settings.d");
   const ranked = [
-    ...(existsSync(dropIns) ? readdirSync(dropIns) : [])
-      .filter((name) => name.endsWith(".json"))
-      .sort()
-      .reverse()
-      .map((name) => peek(join(dropIns, name))),
-    peek(join(MANAGED, "managed-settings.json")),
+    ...managedSettings().map((path) => peek(path)),
     settingsArgument(project, pid),
     peek(join(claudeFolder(), "settings.json")),
   ];
-  const projects = [
-    join(project, ".claude/settings.json"),
-    join(project, ".claude/settings.local.json"),
-    join(checkoutAbove(project) ?? project, ".claude/settings.local.json"),
-  ].map((path) => peek(path));
+  const projects = projectSettings(project).map((path) => peek(path));
   const decisive = ranked.find(({ crossSessionInbound }) => crossSessionInbound !== undefined) ?? {};
   return [decisive, ...projects].some(({ crossSessionInbound = "accept" }) => crossSessionInbound !== "accept");
 }

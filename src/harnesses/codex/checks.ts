@@ -1,25 +1,38 @@
 import { join } from "node:path";
 import { sha256 } from "../../events/hash.js";
 import { type Finding, fault, note } from "../../findings.js";
+import { isSamePath, isWithin, resolveTyped, throughLinks } from "../../machine/paths.js";
 import { isOnPath } from "../../machine/programs.js";
 import { type HookGroup, ourHooks } from "../setup/hook-groups.js";
 import { JsonFile } from "../setup/json-file.js";
 import { readConfig } from "../setup/plan.js";
-import type { Target } from "../setup/setup.js";
+import type { Target, Whereabouts } from "../setup/setup.js";
 import { TomlFile } from "../setup/toml-file.js";
-import { codexFolder } from "./paths.js";
+import { codexFolder, configPath } from "./paths.js";
 
 export const SANDBOX = ["sandbox_workspace_write"];
 
-function configOf(target?: Target): TomlFile {
-  const path = join(codexFolder(target), "config.toml");
+export function configOf(target: Whereabouts): TomlFile {
+  const path = configPath(target);
   return new TomlFile(readConfig(path), path);
 }
 
-/** The events whose Postbook hook the user has not trusted as it stands. Codex skips those without a word. */
-function untrustedHooks(target: Target): string[] {
+interface HookState {
+  trusted_hash?: string;
+  enabled?: boolean;
+}
+
+/** What the user's file notes under a key that begins with a path, however that path is spelt. */
+function notedFor<Note>(table: string[], path: string, suffix: string, { profile }: Target): Note[] {
+  return Object.entries(configOf({ profile }).get<Record<string, Note>>(table) ?? {})
+    .filter(([key]) => key.endsWith(suffix) && isSamePath(key.slice(0, key.length - suffix.length), path))
+    .map(([, note]) => note);
+}
+
+/** The events whose Postbook hook the user has not trusted as it stands, or has switched off. Codex skips those without a word. */
+function skippedHooks(target: Target): string[] {
   const path = join(codexFolder(target), "hooks.json");
-  const [file, config] = [new JsonFile(readConfig(path), path), configOf()];
+  const file = new JsonFile(readConfig(path), path);
   return Object.keys(file.get<object>(["hooks"]) ?? {}).filter((event) =>
     ourHooks(file, event).some(([g, h]) => {
       const { matcher, hooks } = file.get(["hooks", event, g]) as HookGroup;
@@ -33,30 +46,38 @@ function untrustedHooks(target: Target): string[] {
         hooks: [{ async: false, command, timeout, type: "command" }],
         matcher,
       });
-      return (
-        config.get(["hooks", "state", `${path}:${event_name}:${g}:${h}`, "trusted_hash"]) !==
-        `sha256:${sha256(definition)}`
+      return !notedFor<HookState>(["hooks", "state"], path, `:${event_name}:${g}:${h}`, target).some(
+        ({ trusted_hash, enabled }) => enabled !== false && trusted_hash === `sha256:${sha256(definition)}`,
       );
     }),
   );
 }
 
 function sandboxMayWrite(target: Target, home: string): boolean {
-  return [configOf(), configOf(target)].some(
+  return [configOf({ profile: target.profile }), configOf(target)].some(
     (config) =>
       config.get(["sandbox_mode"]) === "danger-full-access" ||
-      writableRoots(config).some((root) => `${home}/`.startsWith(join(root, "/"))),
+      writableRoots(config).some((root) => isWithin(throughLinks(home), throughLinks(resolveTyped("/", root)))),
   );
 }
 
 export function checkCodex(target: Target, home: string, install: string): Finding[] {
-  const untrusted = untrustedHooks(target);
+  const [skipped, { project }] = [skippedHooks(target), target];
+  const isTrusted = (folder: string): boolean =>
+    notedFor<{ trust_level?: string }>(["projects"], folder, "", target).some((note) => note.trust_level === "trusted");
   return [
-    untrusted.length > 0 &&
+    project !== undefined &&
+      !isTrusted(project) &&
       fault(
         "Codex",
-        `It skips these hooks until you trust them: ${untrusted.join(", ")}.`,
-        'Start codex, and accept them when it says "Hooks need review".',
+        `It reads nothing in ${codexFolder(target)} until you trust that project.`,
+        `Start codex in ${project}, and say that you trust it.`,
+      ),
+    skipped.length > 0 &&
+      fault(
+        "Codex",
+        `It skips these hooks of ${join(codexFolder(target), "hooks.json")} until you trust them: ${skipped.join(", ")}.`,
+        'Start codex, and accept them when it says "Hooks need review". /hooks turns one on again.',
       ),
     !isOnPath("codex") &&
       fault(

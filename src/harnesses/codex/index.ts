@@ -1,11 +1,16 @@
-import { hasArgument, processWords } from "../../machine/processes.js";
+import { processWords, SPLITS_WORDS } from "../../machine/processes.js";
 import type { ToolCall } from "../../operations/changes/tool-call.js";
-import { replyInClaudeDialect } from "../claude-code/index.js";
+import { replyInClaudeDialect } from "../claude-dialect.js";
+import { fromSubcommand } from "../command-line.js";
 import { askedAbout, type Harness, isNotice, keyedById, type Meaning, type Payload } from "../harness.js";
-import { finishing, patching, running } from "../tool-calls.js";
+import { finishing, parsedArguments, patching, running } from "../tool-calls.js";
 
-function callOf({ tool_name, tool_input: input }: Payload): ToolCall | undefined {
-  if (tool_name === "apply_patch") return patching(input?.command);
+const VALUED_OPTIONS =
+  /^(-[cimpsCa]|--(config|enable|disable|remote|env|image|model|local-provider|profile|sandbox|cd|add-dir|ask-for-approval))$/;
+
+function callOf({ tool_name, tool_input }: Payload): ToolCall | undefined {
+  const input = parsedArguments(tool_input);
+  if (tool_name === "apply_patch") return patching(input?.command ?? input?.input ?? tool_input);
   return tool_name === "Bash" ? running(input?.command, input?.workdir) : undefined;
 }
 
@@ -24,7 +29,7 @@ function meaningOf(payload: Payload): Meaning | undefined {
       return {
         moment: "aside",
         state: "asking",
-        asked: askedAbout(payload.tool_name, payload.tool_input),
+        asked: askedAbout(payload.tool_name, parsedArguments(payload.tool_input)),
         isVisit: true,
       };
     case "Stop":
@@ -38,10 +43,11 @@ function meaningOf(payload: Payload): Meaning | undefined {
   }
 }
 
-export const codex: Harness = {
+export const harness: Harness = {
   name: "codex",
   client: /^codex/,
   markers: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
+  hidesAncestors: true,
   isIdentifiedPerCall: true,
   // It may not start its MCP server before the first tool call.
   wakerProcess: "queue",
@@ -52,8 +58,11 @@ export const codex: Harness = {
     const { CODEX_SESSION_ID, CODEX_THREAD_ID } = process.env;
     const isShell = sighting.surface === "shell";
     // One daemon runs every terminal's sessions, and a sandboxed shell cannot see whether it is under it.
-    const isShared = isShell || hasArgument(sighting.process, /^app-server$/);
-    const isHeadless = hasArgument(sighting.process, /^(exec|e|review)$/);
+    const [subcommand, next = "-"] = fromSubcommand(sighting.process, VALUED_OPTIONS);
+    const isShared = isShell || subcommand === "app-server";
+    // A prompt may well begin with the word review.
+    const isReview = subcommand === "review" && (!SPLITS_WORDS || next.startsWith("-"));
+    const isHeadless = isReview || subcommand === "exec" || subcommand === "e";
     const isTerminal =
       !isShared &&
       !isHeadless &&

@@ -1,17 +1,21 @@
 import { join } from "node:path";
+import { checkoutAbove } from "../../machine/paths.js";
 import { groupsFor, hookGroupsFile } from "../setup/hook-groups.js";
 import { launcherPath } from "../setup/launcher.js";
+import { DISABLING_VARIABLE, exceptTools, mergedEntrySwitches, onlyTools } from "../setup/server-entries.js";
 import {
   hookCommand,
   isWhollyApproved,
   type ManagedFile,
   mcpArguments,
+  refusing,
   type Setup,
   type Target,
 } from "../setup/setup.js";
+import { inEach, isFalse } from "../setup/switches.js";
 import { TomlFile } from "../setup/toml-file.js";
-import { checkCodex, SANDBOX, writableRoots } from "./checks.js";
-import { codexFolder } from "./paths.js";
+import { checkCodex, configOf, SANDBOX, writableRoots } from "./checks.js";
+import { codexFolder, configPath } from "./paths.js";
 
 // Codex trusts each hook by a hash of its definition. Any change here makes every user review them again.
 const EVENTS = [
@@ -29,26 +33,22 @@ const SERVER = ["mcp_servers", "postbook"];
 export const FORWARDED = ["POSTBOOK_AGENT", "POSTBOOK_DISABLE", "DBUS_SESSION_BUS_ADDRESS"];
 
 function configFile(target: Target, home: string): ManagedFile {
-  const path = join(codexFolder(target), "config.toml");
+  const path = configPath(target);
   return {
     path,
     add(text) {
       const file = new TomlFile(text, path);
       file.set(SERVER, "command", launcherPath(home));
       file.set(SERVER, "args", mcpArguments(target));
-      file.set(SERVER, "env_vars", [
-        ...new Set([...(file.get<string[]>([...SERVER, "env_vars"]) ?? []), ...FORWARDED]),
-      ]);
+      for (const name of FORWARDED) file.include(SERVER, "env_vars", name);
       if (isWhollyApproved(target)) file.set(SERVER, "default_tools_approval_mode", "approve");
       else file.remove(SERVER, "default_tools_approval_mode");
-      if (target.writableRoot) file.set(SANDBOX, "writable_roots", [...new Set([...writableRoots(file), home])]);
+      if (target.writableRoot) file.include(SANDBOX, "writable_roots", home);
       return file.text;
     },
     remove(text) {
       const file = new TomlFile(text, path);
-      const others = writableRoots(file).filter((root) => root !== home);
-      if (others.length > 0) file.set(SANDBOX, "writable_roots", others);
-      else if (writableRoots(file).length > 0) file.remove(SANDBOX, "writable_roots");
+      if (!target.usersItems?.includes(home)) file.exclude(SANDBOX, "writable_roots", home);
       file.removeTable(SERVER);
       return file.text;
     },
@@ -64,15 +64,40 @@ export const setup: Setup = {
 
   files: (target, home) => [
     configFile(target, home),
-    hookGroupsFile(
-      join(codexFolder(target), "hooks.json"),
-      groupsFor(
-        EVENTS,
-        { type: "command", command: hookCommand(home, "codex") },
-        { PreToolUse: ["Edit|Write", "Bash"] },
+    refusing(
+      ["comment", "trailing comma", "byte order mark", "repeated key"],
+      hookGroupsFile(
+        join(codexFolder(target), "hooks.json"),
+        groupsFor(
+          EVENTS,
+          { type: "command", command: hookCommand(home, "codex") },
+          { PreToolUse: ["Edit|Write", "Bash"] },
+        ),
       ),
     ),
   ],
+
+  usersItems(target, home) {
+    const config = configOf(target);
+    return config.get(SERVER) === undefined && writableRoots(config).includes(home) ? [home] : [];
+  },
+
+  switches({ project, profile }, folder) {
+    const [users, projects] = [configPath({ profile }), configPath({ project: checkoutAbove(folder) ?? folder })];
+    return [
+      ...inEach([users, projects], [{ key: ["features", "hooks"], isOff: isFalse, stops: "hooks" }]),
+      ...mergedEntrySwitches(
+        [projects, users].map((path) => ({ path, key: SERVER })),
+        [
+          { key: ["enabled"], isOff: isFalse },
+          DISABLING_VARIABLE,
+          onlyTools("enabled_tools"),
+          exceptTools("disabled_tools"),
+        ],
+        project ? projects : users,
+      ),
+    ];
+  },
 
   sandboxQuestion:
     "Codex's tools work as they are. May its sandboxed shell also write to Postbook's\nhome, so that the postbook command works there?",

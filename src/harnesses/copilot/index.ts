@@ -1,16 +1,17 @@
 import { sleep } from "../../machine/clock.js";
-import { hasArgument } from "../../machine/processes.js";
 import type { ToolCall } from "../../operations/changes/tool-call.js";
 import { APPROVED_TOOLS } from "../approved-tools.js";
+import { hasPromptFlag } from "../command-line.js";
 import { excerptOf, type Harness, type HookAnswer, keyedById, type Meaning, type Payload } from "../harness.js";
 import { readPluginHook } from "../plugin-dialect.js";
-import { editing, finishing, patching, reading, running, writing } from "../tool-calls.js";
+import { editing, finishing, parsedArguments, patching, reading, running, writing } from "../tool-calls.js";
 import { lastEntry } from "../transcript.js";
 import { turnError } from "../turn-error.js";
 import { CLEAR_MILLISECONDS } from "./clear.js";
 
-function callOf({ toolName, toolArgs: input }: Payload): ToolCall | undefined {
-  if (toolName === "apply_patch") return patching(input?.input ?? input);
+function callOf({ toolName, toolArgs }: Payload): ToolCall | undefined {
+  const input = parsedArguments(toolArgs);
+  if (toolName === "apply_patch") return patching(input?.input ?? input ?? toolArgs);
   if (toolName === "bash") return running(input?.command);
   if (toolName === "view") return reading(input?.path);
   if (toolName === "create") return writing(input?.path, input);
@@ -69,7 +70,7 @@ function reply({ context, deny, continue_with }: HookAnswer): object | undefined
   return context ? { additionalContext: context } : undefined;
 }
 
-export const copilot: Harness = {
+export const harness: Harness = {
   name: "copilot",
   client: /^copilot/,
   markers: ["COPILOT_AGENT_SESSION_ID"],
@@ -79,7 +80,7 @@ export const copilot: Harness = {
   describe(sighting) {
     return {
       ...keyedById(this.name, { ...sighting, id: sighting.id ?? process.env.COPILOT_AGENT_SESSION_ID }),
-      isHeadless: hasArgument(sighting.process, /^(-p|--prompt)(=|$)/),
+      isHeadless: hasPromptFlag(sighting.process),
     };
   },
 

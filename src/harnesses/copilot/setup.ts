@@ -1,7 +1,20 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { note } from "../../findings.js";
-import { hookCommand, hookName, mcpEntry, mcpServersFile, ownFile, pluginFile, type Setup } from "../setup/setup.js";
+import { checkoutAbove } from "../../machine/paths.js";
+import { DISABLING_VARIABLE, nearestEntrySwitches, onlyTools, serverEntry } from "../setup/server-entries.js";
+import {
+  hookCommand,
+  mcpEntry,
+  mcpServersFile,
+  ownFile,
+  pluginFile,
+  refusing,
+  type Setup,
+  type Whereabouts,
+} from "../setup/setup.js";
+import { inEach, isTrue, namesPostbook } from "../setup/switches.js";
 
 const EVENTS = [
   "sessionStart",
@@ -25,6 +38,15 @@ function copilotFolder(profile: string | undefined = process.env.COPILOT_HOME): 
   return profile || join(homedir(), ".copilot");
 }
 
+function serversPath({ project, profile }: Whereabouts): string {
+  return project ? join(project, ".mcp.json") : join(copilotFolder(profile), "mcp-config.json");
+}
+
+/** Copilot ignores .github/mcp.json wherever .mcp.json exists. */
+function projectServersPath(project: string): string {
+  return existsSync(serversPath({ project })) ? serversPath({ project }) : join(project, ".github/mcp.json");
+}
+
 function hooks(home: string): string {
   // A hook that fails, or whose command is missing, would deny the tool.
   const entries = EVENTS.map((event) => [
@@ -39,14 +61,6 @@ function hooks(home: string): string {
   return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(entries) }, null, 2)}\n`;
 }
 
-function lacking(text: string): string[] {
-  return EVENTS.flatMap((event) =>
-    (MATCHERS[event] ?? [undefined]).flatMap((matcher) =>
-      text.includes(`"${matcher ?? event}"`) ? [] : hookName(event, matcher),
-    ),
-  );
-}
-
 export const setup: Setup = {
   name: "copilot",
   title: "Copilot CLI",
@@ -58,15 +72,35 @@ export const setup: Setup = {
     const { project } = target;
     const folder = project ? join(project, ".github") : copilotFolder(target.profile);
     return [
-      // Copilot ignores .github/mcp.json wherever .mcp.json exists.
-      mcpServersFile(project ? join(project, ".mcp.json") : join(folder, "mcp-config.json"), {
-        type: "stdio",
-        ...mcpEntry(target, home),
-      }),
-      { ...ownFile(join(folder, "hooks/postbook.json"), () => hooks(home)), lacking },
+      refusing(
+        project ? ["comment", "trailing comma"] : [],
+        mcpServersFile(serversPath(target), { type: "stdio", ...mcpEntry(target, home) }),
+      ),
+      ownFile(join(folder, "hooks/postbook.json"), () => hooks(home)),
       pluginFile(join(folder, "extensions/postbook/extension.mjs"), "copilot", target, home),
     ];
   },
+
+  // In the user's own settings, disableAllHooks leaves the folder of hooks running.
+  switches: ({ project, profile }, folder) => [
+    ...nearestEntrySwitches(
+      project ? [] : [serverEntry(projectServersPath(checkoutAbove(folder) ?? folder))],
+      serverEntry(serversPath({ project, profile })),
+      [DISABLING_VARIABLE, onlyTools("tools")],
+    ),
+    ...inEach(
+      ["settings.json", "settings.local.json"].map((name) =>
+        join(checkoutAbove(folder) ?? folder, ".github/copilot", name),
+      ),
+      [{ key: ["disableAllHooks"], isOff: isTrue, stops: "hooks" }],
+    ),
+    {
+      path: join(copilotFolder(profile), "settings.json"),
+      key: ["disabledMcpServers"],
+      isOff: namesPostbook,
+      stops: "tools",
+    },
+  ],
 
   withoutWaker: (agent) =>
     note(agent, "Copilot's extension is not running, so it is not woken.", "Start it with --experimental."),

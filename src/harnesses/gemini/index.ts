@@ -1,6 +1,6 @@
-import { hasArgument } from "../../machine/processes.js";
 import type { ToolCall } from "../../operations/changes/tool-call.js";
 import type { TurnError } from "../../store/activity.js";
+import { hasPromptFlag } from "../command-line.js";
 import {
   askedAbout,
   type Harness,
@@ -11,11 +11,12 @@ import {
   type Payload,
   withSystemMessage,
 } from "../harness.js";
-import { editing, finishing, reading, running, writing } from "../tool-calls.js";
+import { editing, finishing, parsedArguments, reading, running, writing } from "../tool-calls.js";
 import { lastEntry } from "../transcript.js";
 import { turnError } from "../turn-error.js";
 
-function callOf({ tool_name, tool_input: input }: Payload): ToolCall | undefined {
+function callOf({ tool_name, tool_input }: Payload): ToolCall | undefined {
+  const input = parsedArguments(tool_input);
   if (tool_name === "run_shell_command") return running(input?.command, input?.dir_path);
   if (tool_name === "read_file") return reading(input?.file_path);
   if (tool_name === "write_file") return writing(input?.file_path, input);
@@ -61,7 +62,7 @@ function reply(event: string, { context, deny, continue_with }: HookAnswer): obj
   return context ? { hookSpecificOutput: { additionalContext: context } } : undefined;
 }
 
-export const gemini: Harness = {
+export const harness: Harness = {
   name: "gemini",
   client: /^gemini-cli/,
   markers: ["GEMINI_CLI"],
@@ -69,7 +70,7 @@ export const gemini: Harness = {
   addedFields: ["wait_for_previous"],
 
   describe(sighting) {
-    return { ...keyedByProcess(this.name, sighting), isHeadless: hasArgument(sighting.process, /^(-p|--prompt)(=|$)/) };
+    return { ...keyedByProcess(this.name, sighting), isHeadless: hasPromptFlag(sighting.process) };
   },
 
   readHook(payload) {

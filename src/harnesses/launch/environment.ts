@@ -1,6 +1,6 @@
 import type { Settings } from "../../settings.js";
 
-/** What any program needs to find its files, its language and the network. docs/swarms.md lists them for users. */
+/** What any program needs to find its files, its language and the network. docs/guides/swarms.md lists them for users. */
 const COMMON = [
   "HOME",
   "USER",

@@ -1,7 +1,7 @@
 import { type Harness, keyedByProcess } from "../harness.js";
 import { readPluginHook } from "../plugin-dialect.js";
 
-export const pi: Harness = {
+export const harness: Harness = {
   name: "pi",
   client: /^pi$/,
   markers: ["PI_CODING_AGENT"],

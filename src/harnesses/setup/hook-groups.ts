@@ -1,5 +1,5 @@
-import { JsonFile, type JsonPath } from "./json-file.js";
-import { hookName, jsonFile, type ManagedFile } from "./setup.js";
+import type { JsonFile, JsonPath } from "./json-file.js";
+import { jsonFile, type ManagedFile } from "./setup.js";
 
 export interface CommandHook {
   type: "command";
@@ -32,6 +32,9 @@ function removeHook(file: JsonFile, event: string, [group, hook]: [number, numbe
 function refresh(file: JsonFile, path: JsonPath, position: number, { matcher, hooks: [hook] }: HookGroup): void {
   const timeout = file.get([...path, "hooks", position, "timeout"]);
   file.merge([...path, "hooks", position], { ...hook, ...(timeout !== undefined && { timeout }) });
+  // A hook that is not waited for can stop no edit and deliver no notice.
+  if (file.get([...path, "hooks", position, "async"]) && !hook?.async)
+    file.remove([...path, "hooks", position, "async"]);
   if (matcher && file.list([...path, "hooks"]).length === 1) file.set([...path, "matcher"], matcher);
 }
 
@@ -52,18 +55,11 @@ export function hookGroupsFile(path: string, wanted: Record<string, HookGroup[]>
       }
     }
   };
-  const lacking = (text: string): string[] =>
-    Object.entries(wanted).flatMap(([event, groups]) =>
-      groups.slice(ourHooks(new JsonFile(text, path), event).length).map(({ matcher }) => hookName(event, matcher)),
-    );
-  return {
-    ...jsonFile(
-      path,
-      (file) => reconcile(file, wanted),
-      (file) => reconcile(file, {}),
-    ),
-    lacking,
-  };
+  return jsonFile(
+    path,
+    (file) => reconcile(file, wanted),
+    (file) => reconcile(file, {}),
+  );
 }
 
 /** The same hook for each of these events, and for some once with each matcher. A new matcher goes last, as its own entry. */

@@ -5,7 +5,9 @@ import { VERSION } from "../../version.js";
 import { filesOf, SETUPS } from "../catalog.js";
 import { isSameTarget, readManifest } from "./manifest.js";
 import { applyChanges, type FileChange, type Intent, planChanges, readConfig } from "./plan.js";
-import type { ManagedFile, Target } from "./setup.js";
+import type { Target } from "./setup.js";
+import { refuseContestedFile, unsharedFiles, withToolsOf } from "./shared-files.js";
+import { checkStrictJson } from "./strict-json.js";
 import { updateManifest } from "./update-manifest.js";
 
 /** What a run does, or would do, to one harness. One that fails is left alone and does not stop the others. */
@@ -43,7 +45,7 @@ export function everyTarget(home: string): Target[] {
 /** An option that is left out stays as the last installation had it. */
 export function withEarlierOptions(asked: Target, home: string): Target {
   const target = inProfile(asked);
-  const earlier = readManifest(home).targets.find((other) => isSameTarget(other, target));
+  const earlier = recordOf(target, home);
   return {
     ...target,
     tools: target.tools ?? earlier?.tools,
@@ -51,40 +53,60 @@ export function withEarlierOptions(asked: Target, home: string): Target {
   };
 }
 
-export function stateOf(target: Target, home: string): SetupState {
-  const files = filesOf(target, home);
-  if (files.every((file) => file.remove(readConfig(file.path)) === readConfig(file.path))) return "absent";
-  return planChanges(files, "add", home).length > 0 ? "outdated" : "current";
+function recordOf(target: Target, home: string): Target | undefined {
+  return readManifest(home).targets.find((other) => isSameTarget(other, target));
 }
 
-/** Two harnesses can read one project file, which then stays until the last of them goes. */
-function filesToRemove(target: Target, home: string): ManagedFile[] {
-  const others = readManifest(home).targets.filter((other) => !isSameTarget(other, target));
-  const shared = others.flatMap((other) => filesOf(other, home)).map(({ path }) => path);
-  return filesOf(target, home).filter(({ path }) => !shared.includes(path));
+/** They can be told from Postbook's only before it is set up, so they are recorded then. */
+function withUsersItems(target: Target, home: string): Target {
+  const record = recordOf(target, home);
+  if (record) return { ...target, usersItems: record.usersItems };
+  return { ...target, usersItems: target.usersItems ?? SETUPS[target.harness].usersItems?.(target, home) };
+}
+
+export function stateOf(asked: Target, home: string): SetupState {
+  const target = withUsersItems(asked, home);
+  const own = recordOf(target, home) ? filesOf(target, home) : unsharedFiles(target, home);
+  if (own.every((file) => file.remove(readConfig(file.path)) === readConfig(file.path))) return "absent";
+  return planChanges(filesOf(target, home), "add", home).length > 0 ? "outdated" : "current";
 }
 
 function hasPlugin(target: Target, home: string): boolean {
   return filesOf(target, home).some(({ path }) => /\.m?js$/.test(path));
 }
 
-/** It plans afresh before it writes, since a running harness may have changed its file while the user read. */
-export function setUp(target: Target, intent: Intent, home: string, mode: "plan" | "write"): Outcome {
+function nextStepsOf(target: Target, home: string): string[] {
   const { title, nextSteps } = SETUPS[target.harness];
-  const outcome = { harness: target.harness, title, project: target.project ?? null, changes: [], next_steps: [] };
+  const unreadable = checkStrictJson(title, filesOf(target, home));
+  return [...unreadable.map(({ detail, remedy }) => `${detail} ${remedy}`), ...(nextSteps?.(target, home) ?? [])];
+}
+
+/** It plans afresh before it writes, since a running harness may have changed its file while the user read. */
+export function setUp(
+  asked: Target,
+  intent: Intent,
+  home: string,
+  mode: "plan" | "write",
+  alongside: Target[] = [],
+): Outcome {
+  const { title } = SETUPS[asked.harness];
+  const outcome = { harness: asked.harness, title, project: asked.project ?? null, changes: [], next_steps: [] };
   try {
-    const planned = planChanges(intent === "add" ? filesOf(target, home) : filesToRemove(target, home), intent, home);
+    const target = withUsersItems(asked, home);
+    if (intent === "add") refuseContestedFile(target, home);
+    const files = intent === "add" ? filesOf(target, home) : unsharedFiles(target, home, alongside);
+    const planned = planChanges(files, intent, home);
     const changes = mode === "write" ? applyChanges(planned, intent, home) : planned;
-    const isRecorded = readManifest(home).targets.some((other) => isSameTarget(other, target));
-    if (mode === "write" && (intent === "add" || isRecorded)) {
+    if (mode === "write" && (intent === "add" || recordOf(target, home))) {
       updateManifest(home, (manifest) => {
-        manifest.targets = [
-          ...manifest.targets.filter((other) => !isSameTarget(other, target)),
-          ...(intent === "add" ? [{ ...target, plugin: hasPlugin(target, home) ? VERSION : undefined }] : []),
-        ];
+        if (intent === "add") manifest.home = home;
+        const others = manifest.targets.filter((other) => !isSameTarget(other, target));
+        const record = { ...target, plugin: hasPlugin(target, home) ? VERSION : undefined };
+        manifest.targets =
+          intent === "add" ? [...others.map((other) => withToolsOf(target, other, home)), record] : others;
       });
     }
-    return { ...outcome, changes, next_steps: (intent === "add" && nextSteps?.(target, home)) || [] };
+    return { ...outcome, changes, next_steps: intent === "add" ? nextStepsOf(target, home) : [] };
   } catch (error) {
     return { ...outcome, ...PostbookError.from(error).toJSON() };
   }

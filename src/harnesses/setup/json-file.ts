@@ -1,9 +1,31 @@
 import { isDeepStrictEqual } from "node:util";
-import { createScanner, findNodeAtLocation, getNodeValue, type Node, parseTree } from "jsonc-parser";
+import { createScanner, getNodeValue, type Node, parseTree } from "jsonc-parser";
 import { PostbookError } from "../../errors.js";
 import { parseJsonc } from "../../jsonc.js";
 
 export type JsonPath = (string | number)[];
+
+function treeOf(text: string): Node | undefined {
+  return parseTree(text.replace(/^\ufeff/, " "), [], { allowTrailingComma: true });
+}
+
+/** There are several if the object repeats the key. */
+function propertiesNamed(parent: Node | undefined, key: unknown): Node[] {
+  return parent?.type === "object"
+    ? (parent.children ?? []).filter(({ children }) => children?.[0]?.value === key)
+    : [];
+}
+
+/** The keys that a later one of the same name, in the same object, takes the place of. */
+export function hiddenKeys(text: string): Node[] {
+  const below = ({ type, children = [] }: Node): Node[] => {
+    const keys = type === "object" ? children.flatMap((property) => property.children?.[0] ?? []) : [];
+    const lastOf = new Map(keys.map((key) => [key.value, key]));
+    return [...keys.filter((key) => lastOf.get(key.value) !== key), ...children.flatMap(below)];
+  };
+  const root = treeOf(text);
+  return root ? below(root) : [];
+}
 
 /**
  * Changes a JSON file's text in place. jsonc-parser's own `modify` reformats the neighbours of an edit and
@@ -13,9 +35,11 @@ export class JsonFile {
   private readonly newline: string;
   private readonly indent: string;
 
+  /** Of a repeated key the last counts, as in a harness. With `hiddenLevel`, the one that many before it does. */
   constructor(
     public text: string,
     private readonly source: string,
+    private readonly hiddenLevel = 0,
   ) {
     parseJsonc(text, source);
     this.newline = text.includes("\r\n") ? "\r\n" : "\n";
@@ -23,8 +47,11 @@ export class JsonFile {
   }
 
   private node(path: JsonPath): Node | undefined {
-    const root = parseTree(this.text.replace(/^\ufeff/, " "), [], { allowTrailingComma: true });
-    return root && findNodeAtLocation(root, path);
+    return path.reduce<Node | undefined>((parent, key) => {
+      if (typeof key === "number") return parent?.type === "array" ? parent.children?.[key] : undefined;
+      const named = propertiesNamed(parent, key);
+      return (named.at(-1 - this.hiddenLevel) ?? named[0])?.children?.[1];
+    }, treeOf(this.text));
   }
 
   get<Value = unknown>(path: JsonPath): Value | undefined {
@@ -83,7 +110,9 @@ export class JsonFile {
 
     const parent = this.node(path.slice(0, -1)) as Node;
     if (this.text.slice(parent.offset + 1, parent.offset + parent.length - 1).trim() !== "") return;
-    if (path.length > 1) this.remove(path.slice(0, -1));
+    // Without it, an earlier key of the same name would come into force.
+    const hidesAnother = propertiesNamed(parent.parent?.parent, path.at(-2)).indexOf(parent.parent as Node) > 0;
+    if (path.length > 1 && !hidesAnother) this.remove(path.slice(0, -1));
     else this.splice(parent.offset, parent.length, "{}");
   }
 

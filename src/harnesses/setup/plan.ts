@@ -2,20 +2,20 @@ import {
   accessSync,
   constants,
   existsSync,
-  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
-  readlinkSync,
   rmdirSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { errorCode, PostbookError } from "../../errors.js";
 import { newId } from "../../machine/random.js";
-import { readManifest } from "./manifest.js";
+import { endOfLinks, isLink } from "./links.js";
+import { type Manifest, readManifest } from "./manifest.js";
 import type { ManagedFile } from "./setup.js";
 import { updateManifest } from "./update-manifest.js";
 
@@ -54,9 +54,14 @@ export function planChanges(files: ManagedFile[], intent: Intent, home: string):
     const before = readConfig(path);
     const edited = edit(before);
     if (edited === before) return [];
-    const after = intent === "remove" ? asItWas(edited, originals[path], edit, parts) : edited;
+    const after = intent === "remove" ? asItWas(edited, backupOf(path, originals), edit, parts) : edited;
     return [{ path, before, after }];
   });
+}
+
+/** A plain file with no record, as in a project that has moved, is taken to be one that Postbook made. */
+function backupOf(path: string, originals: Manifest["originals"]): string | null | undefined {
+  return path in originals || isLink(path) ? originals[path] : null;
 }
 
 /** Removal also prunes containers that it leaves empty. If the user has changed nothing else, the original is exact. */
@@ -78,18 +83,22 @@ export function applyChanges(changes: FileChange[], intent: Intent, home: string
     for (const { path } of changes) if (existsSync(path)) accessSync(path, constants.W_OK);
     return changes.map((change) => applyChange(change, intent, home));
   } catch (cause) {
-    const hint = "Make it writable, or add the lines of `postbook install --print` by hand.";
+    const byHand =
+      intent === "add" ? "add the lines of `postbook install --print`" : "take Postbook's entries out of it";
+    const hint = `Make it writable, or ${byHand} by hand.`;
     throw new PostbookError("forbidden", `A file cannot be written: ${(cause as Error).message}.`, hint, { cause });
   }
 }
 
-/** A container often has a settings file as a mount point, which can only be written in place. */
+/** A file with a hard link can only be written in place. So can a mount point, as a container often has. */
 function replace(path: string, text: string): void {
+  const writeInPlace = (): void => writeFileSync(path, text, { flush: true });
   try {
-    writeFileAtomic.sync(path, text);
+    if (existsSync(path) && statSync(path).nlink > 1) writeInPlace();
+    else writeFileAtomic.sync(path, text);
   } catch (error) {
     if (errorCode(error) !== "EBUSY") throw error;
-    writeFileSync(path, text, { flush: true });
+    writeInPlace();
   }
 }
 
@@ -102,13 +111,13 @@ function applyChange(change: FileChange, intent: Intent, home: string): FileChan
   }
   const original = readManifest(home).originals[path];
   const wasEmpty = !!original && existsSync(original) && readConfig(original) === "";
-  if (after === "" && !wasEmpty && !lstatSync(path).isSymbolicLink()) {
-    rmSync(path);
+  if (after === "" && !wasEmpty && (!isLink(path) || original === null)) {
+    // A link that led nowhere stays, and the file that Postbook made behind it goes.
+    rmSync(endOfLinks(path));
     if (basename(dirname(path)) === "postbook" && readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
   } else {
-    // It keeps the file's mode and owner, and writes through a link unless that leads nowhere yet.
-    const isDangling = !existsSync(path) && lstatSync(path, { throwIfNoEntry: false });
-    const target = isDangling ? resolve(dirname(path), readlinkSync(path)) : path;
+    // It keeps the file's mode and owner.
+    const target = endOfLinks(path);
     mkdirSync(dirname(target), { recursive: true });
     replace(target, after);
   }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { HarnessName } from "../../events/catalog.js";
 import type { Finding } from "../../findings.js";
 import { VERSION } from "../../version.js";
-import { JsonFile, type JsonPath } from "./json-file.js";
+import { hiddenKeys, JsonFile, type JsonPath } from "./json-file.js";
 import { launcherPath } from "./launcher.js";
 import { shellWord } from "./shell.js";
 
@@ -17,6 +17,8 @@ export interface Target {
   tools?: string[] | undefined;
   /** Let the harness's sandboxed shell write to Postbook's home. */
   writableRoot?: boolean | undefined;
+  /** Items that Postbook would add to a list, and that the user had there before. Removal leaves them. */
+  usersItems?: string[] | undefined;
   /** That of the plugin that was written for it, if it has one. */
   plugin?: string | undefined;
   /** It is for one launch, and takes the place of an installed plugin. */
@@ -25,13 +27,26 @@ export interface Target {
 
 export type Whereabouts = Pick<Target, "project" | "profile">;
 
+/** What people save in a JSON file, and a strict reader does not take. */
+export type JsonExtra = "comment" | "trailing comma" | "byte order mark" | "repeated key";
+
 /** A file that Postbook has a part in. Both changes are idempotent, and the empty text stands for no file. */
 export interface ManagedFile {
   path: string;
   add(text: string): string;
   remove(text: string): string;
-  /** The hooks that it should have and does not, by name. */
-  lacking?(text: string): string[];
+  /** What keeps the harness from reading it. */
+  refuses?: JsonExtra[];
+}
+
+/** A setting of the user's, in a JSON or TOML file. */
+export interface Switch {
+  path: string;
+  key: string[];
+  isOff(value: unknown): boolean;
+  stops: "hooks" | "tools";
+  /** If there is more to say than to change it. */
+  remedy?: string;
 }
 
 export interface Setup {
@@ -43,11 +58,15 @@ export interface Setup {
   /** The variable that moves the user's set-up to another folder. */
   profileVariable?: string;
   files(target: Target, home: string): ManagedFile[];
+  /** A target's `usersItems`, as its files are now. Beside the rest of a set-up, such items are Postbook's. */
+  usersItems?(target: Target, home: string): string[];
   /** What only the user can do. */
   nextSteps?(target: Target, home: string): string[];
   /** If its shell is sandboxed: how to ask whether that may write to Postbook's home. */
   sandboxQuestion?: string;
-  /** What `doctor` checks besides its files. `install` is the command that sets this target up. */
+  /** The settings that would keep the set-up from taking effect, for a session in `folder`. */
+  switches?(target: Target, folder: string): Switch[];
+  /** What `doctor` checks besides those and its files. `install` is the command that sets this target up. */
   check?(target: Target, home: string, install: string): Finding[];
   /** What `doctor` says of a session with no waker, if that need not be a fault. */
   withoutWaker?(agent: string): Finding;
@@ -70,17 +89,30 @@ export function hookCommand(home: string, ...args: string[]): string {
   return [launcherPath(home), "hook", ...args].map(shellWord).join(" ");
 }
 
-export function hookName(event: string, matcher: string | undefined): string {
-  return matcher ? `${event} for ${matcher}` : event;
-}
+/** How many repeats of one key a removal looks behind. */
+const HIDDEN_LEVELS = 8;
 
 export function jsonFile(path: string, add: (file: JsonFile) => void, remove: (file: JsonFile) => void): ManagedFile {
-  const editing = (edit: (file: JsonFile) => void) => (text: string) => {
-    const file = new JsonFile(text, path);
+  const edited = (text: string, edit: (file: JsonFile) => void, hiddenLevel = 0): string => {
+    const file = new JsonFile(text, path, hiddenLevel);
     edit(file);
     return file.text;
   };
-  return { path, add: editing(add), remove: editing(remove) };
+  return {
+    path,
+    add: (text) => edited(text, add),
+    remove(text) {
+      let rest = edited(text, remove);
+      // The user may have repeated a key after Postbook had written under it.
+      for (let level = Math.min(hiddenKeys(rest).length, HIDDEN_LEVELS); level > 0; level--)
+        rest = edited(rest, remove, level);
+      return rest;
+    },
+  };
+}
+
+export function refusing(refuses: JsonExtra[], file: ManagedFile): ManagedFile {
+  return { ...file, refuses };
 }
 
 const MCP_ENTRY: JsonPath = ["mcpServers", "postbook"];

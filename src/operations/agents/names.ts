@@ -57,7 +57,7 @@ export function suggest(name: string, known: string[], otherwise: string): strin
   const close = nearest.filter(({ cost }) => cost <= Math.max(2, typed.length / 3));
   if (close.length > 0) return `Did you mean ${close.map(({ candidate }) => candidate).join(" or ")}?`;
   return nearest.length > 0
-    ? `The nearest are ${nearest.map(({ candidate }) => candidate).join(", ")}. ${otherwise}`
+    ? `The nearest ${nearest.length === 1 ? "is" : "are"} ${nearest.map(({ candidate }) => candidate).join(", ")}. ${otherwise}`
     : otherwise;
 }
 

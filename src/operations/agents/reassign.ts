@@ -8,6 +8,7 @@ import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import * as threads from "../../projections/threads.js";
 import { isSealed } from "../../sealed/address.js";
+import { requireAsSeen } from "../as-seen.js";
 import { passChanges } from "../changes/pass-on.js";
 import type { Context } from "../context.js";
 import { queuedRequests } from "../files/conflicts.js";
@@ -17,6 +18,7 @@ import { TEXT } from "../input/fields.js";
 import { findMessages, type Message, messageAt, threadSeqOf } from "../mail/message.js";
 import { notice } from "../mail/notice.js";
 import { command } from "../operation.js";
+import { PIECE_AS_SEEN, requirePieceAsSeen } from "../work/piece-as-seen.js";
 import { reassignPiece } from "../work/reassign-piece.js";
 import { refuseRetired, requireAgent, tidyName } from "./names.js";
 
@@ -35,7 +37,12 @@ export const reassign = command({
   description:
     "Move an agent's unread mail, open work, reservations and uncommitted changes to another. With an id as from, move that work alone.",
   access: "director",
-  fields: { from: TEXT, to: TEXT },
+  fields: {
+    from: TEXT,
+    to: TEXT,
+    ...PIECE_AS_SEEN,
+    if_owed: { type: "integer", minimum: 0, description: "For an agent: only if it still owes this many answers" },
+  },
   required: ["from", "to"],
   settles: true,
 
@@ -45,12 +52,18 @@ export const reassign = command({
     if (piece) {
       const heir = requireAgent(tables, input.to);
       refuseRetired(heir.id, tables);
+      requirePieceAsSeen(piece, input, context);
       return reassignPiece(piece, heir, context);
     }
     const [former, heir] = [requireAgent(tables, input.from), requireAgent(tables, input.to)];
     if (former.id === heir.id)
       throw new PostbookError("invalid_input", `Both are ${heir.name}.`, "Name the agent that is to take over.");
     refuseRetired(heir.id, context.tables);
+
+    if (input.if_owed !== undefined && earlier.length === 0) {
+      const owed = threads.owedBy(tables, former.id).length;
+      requireAsSeen(input.if_owed, owed, `${former.name} has ${count(owed, "piece")} of open work now`);
+    }
 
     const { message_seqs, sent_seqs } = nextToMove(former.id, context);
     const seqs = [...message_seqs, ...sent_seqs];

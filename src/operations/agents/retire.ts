@@ -2,6 +2,7 @@ import { PostbookError } from "../../errors.js";
 import { DIRECTOR } from "../../events/catalog.js";
 import { type Draft, ofType } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
+import { count } from "../../phrases.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
@@ -10,10 +11,11 @@ import * as teams from "../../projections/teams.js";
 import * as threads from "../../projections/threads.js";
 import { isSealed } from "../../sealed/address.js";
 import type { Presence } from "../../store/activity.js";
+import { requireAsSeen } from "../as-seen.js";
 import type { Context } from "../context.js";
 import { queuedRequests } from "../files/conflicts.js";
 import { dequeue, endReservations } from "../files/grants.js";
-import { FLAG, TEXTS } from "../input/fields.js";
+import { FLAG, TARGETS } from "../input/fields.js";
 import { notice } from "../mail/notice.js";
 import { describeWork } from "../mail/pending-view.js";
 import { advance } from "../mail/receipts.js";
@@ -22,7 +24,13 @@ import { giveBack, isTaken } from "../work/takers.js";
 import { isOfflineFor } from "./agent-view.js";
 import { requireAgent } from "./names.js";
 
-const FIELDS = { agents: TEXTS, offline_for_s: { type: "number", minimum: 0 }, dry_run: FLAG } as const;
+const FIELDS = {
+  agents: TARGETS,
+  offline_for_s: { type: "number", minimum: 0 },
+  dry_run: FLAG,
+  if_pending: { type: "integer", minimum: 0, description: "Only if they have this much open work" },
+  if_reservations: { type: "integer", minimum: 0, description: "Only if they hold this many reservations" },
+} as const;
 
 export interface Retired {
   dry_run: boolean;
@@ -41,15 +49,18 @@ export const retire = command({
     const { tables } = context;
     const chosen = earlier.length > 0 ? [] : choose(input, context).map(({ id }) => id);
     if (input.dry_run) return [];
+    const pending = chosen.reduce((sum, id) => sum + threads.openWorkCount(tables, id), 0);
+    const held = chosen.flatMap((agent) => reservations.heldBy(tables, agent));
+    if (earlier.length === 0) {
+      requireAsSeen(input.if_pending, pending, `It has ${count(pending, "piece")} of open work now`);
+      requireAsSeen(input.if_reservations, held.length, `It holds ${count(held.length, "reservation")} now`);
+    }
     const retired = ofType(earlier, "agent.retired").map(({ data }) => data.agent);
     // To name one that is retired already finishes a call that was cut off between its parts.
     const named = (input.agents ?? []).map((name) => requireAgent(tables, name).id);
     return [
       ...chosen.map((agent): Draft => ({ type: "agent.retired", data: { agent } })),
-      ...endReservations(
-        chosen.flatMap((agent) => reservations.heldBy(tables, agent)),
-        "revoked",
-      ),
+      ...endReservations(held, "revoked"),
       ...queuedRequests(context).flatMap((entry) =>
         chosen.includes(entry.data.agent) ? dequeue(entry, "revoked") : [],
       ),

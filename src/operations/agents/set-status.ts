@@ -2,7 +2,7 @@ import { AGENT_STATUSES } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
-import { LABEL, LINE } from "../input/fields.js";
+import { LABEL, LINE, OR_EMPTY } from "../input/fields.js";
 import { command } from "../operation.js";
 import { type AgentView, agentView } from "./agent-view.js";
 import { nextWorkItem, proseChange } from "./prose-change.js";
@@ -15,8 +15,8 @@ export const setStatus = command({
   tool: { group: "mail", order: 2, effect: "sets" },
   fields: {
     status: { type: "string", enum: AGENT_STATUSES },
-    task: { ...LINE, description: "One line; empty clears" },
-    work_item: { ...LABEL, description: "e.g. owner/repo#12" },
+    task: { ...LINE, ...OR_EMPTY, description: "One line; empty clears" },
+    work_item: { ...LABEL, ...OR_EMPTY, description: "e.g. owner/repo#12" },
   },
   required: ["status"],
   usesPlace: () => "current",

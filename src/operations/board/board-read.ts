@@ -30,12 +30,13 @@ export const boardRead = query({
   description: "Read a board key, an old version or its history. Without key, list keys by prefix.",
   access: "anyone",
   openTo: ["session", "account", "reader"],
-  tool: { group: "board", order: 2, effect: "reads", unlisted: ["limit"] },
+  tool: { group: "board", order: 2, effect: "reads", unlisted: ["limit", "deleted"] },
   fields: {
     key: KEY,
     prefix: LABEL,
     version: { type: "integer", minimum: 1 },
     history: FLAG,
+    deleted: { ...FLAG, description: "Without key, list the keys that are deleted" },
     scope: TEXT,
     offset: { type: "integer", minimum: 0 },
     cursor: TEXT,
@@ -53,7 +54,13 @@ export const boardRead = query({
     if (input.key === undefined) {
       if (version !== undefined || history)
         throw new PostbookError("invalid_input", "Versions belong to a key.", "Give key too.");
-      const found = board.list(tables, scope, prefix?.trim() ?? "", limit + 1, cursor);
+      const found = (input.deleted ? board.listDeleted : board.list)(
+        tables,
+        scope,
+        prefix?.trim() ?? "",
+        limit + 1,
+        cursor,
+      );
       return { ...(yield* listOf(found, limit, "key", context)), unread };
     }
 

@@ -5,7 +5,8 @@ import { LIMITS } from "../../limits.js";
 import * as board from "../../projections/board.js";
 import * as inbox from "../../projections/inbox.js";
 import type { Context } from "../context.js";
-import { FLAG, TEXT } from "../input/fields.js";
+import { FLAG, OR_EMPTY, TEXT } from "../input/fields.js";
+import { namedItems } from "../input/named-items.js";
 import { command } from "../operation.js";
 import { ensureScope, KEY, placeForScope, scopeOf, tidyKey } from "./scope.js";
 
@@ -17,13 +18,13 @@ export const boardWatch = command({
   access: "named",
   openTo: ["session", "account"],
   tool: { group: "board", order: 3, effect: "sets" },
-  fields: { keys: KEYS, stop: FLAG, scope: TEXT },
+  fields: { keys: { ...KEYS, items: { ...KEY, ...OR_EMPTY } }, stop: FLAG, scope: TEXT },
   usesPlace: placeForScope,
 
   decide({ keys = [], stop, ...input }, context): Draft[] {
     const { scope, drafts } = ensureScope(input.scope, context);
     const watched = watchedBy(scope, context);
-    const given = [...new Set(keys.map(tidyKey))];
+    const given = [...new Set((stop ? namedItems("keys", keys) : keys.filter(Boolean)).map(tidyKey))];
     const patterns = stop
       ? watched.filter((pattern) => given.length === 0 || given.includes(pattern))
       : given.filter((pattern) => !watched.includes(pattern));

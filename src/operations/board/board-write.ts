@@ -8,7 +8,7 @@ import * as roster from "../../projections/roster.js";
 import { briefly } from "../brief.js";
 import { quotedName } from "../changes/words.js";
 import type { Context } from "../context.js";
-import { FLAG, PROSE } from "../input/fields.js";
+import { FLAG, OR_EMPTY, PROSE } from "../input/fields.js";
 import { audienceLabel } from "../mail/addresses.js";
 import { notice } from "../mail/notice.js";
 import { command } from "../operation.js";
@@ -31,7 +31,7 @@ export const boardWrite = command({
   tool: { group: "board", order: 1, effect: "sets" },
   fields: {
     key: KEY,
-    value: PROSE,
+    value: { ...PROSE, ...OR_EMPTY },
     delete: FLAG,
     if_version: { type: "integer", minimum: 0, description: "Only if still this version; 0: only if new" },
     scope: SCOPE,
@@ -39,7 +39,8 @@ export const boardWrite = command({
   required: ["key"],
   usesPlace: placeForScope,
 
-  decide({ value, if_version, ...input }, context): Draft[] {
+  decide({ if_version, ...input }, context): Draft[] {
+    const value = input.delete ? input.value || undefined : input.value;
     if ((value !== undefined) === Boolean(input.delete)) {
       throw new PostbookError("invalid_input", "Give either a value or delete.", "An empty value is allowed.");
     }

@@ -1,5 +1,7 @@
+import { join, relative } from "node:path";
 import { comparisonOf } from "../../globs/comparison.js";
 import { LIMITS } from "../../limits.js";
+import { isWithin } from "../../machine/paths.js";
 import { statusOf } from "../../machine/worktree.js";
 import { normalize } from "../../normalize.js";
 import * as changes from "../../projections/changes.js";
@@ -7,6 +9,7 @@ import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
 import { briefly, unless } from "../brief.js";
 import type { QueryContext } from "../context.js";
+import { folded, framed } from "../files/frames.js";
 import { PATHS, patternsOf } from "../files/patterns.js";
 import { groupBy } from "../group-by.js";
 import { FLAG, TEXT } from "../input/fields.js";
@@ -70,9 +73,16 @@ export const listChanges = action({
       listed.push(...elsewhere.map((site) => ({ site, repo })));
     }
     return context.query((live) => {
-      const [asked, comparison] = [patternsOf(paths, live), comparisonOf(live)];
-      const isWanted = ({ path }: ChangeView): boolean =>
-        asked.length === 0 || asked.some((pattern) => comparison.covers(pattern, normalize(path, "NFC").split("/")));
+      const { worktree: own = "/", ignoresCase = false } = live.place ?? {};
+      const asked = patternsOf(paths, live).map((pattern) => framed(pattern, "", { ignoresCase }));
+      const comparison = comparisonOf(live);
+      const ownRepo = listed.find(({ site }) => site.worktree === own)?.repo;
+      const isWanted = ({ path, worktree, repo }: ChangeView): boolean => {
+        // The paths of a checkout inside the caller's are asked for from the caller's root.
+        const fromRoot = repo !== ownRepo && isWithin(worktree, own) ? join(relative(own, worktree), path) : path;
+        const names = folded(normalize(fromRoot, "NFC"), ignoresCase).split("/");
+        return asked.length === 0 || asked.some((pattern) => comparison.covers(pattern, names));
+      };
       const views = listed.flatMap((each) => viewsOf(each, live)).filter(isWanted);
       // Agents' changes come first, since a folder that git does not ignore may hold any number of files.
       const rest = views.sort((left, right) => Number(!left.agent) - Number(!right.agent)).slice(Number(start));

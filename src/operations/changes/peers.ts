@@ -39,12 +39,12 @@ export function reservationsOn(
   { worktree, repository }: Pick<Site, "worktree"> & { repository: string },
   context: LiveContext,
 ): Map<string, Reservation> {
-  const isStrict = repositories.isStrict(context.tables, repository);
+  const root = { repository, worktree, ignores_case: context.place?.ignoresCase };
   const typed = new Map(paths.map((path) => [normalize(path, "NFC"), path]));
   return new Map(
-    (paths.length > 0 ? covering([...typed.keys()], repository, context) : [])
-      .filter(([, held]) => !held.shared && Date.parse(held.expires_at) > context.now)
-      .filter(([, held]) => isStrict || held.worktree === worktree)
-      .map(([path, held]) => [typed.get(path) as string, held]),
+    (paths.length > 0 ? covering([...typed.keys()], root, context) : [])
+      .filter(({ held }) => !held.shared && Date.parse(held.expires_at) > context.now)
+      .filter(({ held, isHere }) => isHere || repositories.isStrict(context.tables, held.repository))
+      .map(({ file, held }) => [typed.get(file) as string, held]),
   );
 }

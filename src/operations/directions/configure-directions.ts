@@ -7,7 +7,7 @@ import { PostbookError } from "../../errors.js";
 import { parseJsonc } from "../../jsonc.js";
 import { checkoutAbove, resolveTyped, throughLinks } from "../../machine/paths.js";
 import { commonFolderOf } from "../../machine/worktree.js";
-import { TEXT } from "../input/fields.js";
+import { OR_EMPTY, TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
 
 export interface Commands {
@@ -48,7 +48,7 @@ export const configureDirections = action({
   description: "Choose the check and the set-up of the repository at {cwd}, on this machine. An empty one is removed.",
   access: "director",
   isLocalOnly: true,
-  fields: { cwd: TEXT, check: TEXT, setup: TEXT },
+  fields: { cwd: TEXT, check: { ...TEXT, ...OR_EMPTY }, setup: { ...TEXT, ...OR_EMPTY } },
   required: ["cwd"],
 
   async run({ cwd, ...given }, { home }): Promise<Commands> {

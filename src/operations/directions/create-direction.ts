@@ -6,6 +6,7 @@ import type { EventData } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import { git, requireGit } from "../../machine/git.js";
+import { guardNewWorktree } from "../../machine/git-hooks/worktree-guard.js";
 import { resolveTyped } from "../../machine/paths.js";
 import type { Place } from "../../machine/place.js";
 import * as directions from "../../projections/directions.js";
@@ -16,7 +17,7 @@ import { type ActionContext, action, internal } from "../operation.js";
 import { runInWorktree } from "./checked-merge.js";
 import { commandsFor } from "./configure-directions.js";
 import { type DirectionView, directionView, requireDirection } from "./direction.js";
-import { hasBranch, isCheckout } from "./intact.js";
+import { hasBranch, isCheckout, worktreeWith } from "./intact.js";
 
 export const recordDirection = internal(
   "record_direction",
@@ -60,14 +61,20 @@ export const createDirection = action({
       base: place.branch,
       origin: place.worktree,
     };
+    await requireFreeBranch(made);
     const { setup } = commandsFor(made.origin, home);
     const continued = await hasBranch(made.origin, made.branch);
     // Making the folder claims it, so that a failure never undoes another call's work.
     if (existsSync(made.worktree) || !mkdirSync(made.worktree, { recursive: true }))
-      throw new PostbookError("name_taken", `${made.worktree} exists already.`, "Choose another name.");
+      throw new PostbookError(
+        "name_taken",
+        `${made.worktree} exists already.`,
+        "Move it away, or choose another name.",
+      );
     try {
       await addWorktree(made, continued);
       if (setup) await setUp(made, setup, context);
+      await guardNewWorktree(made.worktree);
       await apply(recordDirection, { ...made, place });
     } catch (error) {
       // So that the same call can be repeated.
@@ -82,6 +89,28 @@ export const createDirection = action({
 });
 
 type Made = Pick<directions.Direction, "name" | "worktree" | "branch" | "origin">;
+
+async function requireFreeBranch({ branch, origin }: Made): Promise<void> {
+  if ((await git(origin, "check-ref-format", "--branch", branch)) === undefined)
+    throw new PostbookError(
+      "invalid_input",
+      `Git allows no branch named ${branch}.`,
+      "Choose a name without two dots in a row, and without . or .lock at its end.",
+    );
+  if (await hasBranch(origin, dirname(branch)))
+    throw new PostbookError(
+      "name_taken",
+      `A branch named ${dirname(branch)} leaves no room for ${branch}.`,
+      `Rename it with \`git branch --move ${dirname(branch)} NAME\`.`,
+    );
+  const holder = await worktreeWith(branch, origin);
+  if (holder)
+    throw new PostbookError(
+      "name_taken",
+      `${branch} is checked out in ${holder}.`,
+      `Choose another name, or free it with \`git worktree repair ${holder}; git worktree remove ${holder}\`.`,
+    );
+}
 
 async function addWorktree({ name, worktree, branch, origin }: Made, continued: boolean): Promise<void> {
   const where = continued ? [worktree, branch] : ["-b", branch, worktree];

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { sha256 } from "../../events/hash.js";
 import { LIMITS } from "../../limits.js";
 import { requireGit, uncommittedIn } from "../../machine/git.js";
 import { throughLinks } from "../../machine/paths.js";
@@ -30,6 +31,8 @@ export interface DirectionDiff extends ConflictList {
   uncommitted: string[];
   patch: string;
   truncated: boolean;
+  /** It changes with the diff. `merge` takes it as `if_digest`. */
+  digest: string;
 }
 
 export const diffDirection = action({
@@ -50,7 +53,7 @@ export const diffDirection = action({
   },
 });
 
-async function diffOf(worktree: string, base: string): Promise<Omit<DirectionDiff, keyof ConflictList>> {
+export async function diffOf(worktree: string, base: string): Promise<Omit<DirectionDiff, keyof ConflictList>> {
   const fork = (await requireGit(worktree, "merge-base", `refs/heads/${base}`, "HEAD")).trim();
   const [listed, counted, tracked, uncommitted] = await Promise.all([
     requireGit(worktree, "diff", ...PLAIN, "--name-status", "-z", fork),
@@ -70,6 +73,7 @@ async function diffOf(worktree: string, base: string): Promise<Omit<DirectionDif
     files: [...files, ...untracked.map((path) => ({ path, status: "A" }))],
     uncommitted: uncommitted.map(({ path }) => path),
     patch: startOf(patch, LIMITS.diffCharacters),
+    digest: sha256(patch + untracked.join("\0")),
     truncated: patch.length > LIMITS.diffCharacters || untracked.length > MOST_UNTRACKED_FILES,
   };
 }

@@ -1,16 +1,17 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { Draft } from "../../events/event.js";
-import { git, requireGit, uncommittedIn } from "../../machine/git.js";
+import { git, uncommittedIn } from "../../machine/git.js";
 import { someOf } from "../../phrases.js";
 import * as directions from "../../projections/directions.js";
 import * as repositories from "../../projections/repositories.js";
 import { suggest, tidyName } from "../agents/names.js";
 import type { Context } from "../context.js";
 import { internal, query } from "../operation.js";
+import { refuseNestedWork } from "./nested.js";
 
 export interface DirectionView extends Pick<directions.Direction, "id" | "name" | "worktree" | "branch" | "base"> {
   repo: string | null;
-  /** Whether it has ever been merged. `direction diff` shows what has come since. */
+  /** Whether it has been merged, and has had no work since. */
   merged: boolean;
 }
 
@@ -41,6 +42,16 @@ export function directionView(
   };
 }
 
+/** False where git cannot be asked, as on another machine. */
+async function hasWorkSinceMerge({ worktree, merged_commit }: directions.Direction): Promise<boolean> {
+  if (merged_commit === null) return false;
+  const [commits, uncommitted] = await Promise.all([
+    git(worktree, "rev-list", "--max-count=1", "--no-merges", "HEAD", "--not", merged_commit),
+    uncommittedIn(worktree).catch(() => []),
+  ]);
+  return !!commits || uncommitted.length > 0;
+}
+
 export const listDirections = query({
   name: "list_directions",
   description: "The lines of work that have a worktree, a branch and a board scope of their own.",
@@ -50,6 +61,13 @@ export const listDirections = query({
   run: (_input, context): { directions: DirectionView[] } => ({
     directions: directions.all(context.tables).map((each) => directionView(each, context)),
   }),
+
+  async complete({ directions: views }, { query }): Promise<{ directions: DirectionView[] }> {
+    const all = await query(({ tables }) => directions.all(tables));
+    const hasMovedOn = await Promise.all(all.map(hasWorkSinceMerge));
+    const moved = all.filter((_, index) => hasMovedOn[index]).map(({ id }) => id);
+    return { directions: views.map((view) => (moved.includes(view.id) ? { ...view, merged: false } : view)) };
+  },
 });
 
 export const recordDirectionEnd = internal(
@@ -57,33 +75,14 @@ export const recordDirectionEnd = internal(
   (draft: Draft<"direction.merged" | "direction.removed">): Draft[] => [draft],
 );
 
-export async function refuseUncommitted({ name, worktree }: directions.Direction): Promise<void> {
+export async function refuseUncommitted(direction: directions.Direction): Promise<void> {
+  const { name, worktree } = direction;
   const paths = (await uncommittedIn(worktree)).map(({ path }) => path);
   if (paths.length === 0) return;
+  await refuseNestedWork(direction);
   throw new PostbookError(
     "unmerged",
     `${name} has uncommitted work: ${someOf(paths)}.`,
-    `Commit it in ${worktree}, or run \`postbook direction merge ${name} --commit\`.`,
+    `Commit it in ${worktree}, set it aside there with \`git stash -u\`, or run \`postbook direction merge ${name} --commit\`.`,
   );
-}
-
-export function mergeMessage({ branch, base }: directions.Direction): string {
-  return `Merge branch '${branch}' into ${base}`;
-}
-
-/** Merges a direction's work into what `folder` has checked out. A conflict leaves that as it was. */
-export async function mergeOrRefuse(direction: directions.Direction, folder: string, work: string): Promise<void> {
-  const { name, base, worktree } = direction;
-  await requireGit(folder, "merge", "--no-ff", "--message", mergeMessage(direction), work).catch(async (error) => {
-    const conflicts = (await requireGit(folder, "diff", "--name-only", "--diff-filter=U", "-z"))
-      .split("\0")
-      .filter(Boolean);
-    await git(folder, "merge", "--abort");
-    if (conflicts.length === 0) throw error;
-    throw new PostbookError(
-      "unmerged",
-      `${name} conflicts with ${base} in: ${conflicts.join(", ")}. Nothing was merged.`,
-      `Run \`git merge ${base}\` in ${worktree}, or ask its orchestrator to, and try again.`,
-    );
-  });
 }

@@ -13,6 +13,11 @@ export function hasBranch(folder: string, branch: string): Promise<boolean> {
   return isRevision(folder, `refs/heads/${branch}`);
 }
 
+/** The worktree that git knows to have this branch checked out. */
+export function worktreeWith(branch: string, folder: string): Promise<string | undefined> {
+  return git(folder, "for-each-ref", "--format=%(worktreepath)", `refs/heads/${branch}`);
+}
+
 /** A branch takes its reflog along, which notes each name that it has had. */
 async function renamedFrom(base: string, folder: string): Promise<string | undefined> {
   const log = await git(folder, "log", "--walk-reflogs", "--branches", "--no-show-signature", "--format=%gD %gs");
@@ -24,6 +29,13 @@ async function renamedFrom(base: string, folder: string): Promise<string | undef
 export async function requireIntact(direction: Direction): Promise<Direction> {
   const { name, worktree, branch, base, origin } = direction;
   const remove = `\`postbook direction remove ${name}\``;
+  const elsewhere = !isCheckout(worktree) && (await worktreeWith(branch, origin));
+  if (elsewhere && isCheckout(elsewhere))
+    throw new PostbookError(
+      "not_found",
+      `The worktree of ${name} has been moved to ${elsewhere}.`,
+      `Move it back with \`git worktree move ${elsewhere} ${worktree}\`.`,
+    );
   if (!isCheckout(worktree))
     throw new PostbookError(
       "not_found",

@@ -1,15 +1,21 @@
+import { existsSync } from "node:fs";
 import { PostbookError } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import { git, requireGit, uncommittedIn } from "../../machine/git.js";
-import { gitLine } from "../../machine/worktree.js";
+import { gitFolderOf, gitLine } from "../../machine/worktree.js";
 import { someOf } from "../../phrases.js";
 import type { Direction } from "../../projections/directions.js";
-import { FLAG, TEXT } from "../input/fields.js";
+import { requireAsSeen } from "../as-seen.js";
+import { FLAG, OR_EMPTY, TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
-import { type Checked, checkMerge, treeOf, uncommittedTree } from "./checked-merge.js";
+import { type Checked, checkMerge } from "./checked-merge.js";
 import { commandsFor } from "./configure-directions.js";
-import { mergeMessage, mergeOrRefuse, recordDirectionEnd, refuseUncommitted, requireDirection } from "./direction.js";
+import { diffOf } from "./diff-direction.js";
+import { recordDirectionEnd, refuseUncommitted, requireDirection } from "./direction.js";
+import { fastForward, mergeMessage, mergeOrRefuse } from "./git-merge.js";
 import { isCheckout, requireIntact } from "./intact.js";
+import { refuseDanglingPointers, refuseNestedWork } from "./nested.js";
+import { ADD_ALL, treeOf, uncommittedTree } from "./snapshot.js";
 
 export interface Merged {
   merged: string;
@@ -30,15 +36,21 @@ export const mergeDirection = action({
   fields: {
     name: TEXT,
     commit: FLAG,
-    check: TEXT,
+    if_digest: { ...TEXT, description: "Only if its diff still has this digest" },
+    check: { ...TEXT, ...OR_EMPTY },
     timeout_s: { type: "number", exclusiveMinimum: 0, maximum: LIMITS.waitSeconds },
   },
   required: ["name"],
 
-  async run({ name, commit: commitsFirst, check, timeout_s: seconds = LIMITS.checkSeconds }, context): Promise<Merged> {
+  async run(
+    { name, commit: commitsFirst, check, if_digest, timeout_s: seconds = LIMITS.checkSeconds },
+    context,
+  ): Promise<Merged> {
     const direction = await requireIntact(await context.query((live) => requireDirection(name, live)));
     const { branch, base, origin } = direction;
     await requireReady(direction, commitsFirst);
+    if (if_digest)
+      requireAsSeen(if_digest, (await diffOf(direction.worktree, base)).digest, `${direction.name} has changed since`);
     const configured = commandsFor(origin, context.home);
     const commands = { ...configured, check: check === undefined ? configured.check : check.trim() };
     const isEmpty = await hasNothingNew(direction);
@@ -48,7 +60,7 @@ export const mergeDirection = action({
 
     const land = async (): Promise<void> => {
       await refuseUncommitted(direction);
-      if (checked) await requireGit(origin, "merge", "--quiet", "--ff-only", await commitToLand(direction, checked));
+      if (checked) await fastForward(direction, await commitToLand(direction, checked));
       else await mergeOrRefuse(direction, origin, `refs/heads/${branch}`);
     };
     // What an agent has added since it was found empty has not been checked.
@@ -70,7 +82,7 @@ async function withWorkCommitted({ name, worktree }: Direction, land: () => Prom
   const [before, staged] = [await gitLine(worktree, ["rev-parse", "HEAD"]), await gitLine(worktree, ["write-tree"])];
   let ours = before;
   try {
-    await requireGit(worktree, "add", "--all");
+    await requireGit(worktree, ...ADD_ALL);
     await requireGit(worktree, "commit", "--quiet", "--message", `Work on ${name}`);
     ours = await gitLine(worktree, ["rev-parse", "HEAD"]);
     await land();
@@ -94,17 +106,18 @@ async function requireReady(direction: Direction, commitsFirst: boolean | undefi
     [origin, base],
     [worktree, branch],
   ] as const) {
-    const isFree =
-      (await git(folder, "branch", "--show-current")) === wanted &&
-      !(await git(folder, "rev-parse", "--quiet", "--verify", "MERGE_HEAD"));
-    if (!isFree)
-      throw new PostbookError(
-        "unmerged",
-        `${folder} is not on ${wanted}, or is in the middle of a merge.`,
-        "Put that right, and try again.",
-      );
+    const refusal = (cause: string, hint: string): PostbookError =>
+      new PostbookError("unmerged", `${folder} ${cause}.`, `${hint}, and try again.`);
+    const lock = `${gitFolderOf(folder)}/index.lock`;
+    if ((await git(folder, "branch", "--show-current")) !== wanted)
+      throw refusal(`is not on ${wanted}`, `Run \`git switch ${wanted}\` there`);
+    if (await git(folder, "rev-parse", "--quiet", "--verify", "MERGE_HEAD"))
+      throw refusal("is in the middle of a merge", "Finish it or run `git merge --abort` there");
+    if (existsSync(lock))
+      throw refusal("is locked by another git", `Let that end, or delete ${lock} if none is running`);
   }
-  if (!commitsFirst) await refuseUncommitted(direction);
+  await (commitsFirst ? refuseNestedWork(direction) : refuseUncommitted(direction));
+  await refuseDanglingPointers(direction);
   // Aborting a merge could not bring back what was uncommitted where it happens.
   const inTheWay = (await uncommittedIn(origin)).filter(({ status }) => status !== "??").map(({ path }) => path);
   if (inTheWay.length > 0)

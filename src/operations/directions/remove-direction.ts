@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { PostbookError } from "../../errors.js";
 import { git, requireGit } from "../../machine/git.js";
-import { commonFolderOf } from "../../machine/worktree.js";
+import { commonFolderOf, gitFolderOf } from "../../machine/worktree.js";
 import { someOf } from "../../phrases.js";
 import type { Direction } from "../../projections/directions.js";
 import * as launches from "../../projections/launches.js";
@@ -9,15 +9,20 @@ import * as roster from "../../projections/roster.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { action } from "../operation.js";
 import { recordDirectionEnd, refuseUncommitted, requireDirection } from "./direction.js";
-import { hasBranch, isCheckout } from "./intact.js";
+import { hasBranch, isCheckout, worktreeWith } from "./intact.js";
+import { unkeptIn } from "./unkept.js";
 
 const NAMED_PATHS = 50;
 
-export interface Removed {
+/** A folder of the direction's that is still there. */
+interface Left {
+  kept_folder?: string;
+  kept_because?: string;
+}
+
+export interface Removed extends Left {
   removed: string;
   kept_branch: string | null;
-  /** Its repository is gone, so nothing can tell what in it is safe to delete. */
-  kept_folder?: string;
 }
 
 /** The branch goes too, but only if all of it has been merged. */
@@ -48,22 +53,36 @@ export const removeDirection = action({
     const isIntact = isCheckout(worktree);
     if (isIntact) await refuseLoss(direction, force);
     const common = commonFolderOf(isIntact ? worktree : origin);
-    // Git's own guard knows no submodules, and `prune` would take every worktree that is out of reach.
-    if (common && isIntact) await requireGit(common, "worktree", "remove", "--force", worktree);
-    else if (common) await git(common, "worktree", "remove", worktree);
+    const left = await removeWorktree(direction, common);
     await git(isCheckout(origin) ? origin : (common ?? origin), "branch", "--delete", branch);
     await apply(recordDirectionEnd, { type: "direction.removed", data: { direction: id } });
     return {
       removed: direction.name,
       kept_branch: common && (await hasBranch(common, branch)) ? branch : null,
-      ...(existsSync(worktree) && { kept_folder: worktree }),
+      ...left,
     };
   },
 });
 
-const IGNORED = ["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "--no-empty-directory"];
-/** A submodule's repository lies inside the worktree's, and goes with it. */
-const HAS_OWN_WORK = `[ -z "$(git rev-list -1 HEAD --glob=refs/stash* --branches --not --remotes; git ${IGNORED.join(" ")})" ] || printf '%s/\\0' "$displaypath"`;
+/** Gives what it has had to leave. */
+async function removeWorktree({ worktree, branch }: Direction, common: string | undefined): Promise<Left> {
+  if (!isCheckout(worktree)) {
+    // `prune` would take every worktree that is out of reach.
+    if (common) await git(common, "worktree", "remove", worktree);
+    if (existsSync(worktree)) return { kept_folder: worktree, kept_because: "it has lost its repository" };
+    const moved = common && (await worktreeWith(branch, common));
+    return moved ? { kept_folder: moved, kept_because: `it has ${branch} checked out` } : {};
+  }
+  try {
+    // Git's own guard knows no submodules.
+    await requireGit(common ?? worktree, "worktree", "remove", "--force", worktree);
+    return {};
+  } catch (error) {
+    // Git gives a worktree up even if it cannot delete all of it.
+    if (isCheckout(worktree)) throw error;
+    return { kept_folder: worktree, kept_because: "only part of it could be deleted. Delete the rest by hand" };
+  }
+}
 
 async function refuseLoss(direction: Direction, force: boolean | undefined): Promise<void> {
   const { name, worktree } = direction;
@@ -74,10 +93,10 @@ async function refuseLoss(direction: Direction, force: boolean | undefined): Pro
       `${worktree} is on no branch, so its commits would be lost.`,
       "Put them on one first.",
     );
+  if (existsSync(`${gitFolderOf(worktree)}/locked`))
+    throw new PostbookError("forbidden", `${worktree} is locked.`, `Run \`git worktree unlock ${worktree}\` first.`);
   if (force) return;
-  const ignored = await requireGit(worktree, ...IGNORED, "-z");
-  const inSubmodules = await requireGit(worktree, "submodule", "foreach", "--quiet", "--recursive", HAS_OWN_WORK);
-  const paths = (ignored + inSubmodules).split("\0").filter(Boolean);
+  const paths = await unkeptIn(worktree);
   if (paths.length > 0)
     throw new PostbookError(
       "unmerged",

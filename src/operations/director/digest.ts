@@ -1,6 +1,7 @@
 import { type LoggedEvent, ofType } from "../../events/event.js";
 import { isoTime } from "../../machine/clock.js";
 import * as changes from "../../projections/changes.js";
+import * as launches from "../../projections/launches.js";
 import * as repositories from "../../projections/repositories.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
@@ -64,15 +65,23 @@ function subjectOf(event: LoggedEvent): string {
   return event.type === "session.ended" || event.type === "change.ended" ? event.data.agent : event.actor;
 }
 
-/** The session of a launch dies when Postbook stops it, which is no crash. */
-function withoutOrderedDeaths(events: LoggedEvent[]): LoggedEvent[] {
-  const stopped = new Set<string>();
-  return events.filter((event) => {
-    const isOrdered = event.type === "launch.exited" && ["stopped", "finished"].includes(event.data.cause);
-    if (isOrdered || event.type === "launch.stop_requested") stopped.add(event.data.agent);
-    if (event.type === "session.started" || event.type === "session.bound") stopped.delete(event.data.agent);
-    return event.type !== "session.ended" || !stopped.has(event.data.agent);
-  });
+/** A launch's session also dies when Postbook stops it, or when its command is done. */
+function isCrash({ seq, data }: LoggedEvent<"session.ended">, { tables }: QueryContext): boolean {
+  const launch = launches.lastBefore(tables, data.agent, seq);
+  const { exit, is_stopping } = launch ?? {};
+  const isLaunched = launch && (!exit || exit.seq > (sessions.byId(tables, data.session)?.seq ?? 0));
+  const hasFailed = exit && !is_stopping && exit.cause !== "stopped" && exit.cause !== "finished" && exit.status !== 0;
+  return data.reason === "died" && (!isLaunched || !!hasFailed);
+}
+
+/** Those whose crash has been followed by neither a new session nor the reassigning of their work. */
+function stillCrashed(events: LoggedEvent[], context: QueryContext): string[] {
+  const crashed = new Set<string>();
+  for (const event of events) {
+    if (event.type === "session.ended" && isCrash(event, context)) crashed.add(event.data.agent);
+    if (event.type === "message.reassigned") crashed.delete(event.data.from);
+  }
+  return [...crashed].filter((agent) => sessions.openOf(context.tables, agent).length === 0);
 }
 
 export function* digestsOf(
@@ -81,7 +90,8 @@ export function* digestsOf(
   dependencies: Dependencies,
   context: QueryContext,
 ): Steps<Digest[]> {
-  const byAgent = groupBy(withoutOrderedDeaths(events), subjectOf);
+  const byAgent = groupBy(events, subjectOf);
+  const crashed = stillCrashed(events, context);
   const agents = yield* filterInSteps(
     everyone,
     (agent) => !agent.is_retired && (byAgent.has(agent.id) || presenceOf(agent, context).online),
@@ -97,6 +107,7 @@ export function* digestsOf(
         () => LISTED_WORK,
       ),
       ...tally(own, context),
+      crashed: members.filter(({ id }) => crashed.includes(id)).map(({ name }) => name),
     });
     yield;
   }
@@ -139,7 +150,7 @@ function filesOf(id: string, events: LoggedEvent[], { tables }: QueryContext): A
   };
 }
 
-function tally(events: LoggedEvent[], context: QueryContext): Omit<Digest, "repo" | "agents"> {
+function tally(events: LoggedEvent[], context: QueryContext): Omit<Digest, "repo" | "agents" | "crashed"> {
   const name = (agent: string): string => roster.nameOf(context.tables, agent);
   // A handoff that was accepted and then done counts once, as done.
   const moved = new Map(
@@ -156,11 +167,6 @@ function tally(events: LoggedEvent[], context: QueryContext): Omit<Digest, "repo
     outcomes,
     outcomes_omitted: moved.size - outcomes.length,
     board_keys: [...new Set(ofType(events, "board.written").map(({ data }) => data.key))],
-    crashed: [
-      ...new Set(
-        ofType(events, "session.ended").flatMap(({ data }) => (data.reason === "died" ? name(data.agent) : [])),
-      ),
-    ],
     guard_refusals: ofType(events, "guard.refused").length,
     overridden_stops: ofType(events, "change.overridden").length,
   };

@@ -24,6 +24,7 @@ export interface ThreadSummary {
   from: string;
   to: string[];
   type: MessageType;
+  /** That of its oldest open work, or else of its latest work, or else of its first message. */
   status: ReceiptStatus;
   stale: boolean;
   work_item: string | null;
@@ -111,7 +112,10 @@ function* newestAmong(
 
 function summarize(first: Message, last: Message, context: QueryContext): ThreadSummary {
   const { id, subject, from, type } = summaryOf(first, context);
-  const { status, stale = false } = progressOf(first, context);
+  const { status, stale = false } = progressOf(
+    messageAt(threads.leadingWorkSeq(context.tables, first.seq) ?? first.seq, context),
+    context,
+  );
   const work_item = first.data.work_item ?? last.data.work_item ?? null;
   const last_from = roster.nameOf(context.tables, last.actor);
   return {

@@ -44,7 +44,10 @@ export function* mailNeeds(context: QueryContext): Steps<Finding[]> {
   if (rest <= 0) return listed;
   const [text, command] = [count(rest, "other message"), "postbook inbox --unacked"];
   const cause = inbox.list(tables, DIRECTOR, "all", 1)[0]?.message_seq;
-  return [...listed, { kind: "mail", agent: null, text, since: null, command, cause, quietSeconds: NEVER }];
+  return [
+    ...listed,
+    { kind: "mail", agent: null, text, count: rest, since: null, command, cause, quietSeconds: NEVER },
+  ];
 }
 
 function* firstUnread(context: QueryContext): Steps<number[]> {

@@ -25,6 +25,8 @@ export interface Need {
   subject?: string;
   /** The message that it is about. */
   id?: string;
+  /** How many messages it stands for, if it is the line for those that are not listed. */
+  count?: number;
   /** The agents that are held up by this one. */
   waiting?: string[];
   /** `resume` can bring this agent's conversation back. */

@@ -1,5 +1,3 @@
-import { LIMITS } from "../../limits.js";
-import { isoTime } from "../../machine/clock.js";
 import * as board from "../../projections/board.js";
 import * as inbox from "../../projections/inbox.js";
 import * as roster from "../../projections/roster.js";
@@ -11,6 +9,7 @@ import { type AgentView, agentView, isForgotten } from "../agents/agent-view.js"
 import { waitsFor } from "../deadlock.js";
 import { FLAG } from "../input/fields.js";
 import { audienceLabel } from "../mail/addresses.js";
+import { freshSpan } from "../mail/receipt-view.js";
 import { query } from "../operation.js";
 import { filterInSteps, mapInSteps, type Steps } from "../steps.js";
 import { type SessionView, sessionView } from "../wake/session-view.js";
@@ -35,7 +34,8 @@ export interface RosterStatus {
 
 export const rosterStatus = query({
   name: "roster_status",
-  description: "Each agent with its counts, whom it waits for and how it is woken.",
+  description:
+    "Each agent with its counts, whom it waits for and how it is woken. With all, also the agents, work items and scopes of the past.",
   access: "director",
   openTo: ["reader"],
   fields: { all: FLAG },
@@ -44,8 +44,7 @@ export const rosterStatus = query({
 
   *run({ all }, context): Steps<RosterStatus> {
     const { tables, now } = context;
-    const freshFrom = isoTime(now - LIMITS.staleAfterSeconds * 1000);
-    const freshUntil = isoTime(now + LIMITS.staleAfterSeconds * 1000);
+    const fresh = freshSpan(now);
     const awaitedBy = waitsFor(context);
     const listed = yield* filterInSteps(
       roster.all(tables),
@@ -56,7 +55,7 @@ export const rosterStatus = query({
       return {
         ...agentView(id, context),
         unread: inbox.unreadCount(tables, id),
-        ...threads.owedCounts(tables, id, freshFrom, freshUntil),
+        ...threads.owedCounts(tables, id, ...fresh),
         waiting_for: [...new Set(awaitedBy(id))].map((other) => roster.nameOf(tables, other)),
         session: session ? sessionView(session, context) : null,
       };
@@ -64,8 +63,10 @@ export const rosterStatus = query({
     return {
       agents,
       paused: wakes.isPaused(tables),
-      work_items: [...new Set([...agents, ...teams.all(tables)].flatMap(({ work_item }) => work_item ?? []))].sort(),
-      board_scopes: board.scopes(tables).map((scope) => audienceLabel(scope, tables)),
+      work_items: all
+        ? roster.workItems(tables)
+        : [...new Set([...agents, ...teams.all(tables)].flatMap(({ work_item }) => work_item ?? []))].sort(),
+      board_scopes: board.scopes(tables, all).map((scope) => audienceLabel(scope, tables)),
     };
   },
 });

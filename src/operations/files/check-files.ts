@@ -5,12 +5,13 @@ import type { Place } from "../../machine/place.js";
 import { normalize } from "../../normalize.js";
 import * as repositories from "../../projections/repositories.js";
 import type * as reservations from "../../projections/reservations.js";
-import { repositoryHere } from "../agents/placement.js";
+import { ensureRepository } from "../agents/placement.js";
 import type { Context } from "../context.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { isAbandoned } from "./conflicts.js";
 import { covering } from "./covering.js";
+import { rootHere } from "./frames.js";
 import { type ReservationView, reservationView } from "./reservation-view.js";
 
 export interface Trespass {
@@ -29,20 +30,17 @@ export interface FileCheck {
 /** Judges files, given from the worktree's root, against other agents' exclusive reservations. */
 function trespassesOn(files: string[], context: Context): Trespass[] {
   const { tables, actor, now } = context;
-  const repository = repositoryHere(context);
-  if (repository === undefined) return [];
-  const isStrict = repositories.isStrict(tables, repository);
   const guards = (reservation: reservations.Reservation): boolean =>
     reservation.agent !== actor.id && !reservation.shared && Date.parse(reservation.expires_at) > now;
   // Many files may lie under one reservation.
   const views = new Map<reservations.Reservation, ReservationView | undefined>();
   const composed = files.map((file) => normalize(file, "NFC"));
-  return covering(composed, repository, context)
-    .flatMap(([file, held]) => {
+  return covering(composed, rootHere(context), context)
+    .flatMap(({ file, held, isHere }) => {
       if (!views.has(held))
         views.set(held, guards(held) && !isAbandoned(held, context) ? reservationView(held, context) : undefined);
       const reservation = views.get(held);
-      const stops = actor.kind !== "director" && (isStrict || held.worktree === context.place?.worktree);
+      const stops = actor.kind !== "director" && (isHere || repositories.isStrict(tables, held.repository));
       return reservation ? { file, reservation, stops } : [];
     })
     .sort((left, right) => Number(right.stops) - Number(left.stops));
@@ -67,15 +65,17 @@ export const checkFiles = command({
   decide({ files, via, override }, context): Draft[] {
     const stopping = trespassesOn(files, context).filter(({ stops }) => stops);
     if (stopping.length === 0) return [];
+    const place = context.place as Place;
+    const { id: repository, drafts } = ensureRepository(place, context);
     const data: GuardVerdict = {
       via,
-      repository: repositoryHere(context) as string,
-      worktree: (context.place as Place).worktree,
+      repository,
+      worktree: place.worktree,
       files: stopping
         .slice(0, LIMITS.reservedPaths)
         .map(({ file, reservation }) => ({ path: file, reservation: reservation.id })),
     };
-    return [{ type: override ? "guard.overridden" : "guard.refused", data }];
+    return [...drafts, { type: override ? "guard.overridden" : "guard.refused", data }];
   },
 
   result(_events, { files, override }, context): FileCheck {

@@ -5,6 +5,7 @@ import { stemOf } from "../../globs/glob.js";
 import * as reservations from "../../projections/reservations.js";
 import * as sessions from "../../projections/sessions.js";
 import type { Context } from "../context.js";
+import { firstCommonPath, folded, framed, framesOf } from "./frames.js";
 import { Nearby } from "./nearby.js";
 
 /** What someone wants to reserve. */
@@ -64,25 +65,29 @@ export function obstaclesTo(asked: ReservationRequest, ahead: QueuedRequest[], c
   const excludes = (other: { agent: string; shared: boolean | number }): boolean =>
     other.agent !== asked.agent && !(other.shared && asked.shared);
   const comparison = comparisonOf(context);
-  const nearby = new Nearby(asked.repository, context);
   comparison.budget.spend(ahead.length);
-  const rivals = ahead.filter(({ data }) => data.repository === asked.repository && excludes(data));
+  const rivals = ahead.filter(({ data }) => excludes(data));
   const conflicts = new Map<string, Conflict>();
   const own: Obstacles["own"] = new Map();
   const held = new Set<string>();
-  for (const pattern of asked.patterns) {
-    const names = pattern.path.split("/");
-    for (const candidate of nearby.candidates(stemOf(pattern.path))) {
-      comparison.budget.spend(1);
-      const example = conflicts.has(candidate.id) ? undefined : comparison.commonPath(candidate, pattern);
-      if (example === undefined) continue;
-      const reservation = nearby.reservation(candidate);
-      if (excludes(reservation)) conflicts.set(reservation.id, { reservation, example });
-      if (reservation.agent !== asked.agent) continue;
-      const isSamePath = reservation.path === pattern.path;
-      if (isSamePath) own.set(reservation.path, reservation);
-      if ((asked.shared || !reservation.shared) && (isSamePath || comparison.covers(candidate, names)))
-        held.add(pattern.path);
+  for (const frame of framesOf(asked, context)) {
+    const nearby = new Nearby(frame, context);
+    for (const wished of asked.patterns) {
+      const { path } = wished;
+      const pattern = framed(wished, frame.ourPrefix, frame);
+      const names = folded(frame.ourPrefix + path, frame.ignoresCase).split("/");
+      for (const candidate of nearby.candidates(frame.ourPrefix + stemOf(path))) {
+        comparison.budget.spend(1);
+        const example = conflicts.has(candidate.id) ? undefined : comparison.commonPath(candidate.pattern, pattern);
+        if (example === undefined) continue;
+        const reservation = nearby.reservation(candidate);
+        if (excludes(reservation)) conflicts.set(reservation.id, { reservation, example });
+        if (reservation.agent !== asked.agent) continue;
+        const isSamePath = reservation.repository === asked.repository && reservation.path === path;
+        if (isSamePath) own.set(path, reservation);
+        if ((asked.shared || !reservation.shared) && (isSamePath || comparison.covers(candidate.pattern, names)))
+          held.add(path);
+      }
     }
   }
   // To ask again for what one holds passes nobody.
@@ -92,27 +97,11 @@ export function obstaclesTo(asked: ReservationRequest, ahead: QueuedRequest[], c
     held: [...conflicts.values()].filter((conflict) => !gone.has(conflict)),
     abandoned: [...gone].map(({ reservation }) => reservation),
     ahead: rivals.flatMap((entry) => {
-      const example = firstCommonPath(entry.data.patterns, wanted, context);
+      const example = firstCommonPath({ ...asked, patterns: wanted }, entry.data, context);
       return example === undefined ? [] : [{ entry, example }];
     }),
     own,
   };
-}
-
-/** A path that one pattern of each list covers. */
-export function firstCommonPath(
-  lefts: reservations.ReservedPattern[],
-  rights: reservations.ReservedPattern[],
-  context: Context,
-): string | undefined {
-  const comparison = comparisonOf(context);
-  for (const left of lefts) {
-    for (const right of rights) {
-      const example = comparison.commonPath(left, right);
-      if (example !== undefined) return example;
-    }
-  }
-  return undefined;
 }
 
 export function blockersOf({ held, ahead }: Obstacles): string[] {

@@ -1,7 +1,16 @@
+import { join } from "node:path";
 import { comparisonOf } from "../../globs/comparison.js";
-import type { Candidate, Reservation } from "../../projections/reservations.js";
+import type { Reservation } from "../../projections/reservations.js";
 import type { Context } from "../context.js";
-import { Nearby } from "./nearby.js";
+import { type Frame, folded, framesOf, type Root } from "./frames.js";
+import { type Candidate, Nearby } from "./nearby.js";
+
+export interface Covered {
+  file: string;
+  held: Reservation;
+  /** It is held on this very copy of the file, and not on another worktree's. */
+  isHere: boolean;
+}
 
 const STEPS = { file: 40, found: 40 };
 
@@ -14,13 +23,24 @@ function commonStem(files: string[]): string {
   return stem;
 }
 
-/** Each file with each reservation that covers it. The store is asked once, however many files there are. */
-export function covering(files: string[], repository: string, context: Context): [string, Reservation][] {
+/** Each file with each reservation that covers it. */
+export function covering(files: string[], root: Root, context: Context): Covered[] {
+  return framesOf(root, context).flatMap((frame) =>
+    coveringIn(frame, files, context).map(([file, held]) => ({
+      file,
+      held,
+      isHere: join(root.worktree, frame.theirPrefix, ".") === join(held.worktree, frame.ourPrefix, "."),
+    })),
+  );
+}
+
+/** The store is asked once, however many files there are. */
+export function coveringIn(frame: Frame, files: string[], context: Context): [string, Reservation][] {
   const comparison = comparisonOf(context);
-  const nearby = new Nearby(repository, context);
+  const nearby = new Nearby(frame, context);
   const byStem = new Map<string, Candidate[]>();
   let longestStem = -1;
-  for (const candidate of nearby.candidates(commonStem(files))) {
+  for (const candidate of nearby.candidates(frame.ourPrefix + commonStem(files))) {
     if (!byStem.get(candidate.stem)?.push(candidate)) byStem.set(candidate.stem, [candidate]);
     longestStem = Math.max(longestStem, candidate.stem.length);
   }
@@ -28,14 +48,14 @@ export function covering(files: string[], repository: string, context: Context):
   const found: [string, Reservation][] = [];
   for (const file of files) {
     comparison.budget.spend(STEPS.file);
-    const path = `${file}/`;
+    const path = `${frame.ourPrefix}${file}/`.toLowerCase();
     let names: string[] | undefined;
     for (let end = 0; end <= longestStem; end = path.indexOf("/", end) + 1 || Number.POSITIVE_INFINITY) {
       comparison.budget.spend(4 + (end >> 3));
       for (const candidate of byStem.get(path.slice(0, end)) ?? []) {
         if (!names) comparison.budget.spend(file.length);
-        names ??= file.split("/");
-        if (!comparison.covers(candidate, names)) continue;
+        names ??= folded(frame.ourPrefix + file, frame.ignoresCase).split("/");
+        if (!comparison.covers(candidate.pattern, names)) continue;
         comparison.budget.spend(STEPS.found);
         found.push([file, nearby.reservation(candidate)]);
       }

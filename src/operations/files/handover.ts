@@ -5,6 +5,7 @@ import { comparisonOf } from "../../globs/comparison.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import type { Context } from "../context.js";
+import { firstCommonPath } from "./frames.js";
 import { extended } from "./grants.js";
 import { select } from "./selection.js";
 
@@ -17,11 +18,12 @@ function entangled(
   const comparison = comparisonOf(context);
   const excludes = (kept: reservations.Reservation, reservation: reservations.Reservation): boolean => {
     comparison.budget.spend(1);
-    return (
-      kept.repository === reservation.repository &&
-      !(kept.shared && reservation.shared) &&
-      comparison.commonPath(kept, reservation) !== undefined
-    );
+    if (kept.shared && reservation.shared) return false;
+    const [ours, theirs] = [
+      { ...reservation, ignores_case: context.place?.ignoresCase, patterns: [reservation] },
+      { ...kept, patterns: [kept] },
+    ];
+    return firstCommonPath(ours, theirs, context) !== undefined;
   };
   const isMoving = new Set(moving);
   return held.find((kept) => !isMoving.has(kept) && moving.some((reservation) => excludes(kept, reservation)));

@@ -1,14 +1,14 @@
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import { shortId } from "../../projections/threads.js";
-import { repositoryHere } from "../agents/placement.js";
 import { briefly, unless } from "../brief.js";
 import { fitResult, jsonLength, Room } from "../fit.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { query } from "../operation.js";
 import { pageOf, pageOfLists, parseCursor } from "../paging.js";
 import { filterInSteps, mapInSteps, STEP_ITEMS, type Steps } from "../steps.js";
-import { firstCommonPath, placeSeqOf, queueWithObstacles } from "./conflicts.js";
+import { placeSeqOf, queueWithObstacles } from "./conflicts.js";
+import { firstCommonPath, framesOf, pathFrom, rootHere } from "./frames.js";
 import { PATHS, patternsOf } from "./patterns.js";
 import { type QueueEntryView, queueEntryView, type ReservationView, reservationView } from "./reservation-view.js";
 
@@ -19,13 +19,16 @@ const QUEUED = /^queued:(\d{1,15}):([\d.]{0,20})$/;
 /** Of a place in the queue that needs a page to itself, its lists may take this share. */
 const LISTS_SHARE = 0.7;
 
+const WHOLE = [{ path: "**" }];
+
 interface Place {
   seq: number;
   view: QueueEntryView;
 }
 
 export interface ReservationList {
-  reservations: ReservationView[];
+  /** `path_here` is given where the path reads differently from the caller's root, as for a submodule's. */
+  reservations: (ReservationView & { path_here?: string })[];
   /** First come first. */
   queue: (QueueEntryView & { paths_omitted?: number; waiting_for_omitted?: number })[];
   reservations_omitted?: number;
@@ -49,14 +52,19 @@ export const listReservations = query({
 
   *run({ paths = [], all, cursor }, context): Steps<ReservationList> {
     const { tables, actor, now } = context;
-    const here = repositoryHere(context);
+    const here = rootHere(context);
     // Whoever asks from outside any known repository means all of them.
-    const isNowhere = (here === undefined && actor.kind === "director") || context.survey?.isProjectUnknown;
+    const isNowhere = (here.repository === undefined && actor.kind === "director") || context.survey?.isProjectUnknown;
     const isEverywhere = all || (isNowhere && paths.length === 0);
     const asked = patternsOf(paths, context);
-    const isWanted = (repository: string, patterns: reservations.ReservedPattern[]): boolean =>
-      (isEverywhere || repository === here) &&
-      (asked.length === 0 || firstCommonPath(asked, patterns, context) !== undefined);
+    const frames = framesOf(here, context);
+    const isWanted = (repository: string, patterns: reservations.ReservedPattern[]): boolean => {
+      if (asked.length === 0 && (isEverywhere || repository === here.repository)) return true;
+      // With `all`, the paths are read from each unrelated repository's own root.
+      const isUnrelated = !frames.some((frame) => frame.repository === repository);
+      const ours = { ...here, ...(all && isUnrelated && { repository }), patterns: asked.length > 0 ? asked : WHOLE };
+      return firstCommonPath(ours, { repository, patterns }, context) !== undefined;
+    };
     const [, queuedSeq, counts] = QUEUED.exec(cursor?.trim() ?? "") ?? [];
     const [repository = "", id = "", path = ""] = (queuedSeq ? undefined : parseCursor(cursor, HELD)) ?? [];
 
@@ -65,7 +73,12 @@ export const listReservations = query({
       (reservation) => Date.parse(reservation.expires_at) > now && isWanted(reservation.repository, [reservation]),
       () => 1 + asked.length,
     );
-    const views = yield* mapInSteps(held, (reservation) => reservationView(reservation, context));
+    const views = yield* mapInSteps(held, (reservation) => {
+      const path_here = isEverywhere
+        ? reservation.path
+        : pathFrom(here, reservation.repository, reservation.path, context);
+      return { ...reservationView(reservation, context), ...(path_here !== reservation.path && { path_here }) };
+    });
     const places = yield* mapInSteps(
       queueWithObstacles(context),
       ([entry, obstacles]): Place | [] =>
@@ -97,9 +110,9 @@ export const listReservations = query({
   },
 
   brief: ({ reservations: held, queue }, { all }, { place }) => ({
-    reservations: held.map(({ path, holder, shared, reason, repo, worktree, abandoned }) =>
+    reservations: held.map(({ path, path_here, holder, shared, reason, repo, worktree, abandoned }) =>
       briefly({
-        path,
+        path: path_here ?? path,
         holder,
         shared,
         reason,

@@ -30,7 +30,7 @@ export function patternOf(typed: string, { survey }: Context): Pattern {
   if (survey?.isProjectUnknown && !/^\s*[/~]/.test(typed))
     throw invalid(
       "is relative, and this client has not said where its project is",
-      "Give the absolute path, or set POSTBOOK_PROJECT in the client's entry for Postbook.",
+      "Give the absolute path, or set POSTBOOK_PROJECT in the client's entry for Postbook to a folder that exists.",
     );
   if (path === undefined) throw invalid(`is outside this repository (${worktree})`, "Give a path inside it.");
   if (path === "") return { path: "**" };

@@ -1,17 +1,22 @@
 import { PostbookError, quoted } from "../../errors.js";
+import type { EventData } from "../../events/catalog.js";
 import { type Draft, type LoggedEvent, ofType } from "../../events/event.js";
 import { comparisonOf } from "../../globs/comparison.js";
 import * as inbox from "../../projections/inbox.js";
 import * as reservations from "../../projections/reservations.js";
 import * as roster from "../../projections/roster.js";
 import { requireAgent } from "../agents/names.js";
+import { requireAsSeen } from "../as-seen.js";
 import { briefly } from "../brief.js";
 import { namedFiles } from "../changes/words.js";
 import type { Context } from "../context.js";
-import { TEXT } from "../input/fields.js";
+import { OR_EMPTY, TEXT } from "../input/fields.js";
+import { namedItems } from "../input/named-items.js";
+import { tidyId } from "../mail/message.js";
 import { notice } from "../mail/notice.js";
 import { command } from "../operation.js";
-import { firstCommonPath, type QueuedRequest, queuedAt, queuedRequests } from "./conflicts.js";
+import { type QueuedRequest, queuedAt, queuedRequests } from "./conflicts.js";
+import { type Frame, firstCommonPath, framesOf } from "./frames.js";
 import { dequeue, endReservations } from "./grants.js";
 import { announceLoss, pathsOf } from "./lapse.js";
 import { PATHS } from "./patterns.js";
@@ -35,12 +40,13 @@ export const release = command({
   access: "named",
   openTo: ["session"],
   tool: { group: "files", order: 2, effect: "sets", unlisted: ["of"] },
-  fields: { paths: PATHS, of: TEXT },
+  fields: { paths: { ...PATHS, items: { ...PATHS.items, ...OR_EMPTY } }, of: TEXT },
   usesPlace: ({ paths }) => (paths?.length ? "any" : undefined),
   surveys: ({ paths }) => ({ paths }),
   settles: true,
 
-  decide({ paths = [], of }, context): Draft[] {
+  decide({ of, ...input }, context): Draft[] {
+    const paths = namedItems("paths", input.paths);
     const { tables, actor } = context;
     const owner = of === undefined ? actor.id : requireAgent(tables, of).id;
     if (owner !== actor.id && actor.kind !== "director") throw notYours(roster.nameOf(tables, owner), "those");
@@ -55,6 +61,9 @@ export const release = command({
       const requests = isAnyones && granted.length > 0 ? [] : selectRequests(typed, queued, context);
       const [theirs] =
         granted.length + requests.length > 0 ? [] : select(typed, reservations.all(tables), context, "exactly");
+      // A reservation keeps its id when it changes hands.
+      if (theirs?.id.endsWith(tidyId(typed) ?? " ") && of !== undefined)
+        requireAsSeen(owner, theirs.agent, `${roster.nameOf(tables, theirs.agent)} holds ${theirs.path} now`);
       if (theirs && of === undefined) throw notYours(roster.nameOf(tables, theirs.agent), quoted(typed));
       return { granted, requests };
     });
@@ -99,10 +108,14 @@ function grantedAfter(
   context: Context,
 ): NonNullable<Released["granted"]> {
   const { tables, log } = context;
-  const isFreed = (leases: reservations.ReservedPattern[]): boolean =>
-    comparisonOf(context).budget.attempt(() => firstCommonPath(leases, freed, context) !== undefined) ?? true;
+  const isFreed = ({ leases, ...root }: EventData["reservation.granted"]): boolean => {
+    const ours = { ...root, ignores_case: context.place?.ignoresCase, patterns: leases };
+    const overlaps = ({ repository }: Frame): boolean =>
+      firstCommonPath(ours, { repository, patterns: freed }, context) !== undefined;
+    return comparisonOf(context).budget.attempt(() => framesOf(ours, context).some(overlaps)) ?? true;
+  };
   return ofType(log.after(seq, FOLLOWING_EVENTS), "reservation.granted")
-    .filter(({ data }) => data.queued_seq && data.queued_seq < seq && isFreed(data.leases))
+    .filter(({ data }) => data.queued_seq && data.queued_seq < seq && isFreed(data))
     .map(({ data }) => ({ agent: roster.nameOf(tables, data.agent), paths: data.leases.map(({ path }) => path) }));
 }
 

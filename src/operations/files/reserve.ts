@@ -80,7 +80,8 @@ export const reserve = command({
     const { id: repository, drafts } = ensureRepository(place, context);
     const patterns = patternsOf(paths, context);
     const worktree = context.survey?.paths.get(paths[0] as string)?.worktree ?? place.worktree;
-    const asked: ReservationRequest = { agent: context.actor.id, repository, worktree, shared, ttl_s, patterns };
+    const terms = { shared, ttl_s, patterns, ...(place.ignoresCase && { ignores_case: true }) };
+    const asked: ReservationRequest = { agent: context.actor.id, repository, worktree, ...terms };
 
     const queued = queuedRequests(context);
     requireAllowance(asked, queued, context);

@@ -1,5 +1,5 @@
 import type { AnyOperation, Field, Fields } from "../operation.js";
-import { MOMENT, RETRY_KEY, TEXT } from "./fields.js";
+import { MOMENT, OR_EMPTY, RETRY_KEY, TEXT } from "./fields.js";
 
 export interface InputSchema extends Field {
   type: "object";
@@ -22,7 +22,8 @@ export function inputSchema(operation: AnyOperation): InputSchema {
     type: "object",
     properties: {
       ...fields,
-      as: TEXT,
+      // An unset variable must not make a script the director.
+      as: { ...TEXT, ...OR_EMPTY },
       retry_key: RETRY_KEY,
       ...(operation.kind === "query" && { at: MOMENT }),
     },

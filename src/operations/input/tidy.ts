@@ -9,8 +9,26 @@ export function tidy(value: unknown, field: Field | undefined): unknown {
   if (typeof value === "string") return tidyString(value, field);
   if (!field.properties || typeof value !== "object" || value === null || Array.isArray(value)) return value;
 
-  const present = Object.entries(value).filter(([, entry]) => entry !== null && entry !== undefined);
+  const present = Object.entries(value)
+    .map(([name, entry]): [string, unknown] => [name, withoutEmptyItems(entry, name, field)])
+    .filter(([name, entry]) => !isAbsent(entry, name, field));
   return Object.fromEntries(present.map(([name, entry]) => [name, tidy(entry, field.properties?.[name])]));
+}
+
+/** Models send null or an empty string for what they mean to leave out. */
+function isAbsent(entry: unknown, name: string, { properties, required }: Field): boolean {
+  if (entry !== "") return entry === null || entry === undefined;
+  return !(required as string[] | undefined)?.includes(name) && properties?.[name]?.minLength !== 0;
+}
+
+/** They do the same inside an optional list. One that held nothing else is absent. */
+function withoutEmptyItems(entry: unknown, name: string, { properties, required }: Field): unknown {
+  const list = properties?.[name];
+  if (!list?.items || list.items.minLength === 0 || (required as string[] | undefined)?.includes(name)) return entry;
+  const items = asList(entry);
+  if (!items.includes("")) return entry;
+  const filled = items.filter((item) => item !== "");
+  return filled.length > 0 ? filled : undefined;
 }
 
 function tidyString(value: string, field: Field): unknown {

@@ -1,4 +1,7 @@
+import { PostbookError } from "../../errors.js";
 import type { LogReader } from "../../events/log.js";
+import { isoTime } from "../../machine/clock.js";
+import { parseMoment } from "../input/time.js";
 import type { Steps } from "../steps.js";
 
 const STEP_EVENTS = 10_000;
@@ -20,4 +23,19 @@ export function* positionAt(time: string, log: LogReader): Steps<number> {
     }
   }
   return best.position;
+}
+
+/** The position that `--at` means, and the time there. It is given as a position, a time, or how long ago. */
+export function* momentAt(at: string, log: LogReader, now: number): Steps<{ position: number; now: number }> {
+  const time = /^\s*#?\d+\s*$/.test(at) ? undefined : parseMoment("at", at, now);
+  const position = time === undefined ? Number(at.replace("#", "")) : yield* positionAt(isoTime(time), log);
+  const event = log.at(position);
+  if (event) return { position, now: time ?? Date.parse(event.time) };
+  throw new PostbookError(
+    "not_found",
+    time === undefined
+      ? `The log has no event at position ${position}. Its positions are 1 to ${log.head().seq}.`
+      : `${isoTime(time)} is before the log began, at ${log.at(1)?.time}.`,
+    "`postbook log` shows positions and times.",
+  );
 }

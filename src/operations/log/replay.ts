@@ -5,7 +5,7 @@ import type { Projection } from "../../projections/runner/projection.js";
 import { replay as rebuild } from "../../projections/runner/replay.js";
 import { projectionsToRebuild } from "../../projections/runner/versions.js";
 import { mendFile } from "../../store/mend.js";
-import { TEXTS } from "../input/fields.js";
+import { TARGETS } from "../input/fields.js";
 import { action } from "../operation.js";
 
 export function requireProjection(raw: string): Projection {
@@ -20,7 +20,7 @@ export const replay = action({
   description: "Rebuild projections from the log, and mend a damaged file, while agents keep working.",
   access: "store",
   reach: "machine",
-  fields: { projections: TEXTS },
+  fields: { projections: TARGETS },
 
   async run(
     { projections = [] },

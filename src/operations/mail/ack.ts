@@ -12,6 +12,7 @@ import { takeOverReservations } from "../files/handover.js";
 import { FLAG, TEXTS } from "../input/fields.js";
 import { command } from "../operation.js";
 import { isAddressed, isOnOffer } from "../work/eligible.js";
+import { PIECE_AS_SEEN, requirePieceAsSeen } from "../work/piece-as-seen.js";
 import { waive } from "../work/release-work.js";
 import { briefMessage } from "./brief-message.js";
 import { type Message, messageAt, recipientsOf, requireMessage, tidyId } from "./message.js";
@@ -43,14 +44,20 @@ export const ack = command({
   description: "Accept a handoff, or close a request unanswered. Other mail needs no ack.",
   access: "named",
   openTo: ["session", "actor", "account"],
-  tool: { group: "mail", order: 10, effect: "sets", unlisted: ["all"] },
-  fields: { ids: TEXTS, all: { ...FLAG, description: "All but open work" } },
+  tool: { group: "mail", order: 10, effect: "sets", unlisted: ["all", "upto", "if_status", "if_with"] },
+  fields: {
+    ids: TEXTS,
+    all: { ...FLAG, description: "All but open work" },
+    upto: { type: "integer", minimum: 0, description: "With all, only what had come by this position" },
+    ...PIECE_AS_SEEN,
+  },
 
-  decide({ ids = [], all = false }, context, earlier = []): Draft[] {
+  decide({ ids = [], all = false, upto, ...seen }, context, earlier = []): Draft[] {
     if (all === ids.length > 0)
       throw new PostbookError("invalid_input", "Give either ids or all.", "`inbox` shows the ids.");
-    if (all) return acknowledge(allButOpenWork(earlier[0]?.seq, context), context);
+    if (all) return acknowledge(allButOpenWork(upto === undefined ? earlier[0]?.seq : upto + 1, context), context);
     const named = [...new Map(ids.map((id) => requireMessage(id, context)).map((each) => [each.seq, each])).values()];
+    for (const message of named) requirePieceAsSeen(message, seen, context);
     const messages = named.filter(({ seq }) => !waive(seq, context)).map((each) => received(each, context));
     return [
       ...named.flatMap(({ seq }) => waive(seq, context) ?? []),
@@ -133,9 +140,9 @@ function workMoved({ data }: LoggedEvent<"work.advanced">, events: LoggedEvent[]
 }
 
 /** Mail that has come since the first part is left alone. */
-function allButOpenWork(firstPartSeq: number | undefined, context: Context): Message[] {
+function allButOpenWork(before: number | undefined, context: Context): Message[] {
   return inbox
-    .listWithoutPending(context.tables, context.actor.id, "unacked", LIMITS.messagesInCommit, { before: firstPartSeq })
+    .listWithoutPending(context.tables, context.actor.id, "unacked", LIMITS.messagesInCommit, { before })
     .map(({ message_seq }) => messageAt(message_seq, context));
 }
 

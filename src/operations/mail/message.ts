@@ -1,6 +1,8 @@
 import { PostbookError, quoted } from "../../errors.js";
 import type { LoggedEvent } from "../../events/event.js";
+import { ofType } from "../../events/event.js";
 import * as inbox from "../../projections/inbox.js";
+import * as lookups from "../../projections/lookups.js";
 import * as threads from "../../projections/threads.js";
 import type { Context } from "../context.js";
 import { isAddressed, isOnOffer } from "../work/eligible.js";
@@ -53,10 +55,7 @@ export function mayRead(message: Message, context: Context): boolean {
 export function messagesWithId(raw: string, context: Context): Message[] {
   const id = tidyId(raw);
   if (id === undefined) return [];
-  return threads
-    .seqsEndingLike(context.tables, id)
-    .map((seq) => messageAt(seq, context))
-    .filter((message) => message.id.endsWith(id));
+  return ofType(lookups.withIdEnding(context.tables, context.log, id), "message.sent");
 }
 
 export function findMessages(raw: string, context: Context): Message[] {

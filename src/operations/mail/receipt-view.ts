@@ -1,4 +1,5 @@
 import { LIMITS } from "../../limits.js";
+import { isoTime } from "../../machine/clock.js";
 import * as inbox from "../../projections/inbox.js";
 import type { PostState } from "../../projections/outbox.js";
 import * as roster from "../../projections/roster.js";
@@ -51,9 +52,15 @@ const LEAST_FAR_FIRST: ReceiptStatus[] = [
   "cancelled",
 ];
 
+/** Pending work is fresh if it was sent between these times. Work from a clock that was ahead must not wait for that time to come. */
+export function freshSpan(now: number): [from: string, until: string] {
+  return [isoTime(now - LIMITS.staleAfterSeconds * 1000), isoTime(now + LIMITS.staleAfterSeconds * 1000)];
+}
+
 export function isStale(status: ReceiptStatus, sentAt: string, now: number): boolean {
-  // Work that was sent under a clock that was ahead must not wait for that time to come.
-  return status === "pending" && Math.abs(now - Date.parse(sentAt)) >= LIMITS.staleAfterSeconds * 1000;
+  if (status !== "pending") return false;
+  const [from, until] = freshSpan(now);
+  return sentAt <= from || sentAt >= until;
 }
 
 export function receiptOf(message: Message, agent: string, context: Context): ReceiptView {

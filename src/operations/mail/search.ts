@@ -58,10 +58,11 @@ export const search = query({
   description: 'Search your threads and the board, newest first. Words or "a phrase".',
   access: "named",
   openTo: ["session", "actor", "account", "reader"],
-  tool: { group: "mail", order: 12, effect: "reads" },
+  tool: { group: "mail", order: 12, effect: "reads", unlisted: ["agent"] },
   fields: {
     query: { ...TEXT, maxLength: LIMITS.queryCharacters },
     from: TEXT,
+    agent: { ...TEXT, description: "Only what this agent has sent, received or written" },
     type: { type: "string", enum: MESSAGE_TYPES },
     work_item: TEXT,
     since: { ...TEXT, description: "Time, or 2h, 7d" },
@@ -71,7 +72,7 @@ export const search = query({
   required: ["query"],
   usesPlace: () => "any",
 
-  *run({ query: words, from, type, work_item, since, limit = DEFAULT_LIMIT, cursor }, context): Steps<Found> {
+  *run({ query: words, from, agent, type, work_item, since, limit = DEFAULT_LIMIT, cursor }, context): Steps<Found> {
     const { tables, log, actor, now } = context;
     if (words.trim() === "") throw new PostbookError("invalid_input", "query is empty.", "Give the words to look for.");
     const earliest = since === undefined ? 0 : parseMoment("since", since, now);
@@ -81,6 +82,7 @@ export const search = query({
     const tags = [
       ...visible.tags,
       ...(from === undefined ? [] : [[tag.sender(requireParty(from, context))]]),
+      ...(agent === undefined ? [] : [tagsOfAgent(requireParty(agent, context), context)]),
       ...(type === undefined ? [] : [[tag.type(type)]]),
       ...(work_item === undefined ? [] : [[tag.workItem(work_item.trim())]]),
     ];
@@ -116,6 +118,11 @@ export const search = query({
     ),
   }),
 });
+
+function tagsOfAgent(agent: string, { tables }: Context): string[] {
+  const joined = threads.threadsJoinedBy(tables, agent).slice(-MOST_TAGS);
+  return [tag.member(agent), tag.sender(agent), ...joined.map(tag.thread)];
+}
 
 /** Undefined for a board value that has since been replaced or deleted. */
 function hitOf(event: Searchable, phrases: string[], context: Context): MessageHit | BoardHit | undefined {

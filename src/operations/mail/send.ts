@@ -5,6 +5,7 @@ import { isWork } from "../../projections/threads.js";
 import { ADDRESSES, FLAG, PRIORITY, PROSE, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { addressCancellation } from "../work/cancel.js";
+import { PIECE_AS_SEEN, requirePieceAsSeen } from "../work/piece-as-seen.js";
 import { needsPlace, resolveAddresses } from "./addresses.js";
 import { requireMessage } from "./message.js";
 import { post, requireText } from "./post.js";
@@ -15,7 +16,7 @@ export const send = command({
   name: "send",
   description: "Send a note. To withdraw work: type cancel with reply_to.",
   openTo: ["session", "actor", "account"],
-  tool: { group: "mail", order: 4, effect: "sends", unlisted: ["global"] },
+  tool: { group: "mail", order: 4, effect: "sends", unlisted: ["global", "if_status", "if_with"] },
   fields: {
     to: {
       ...ADDRESSES,
@@ -28,13 +29,15 @@ export const send = command({
     quiet: { ...FLAG, description: "Mere news: wakes nobody" },
     reply_to: TEXT,
     global: FLAG,
+    ...PIECE_AS_SEEN,
   },
   required: ["to", "body"],
   usesPlace: ({ to, type }) => (type === "handoff" ? "current" : needsPlace(to) ? "any" : undefined),
 
-  decide({ to, body, subject, type = "note", priority, quiet, reply_to, global }, context): Draft[] {
+  decide({ to, body, subject, type = "note", priority, quiet, reply_to, global, ...seen }, context): Draft[] {
     const content = { ...(subject?.trim() && { subject: subject.trim() }), body: requireText("body", body) };
     const parent = reply_to?.trim() ? requireMessage(reply_to, context) : undefined;
+    requirePieceAsSeen(parent, seen, context);
     const outcome = parent && type === "result" ? "done" : undefined;
     const addressed =
       type === "cancel" && parent && isWork(parent.data)

@@ -113,14 +113,14 @@ export const SENDING = {
   },
 } as const;
 
-function crossedBy({ seq, data }: Message, context: Context): NonNullable<Sent["crossed"]> {
-  const { tables, actor } = context;
-  return inbox
+function crossedBy({ seq, data }: Message, { tables, log, actor }: Context): NonNullable<Sent["crossed"]> {
+  const unread = inbox
     .list(tables, actor.id, "all", CROSSING_MESSAGES, { rank: 0, message_seq: seq })
     .filter(({ read_at }) => read_at === null)
-    .map(({ message_seq }) => messageAt(message_seq, context))
-    .filter(({ actor: from }) => from !== actor.id && data.recipients.includes(from))
-    .slice(0, NAMED_CROSSINGS)
+    .map(({ message_seq }) => message_seq);
+  const others = data.recipients.filter((agent) => agent !== actor.id);
+  return log
+    .newestBy(others, unread, NAMED_CROSSINGS)
     .map(({ id, actor: from }) => ({ id, from: roster.nameOf(tables, from) }));
 }
 

@@ -10,7 +10,7 @@ import { KEYS } from "../board/board-watch.js";
 import { placeForScope } from "../board/scope.js";
 import { briefly, unless } from "../brief.js";
 import type { QueryContext } from "../context.js";
-import { debtorsOf, refuseDeadlock } from "../deadlock.js";
+import { debtorsOfWork, refuseDeadlock } from "../deadlock.js";
 import { outcomeOfPlace, type PlaceOutcome } from "../files/awaited-grant.js";
 import { withCommitsMeanwhile } from "../files/meanwhile.js";
 import { jsonLength } from "../fit.js";
@@ -109,7 +109,7 @@ function awaitedWork(request: string, context: QueryContext): number | undefined
   // Its place in the queue has said already whom it waits for.
   if (placeAwaited(request, context)) return undefined;
   const { seq } = requireMessage(request, context);
-  refuseDeadlock(debtorsOf(seq, context), context);
+  refuseDeadlock(debtorsOfWork(seq, context), context);
   return seq;
 }
 

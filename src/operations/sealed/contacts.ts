@@ -3,6 +3,7 @@ import { TRUST_LEVELS, type Trust } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import * as contacts from "../../projections/contacts.js";
 import { safetyNumber } from "../../sealed/keys.js";
+import { requireAsSeen } from "../as-seen.js";
 import type { Context } from "../context.js";
 import { TEXT } from "../input/fields.js";
 import { command, query } from "../operation.js";
@@ -39,6 +40,8 @@ function requireContact(raw: string, { tables }: Context): contacts.Contact {
   );
 }
 
+const TRUST = { type: "string", enum: TRUST_LEVELS } as const;
+
 const ABOUT_A_CONTACT = {
   access: "director",
   result: (_events: unknown, { address }: { address: string }, context: Context): { contact: ContactView } => ({
@@ -59,11 +62,12 @@ export const setTrust = command({
   ...ABOUT_A_CONTACT,
   name: "set_trust",
   description: "Trust or block a contact. Trusting it moves its waiting mail to the inbox.",
-  fields: { address: TEXT, trust: { type: "string", enum: TRUST_LEVELS } },
+  fields: { address: TEXT, trust: TRUST, if_trust: { ...TRUST, description: "Only if it still has this" } },
   required: ["address", "trust"],
 
   decide({ trust, ...input }, context): Draft[] {
     const { address, trust: before } = requireContact(input.address, context);
+    if (trust !== before) requireAsSeen(input.if_trust, before, `${address} is ${before} now`);
     return trust === before ? [] : [{ type: "sealed.trust_set", data: { address, trust } }];
   },
 });

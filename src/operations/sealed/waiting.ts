@@ -6,6 +6,7 @@ import { PAGE_SIZE, TEXT } from "../input/fields.js";
 import { bodyOf, headline } from "../mail/body.js";
 import { tidyId } from "../mail/message.js";
 import { query } from "../operation.js";
+import { parseCursor } from "../paging.js";
 import { addressesInReach } from "./own-address.js";
 
 const FOLDERS = ["requests", "held", "blocked"] as const;
@@ -69,12 +70,19 @@ export const listSealed = query({
   description: "Sealed mail that is in no inbox: strangers' requests, and what is held or blocked. The newest first.",
   access: "anyone",
   openTo: ["session", "reader"],
-  fields: { folder: { type: "string", enum: FOLDERS }, limit: PAGE_SIZE },
+  fields: { folder: { type: "string", enum: FOLDERS }, limit: PAGE_SIZE, cursor: TEXT },
   required: ["folder"],
 
-  run({ folder, limit = DEFAULT_LIMIT }, context): { messages: WaitingView[]; total: number } {
+  run(
+    { folder, limit = DEFAULT_LIMIT, cursor },
+    context,
+  ): { messages: WaitingView[]; total: number; next_cursor?: string } {
     const found = waitingFor(context).filter((arrival) => folderOf(arrival) === folder);
-    return { messages: found.slice(0, limit).map((arrival) => viewOf(arrival, context)), total: found.length };
+    const [newest = Number.POSITIVE_INFINITY] = parseCursor(cursor, /^(\d{1,15})$/) ?? [];
+    const rest = found.filter(({ seq }) => seq <= Number(newest));
+    const next = rest[limit];
+    const messages = rest.slice(0, limit).map((arrival) => viewOf(arrival, context));
+    return { messages, total: found.length, ...(next && { next_cursor: String(next.seq) }) };
   },
 });
 

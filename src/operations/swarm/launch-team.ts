@@ -8,6 +8,7 @@ import type { LiveContext } from "../context.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { resumableOf } from "../sessions/resumable.js";
+import { requireSlotsAsSeen, SLOT_NAMES } from "../teams/slots-as-seen.js";
 import { requireTeam } from "../teams/team.js";
 import { isRunning, placeOfSlot, requestLaunch } from "./request-launch.js";
 import { requestResume } from "./resume.js";
@@ -36,7 +37,13 @@ export const launchTeam = command({
   access: "anyone",
   openTo: ["actor"],
   isLocalOnly: true,
-  fields: { team: TEXT, dry_run: FLAG, skip_permissions: FLAG, resume: FLAG },
+  fields: {
+    team: TEXT,
+    dry_run: FLAG,
+    skip_permissions: FLAG,
+    resume: FLAG,
+    if_slots: { ...SLOT_NAMES, description: "Only if these are still the slots that would start" },
+  },
   required: ["team"],
   settles: true,
 
@@ -50,8 +57,10 @@ export const launchTeam = command({
         `Ask for \`postbook team allow ${team.name} NAME\`.`,
       );
     }
-    return teams.slotsOf(tables, team.id).flatMap((slot) => {
-      const { engine, action } = planFor(slot, resume, context);
+    const plans = teams.slotsOf(tables, team.id).map((slot) => ({ slot, ...planFor(slot, resume, context) }));
+    const starting = plans.filter(({ action }) => action === "launch" || action === "resume").map(({ name }) => name);
+    requireSlotsAsSeen(input.if_slots, starting, "The slots that would start");
+    return plans.flatMap(({ slot, engine, action }) => {
       if (dry_run) return [];
       if (action === "resume") return requestResume(slot.agent, skip_permissions, context);
       return action === "launch"

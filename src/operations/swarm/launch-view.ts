@@ -8,6 +8,8 @@ import { audienceLabel } from "../mail/addresses.js";
 import { headline } from "../mail/body.js";
 import { keyStatus } from "./results.js";
 
+const SILENT_MILLISECONDS = 8000;
+
 export type LaunchState = "waiting" | "starting" | "running" | "exited";
 
 export interface LaunchView {
@@ -33,7 +35,9 @@ export interface LaunchView {
   depends_on: string[];
   pid: number | null;
   requested_at: string;
-  exit: { cause: string; status: number | null; at: string; reason: string | null } | null;
+  exit: { cause: string; status: number | null; at: string; reason: string | null; left_pids?: number[] } | null;
+  /** It has been `starting` for a while, so it may be at a question about trust or a login, or want its first prompt. */
+  silent?: true;
 }
 
 export function launchView(launch: launches.Launch, context: QueryContext): LaunchView {
@@ -64,8 +68,17 @@ export function launchView(launch: launches.Launch, context: QueryContext): Laun
     pid: process?.pid ?? null,
     requested_at,
     exit: exit
-      ? { cause: exit.cause, status: exit.status, at: exit.at, reason: log.content(exit.seq)?.reason ?? null }
+      ? {
+          cause: exit.cause,
+          status: exit.status,
+          at: exit.at,
+          reason: log.content(exit.seq)?.reason ?? null,
+          ...(exit.left_pids && { left_pids: exit.left_pids }),
+        }
       : null,
+    ...(!exit &&
+      !launch.is_ready &&
+      context.now - Date.parse(launch.started_at ?? "") > SILENT_MILLISECONDS && { silent: true }),
   };
 }
 

@@ -5,7 +5,7 @@ import * as roster from "../../projections/roster.js";
 import * as teams from "../../projections/teams.js";
 import { requireAgent, tidyName } from "../agents/names.js";
 import { ensureAgent } from "../agents/register.js";
-import { FLAG, PROSE, PROSE_LIST, TEXT } from "../input/fields.js";
+import { COMMAND, FLAG, PROSE, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { type LaunchView, latestLaunchView } from "./launch-view.js";
 import { ENGINE, placeOfSlot, requestLaunch, requireFolder } from "./request-launch.js";
@@ -16,7 +16,7 @@ export const launch = command({
     "Have the server run an engine, or a plain command, as this agent. With an engine, command holds its extra arguments.",
   access: "director",
   isLocalOnly: true,
-  fields: { name: TEXT, engine: ENGINE, command: PROSE_LIST, cwd: TEXT, task: PROSE, skip_permissions: FLAG },
+  fields: { name: TEXT, engine: ENGINE, command: COMMAND, cwd: TEXT, task: PROSE, skip_permissions: FLAG },
   required: ["name"],
   usesPlace: () => "current",
   surveys: ({ cwd }) => ({ folders: cwd === undefined ? [] : [cwd] }),

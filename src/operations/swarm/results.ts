@@ -33,12 +33,17 @@ export function exit(
   status: number | null,
   why: string,
   context: Context,
+  left_pids?: number[],
 ): Draft[] {
   const { id, agent, scope, result_key } = launch;
   const owesResult = result_key !== undefined && keyStatus(result_key, launch, context) === "missing";
   const error = `${roster.nameOf(context.tables, agent)} left no result: ${why}.`;
   return [
-    { type: "launch.exited", data: { launch: id, agent, cause, status }, content: { reason: why } },
+    {
+      type: "launch.exited",
+      data: { launch: id, agent, cause, status, ...(left_pids && { left_pids }) },
+      content: { reason: why },
+    },
     ...(owesResult ? change(scope, errorKeyOf(result_key), error, context) : []),
   ];
 }

@@ -8,7 +8,7 @@ import * as threads from "../../projections/threads.js";
 import { refuseRetired, requireAgent } from "../agents/names.js";
 import { rememberedPlace } from "../agents/placement.js";
 import type { DecisionContext, LiveContext } from "../context.js";
-import { FLAG, TEXTS } from "../input/fields.js";
+import { FLAG, TARGETS } from "../input/fields.js";
 import { command } from "../operation.js";
 import { type Resumable, resumableOf } from "../sessions/resumable.js";
 import { isRunning, requestLaunch } from "./request-launch.js";
@@ -32,7 +32,7 @@ export const resume = command({
     "Launch again the conversations that had open work or a slot, or these agents'. dry_run only lists them.",
   access: "director",
   isLocalOnly: true,
-  fields: { agents: TEXTS, dry_run: FLAG },
+  fields: { agents: TARGETS, dry_run: FLAG },
   settles: true,
 
   decide({ agents = [], dry_run }, context): Draft[] {

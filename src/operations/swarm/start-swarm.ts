@@ -1,7 +1,7 @@
 import { type Draft, ofType } from "../../events/event.js";
 import { rememberedPlace } from "../agents/placement.js";
 import { requireDirection } from "../directions/direction.js";
-import { FLAG, PROSE, PROSE_LIST, TEXT } from "../input/fields.js";
+import { COMMAND, FLAG, PROSE, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { type LaunchView, latestLaunchView } from "./launch-view.js";
 import { briefOf, recruit } from "./recruit.js";
@@ -14,7 +14,7 @@ export const startSwarm = command({
   description: "Launch an orchestrator that plans a task and dispatches workers for it.",
   access: "director",
   isLocalOnly: true,
-  fields: { task: PROSE, engine: ENGINE, command: PROSE_LIST, cwd: TEXT, direction: TEXT, skip_permissions: FLAG },
+  fields: { task: PROSE, engine: ENGINE, command: COMMAND, cwd: TEXT, direction: TEXT, skip_permissions: FLAG },
   required: ["task"],
   usesPlace: () => "current",
   surveys: ({ cwd }) => ({ folders: cwd === undefined ? [] : [cwd], roles: true }),

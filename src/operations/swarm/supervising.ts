@@ -31,16 +31,21 @@ export const liveLaunches = task("live_launches", async (_input: undefined, { se
   }));
 });
 
-/** The processes of this machine's launches that have outlived their server. */
-export const survivors = task("survivors", async (_input: undefined, { catchUp, settle, query }) => {
+/** This machine's launches that went down with their server, and those of their first processes that still run. */
+export const lostLaunches = task("lost_launches", async (_input: undefined, { catchUp, settle, query }) => {
   await catchUp();
   await settle();
-  return query((context): ProcessIdentity[] =>
-    launches
+  return query((context): { ids: string[]; processes: ProcessIdentity[] } => {
+    const lost = launches
       .recent(context.tables, LIMITS.pageItems)
-      .filter((launch) => launch.exit?.cause === "lost" && isOwnLaunch(launch, context))
-      .flatMap(({ process }) => (process && context.presence.livenessOf(process) === "alive" ? process : [])),
-  );
+      .filter((launch) => launch.exit?.cause === "lost" && isOwnLaunch(launch, context));
+    return {
+      ids: lost.map(({ id }) => id),
+      processes: lost.flatMap(({ process }) =>
+        process && context.presence.livenessOf(process) === "alive" ? process : [],
+      ),
+    };
+  });
 });
 
 /** Its agent's name, and its command or its engine's extra arguments. */

@@ -1,7 +1,8 @@
-import type { LaunchEnd } from "../../events/catalog.js";
+import { DIRECTOR, type LaunchEnd } from "../../events/catalog.js";
 import type { Draft } from "../../events/event.js";
 import { LIMITS } from "../../limits.js";
 import type { ProcessIdentity } from "../../machine/processes.js";
+import { someOf } from "../../phrases.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
@@ -47,14 +48,35 @@ export interface Ending {
   cause: LaunchEnd;
   status: number | null;
   why: string;
+  /** The processes that could not be ended. */
+  left?: { pid: number; program: string }[];
 }
 
-export const recordExit = internal("record_exit", ({ id, cause, status, why }: Ending, context): Draft[] => {
+export const recordExit = internal("record_exit", ({ id, cause, status, why, left = [] }: Ending, context): Draft[] => {
   const launch = launches.byId(context.tables, id);
   if (!launch || launch.exit) return [];
   // Nobody would read its workers' results.
   const orphans = stopWithWorkers({ ...launch, id: "" }, context);
-  return [...exit(launch, cause, status, why, context), ...orphans];
+  if (left.length === 0) return [...exit(launch, cause, status, why, context), ...orphans];
+  const named = `these could not be ended: ${someOf(left, undefined, ({ pid, program }) => `${program} (pid ${pid})`)}`;
+  const name = roster.nameOf(context.tables, launch.agent);
+  return [
+    ...exit(
+      launch,
+      cause,
+      status,
+      `${why}, and ${named}`,
+      context,
+      left.map(({ pid }) => pid),
+    ),
+    ...orphans,
+    notice(
+      "task",
+      [DIRECTOR],
+      `${name} has left processes running`,
+      `Of what ${name} started, ${named}. They may be another user's.`,
+    ),
+  ];
 });
 
 /** Launches again each orchestrator that went down with the last server. */

@@ -4,6 +4,7 @@ import { LIMITS } from "../../limits.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import { requireAgent } from "../agents/names.js";
+import { requireAsSeen } from "../as-seen.js";
 import type { Context } from "../context.js";
 import { FLAG, TEXT } from "../input/fields.js";
 import { command, query } from "../operation.js";
@@ -68,17 +69,18 @@ export const stopWorker = command({
   name: "stop_worker",
   description: "Stop one of your workers, and those under it.",
   access: "anyone",
-  tool: { group: "swarm", order: 4, effect: "sets" },
-  fields: { name: TEXT },
+  tool: { group: "swarm", order: 4, effect: "sets", unlisted: ["if_launch"] },
+  fields: { name: TEXT, if_launch: { ...TEXT, description: "Only if its latest launch has this id" } },
   required: ["name"],
   settles: true,
 
-  decide({ name }, context): Draft[] {
+  decide({ name, if_launch }, context): Draft[] {
     const { tables, actor } = context;
     const agent = requireAgent(tables, name);
     const launch = launches.latestOf(tables, agent.id);
     if (!launch)
       throw new PostbookError("not_found", `Postbook did not launch ${agent.name}.`, "End it in its own terminal.");
+    requireAsSeen(if_launch, launch.id, `${agent.name} has been launched again`);
     if (actor.kind === "director" || isUnder(launch, actor.id, context)) return stopWithWorkers(launch, context);
     throw new PostbookError("forbidden", `${agent.name} is not one of your workers.`, "Ask `director` by mail.");
   },

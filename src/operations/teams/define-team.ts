@@ -6,10 +6,11 @@ import * as teams from "../../projections/teams.js";
 import { newName } from "../agents/names.js";
 import { nextWorkItem } from "../agents/prose-change.js";
 import type { DecisionContext } from "../context.js";
-import { FLAG, LABEL, TEXT } from "../input/fields.js";
+import { FLAG, LABEL, OR_EMPTY, TEXT } from "../input/fields.js";
 import { command } from "../operation.js";
 import { type TeamView, teamView } from "./list-teams.js";
 import { SLOT, type SlotInput, SlotSetter } from "./slot.js";
+import { IF_SLOTS, requireTeamAsSeen } from "./slots-as-seen.js";
 import { requireTeam } from "./team.js";
 
 export const defineTeam = command({
@@ -18,16 +19,18 @@ export const defineTeam = command({
   access: "director",
   fields: {
     name: TEXT,
-    work_item: LABEL,
+    work_item: { ...LABEL, ...OR_EMPTY },
     slots: { type: "array", items: SLOT, maxItems: LIMITS.teamSlots },
     replace: FLAG,
+    if_slots: IF_SLOTS,
   },
   required: ["name"],
   usesPlace: () => "any",
   surveys: ({ slots = [] }) => ({ folders: slots.flatMap(({ repo }) => repo ?? []) }),
   settles: true,
 
-  decide({ name, work_item, slots = [], replace }, context): Draft[] {
+  decide({ name, work_item, slots = [], replace, if_slots }, context): Draft[] {
+    requireTeamAsSeen(name, if_slots, context);
     requireDistinct(slots, context);
     const { id: team, drafts } = ensureTeam(newName(name), work_item, context);
     const setter = new SlotSetter(team, context);

@@ -27,7 +27,7 @@ export interface WorkView {
   priority: number;
   /** When it was sent, or last changed hands. */
   since: string;
-  after: { id: string; status: held.Prerequisite["outcome"] }[];
+  after: { id: string; subject: string; status: held.Prerequisite["outcome"] }[];
 }
 
 export interface WorkList {
@@ -61,7 +61,7 @@ export const listWork = query({
   },
 });
 
-function workView(message: Message, context: Context): WorkView {
+export function workView(message: Message, context: Context): WorkView {
   const { tables } = context;
   const { id, subject, priority } = summaryOf(message, context);
   const rows = threads.workOf(tables, message.seq).filter(threads.isUnsettled);
@@ -81,8 +81,13 @@ function workView(message: Message, context: Context): WorkView {
     any: piece?.is_offer === 1,
     priority,
     since: sent_at,
-    after: held
-      .prerequisitesOf(tables, message.seq)
-      .map(({ before_seq, outcome }) => ({ id: messageAt(before_seq, context).id, status: outcome })),
+    after: held.prerequisitesOf(tables, message.seq).map(({ before_seq, outcome }) => {
+      const before = messageAt(before_seq, context);
+      return {
+        id: before.id,
+        subject: mayRead(before, context) ? summaryOf(before, context).subject : "",
+        status: outcome,
+      };
+    }),
   };
 }

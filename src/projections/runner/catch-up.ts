@@ -1,5 +1,5 @@
-import type { StoredEvent } from "../../events/event.js";
-import { isErased, type LogReader } from "../../events/log.js";
+import type { LoggedEvent } from "../../events/event.js";
+import { type Entry, isErased, type LogReader } from "../../events/log.js";
 import { monotonicNow } from "../../machine/clock.js";
 import * as passedOver from "../passed-over.js";
 import { project } from "./project.js";
@@ -8,7 +8,9 @@ import { screen } from "./screen.js";
 import type { Tables } from "./tables.js";
 
 const CHUNK_EVENTS = 32;
+/** A step ends at either of these. Indexing its text comes on top, and takes about as long again. */
 const STEP_MILLISECONDS = 25;
+const STEP_BYTES = 192 * 1024;
 
 /** Text that the tables have taken in has since been erased, so they can no longer take it out. Start again. */
 export class Overtaken extends Error {}
@@ -35,21 +37,27 @@ export class CatchUp {
     const deadline = monotonicNow() + STEP_MILLISECONDS;
     this.startedAt ??= this.log.head().seq;
     const { startedAt, projections, tables, log } = this;
+    const oneByOne = projections.filter(({ inBulk }) => !inBulk);
+    const events: LoggedEvent[] = [];
+    let [isAtHead, bytes] = [false, 0];
     do {
       const stored = log.storedAfter(this.position, CHUNK_EVENTS);
       if (stored.some(({ type, seq }) => type === "content.redacted" && seq > startedAt)) throw new Overtaken();
-      if (this.isScreening) this.screen(stored);
-      else project(projections, log.after(this.position, CHUNK_EVENTS), tables, log);
+      const entries = stored.map((event) => ({ event, content: log.storedContent(event.seq) }));
+      const taken = this.isScreening ? this.screen(entries, oneByOne) : log.after(this.position, CHUNK_EVENTS);
+      if (!this.isScreening) project(oneByOne, taken, tables, log);
+      events.push(...taken);
+      for (const { content } of entries) bytes += content?.bytes.length ?? 0;
       this.position = stored.at(-1)?.seq ?? this.position;
-      if (stored.length < CHUNK_EVENTS) return true;
-    } while (monotonicNow() < deadline);
-    return false;
+      isAtHead = stored.length < CHUNK_EVENTS;
+    } while (!isAtHead && bytes < STEP_BYTES && monotonicNow() < deadline);
+    for (const { inBulk } of projections) inBulk?.(events, tables, log);
+    return isAtHead;
   }
 
-  private screen(stored: StoredEvent[]): void {
-    const { projections, tables, log, liveLog } = this;
-    const entries = stored.map((event) => ({ event, content: log.storedContent(event.seq) }));
-    screen(entries, {
+  private screen(entries: Entry[], projections: Projection[]): LoggedEvent[] {
+    const { tables, log, liveLog } = this;
+    return screen(entries, {
       tables,
       log,
       take: (event) => project(projections, [event], tables, log),

@@ -1,13 +1,15 @@
 import { PostbookError } from "../../errors.js";
 import type { Connection } from "../../events/connection.js";
-import { sleep } from "../../machine/clock.js";
+import { monotonicNow, sleep } from "../../machine/clock.js";
 
 /** A replay that was killed holds up the next one for this long. */
 const LOCK_MILLISECONDS = 5000;
 const RETRY_MILLISECONDS = 50;
 
-/** Long enough for a writer that has waited a while, and so retries every millisecond, to get in. */
-const PAUSE_MILLISECONDS = 3;
+/** Long enough for a writer that has waited a while, and so retries every few milliseconds, to get in. */
+const PAUSE_MILLISECONDS = 4;
+/** Shorter steps would be mostly pause and sync. */
+const SHORTEST_HOLD_MILLISECONDS = 10;
 
 /** The right to rebuild, held by one process at a time. Each holder gets the next generation number. */
 export class ReplayLock {
@@ -47,7 +49,12 @@ export class ReplayLock {
 
   /** Runs steps until one returns true, and lets other writers in between. */
   async repeat(work: () => boolean): Promise<void> {
-    while (!(await this.step(work))) await sleep(PAUSE_MILLISECONDS);
+    const forAWhile = (): boolean => {
+      const deadline = monotonicNow() + SHORTEST_HOLD_MILLISECONDS;
+      while (!work()) if (monotonicNow() > deadline) return false;
+      return true;
+    };
+    while (!(await this.step(forAWhile))) await sleep(PAUSE_MILLISECONDS);
   }
 
   async release(): Promise<void> {

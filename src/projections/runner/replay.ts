@@ -6,7 +6,7 @@ import { CatchUp, untilNotOvertaken } from "./catch-up.js";
 import { ReplayLock } from "./lock.js";
 import { createTables } from "./project.js";
 import type { Projection } from "./projection.js";
-import { sweepStep, tableKind } from "./sweep.js";
+import { dropIfSmall, sweepStep, tableKind } from "./sweep.js";
 import { Tables } from "./tables.js";
 import { recordVersions } from "./versions.js";
 
@@ -59,9 +59,11 @@ function switchTo({ connection, suffix }: Tables, projections: readonly Projecti
     void connection.database.exec(`ALTER TABLE ${from} RENAME TO ${to}`);
   // No view or trigger names these tables, so SQLite is spared checking the whole schema after each.
   connection.database.pragma("legacy_alter_table = ON");
-  for (const table of projections.flatMap(({ tables }) => tables)) {
-    if (tableKind(connection, table)) rename(table, table + retiredSuffix);
-    rename(table + suffix, table);
-  }
+  // Each rename reads the whole schema again, so the small tables leave it first.
+  const retired = projections.flatMap(({ tables, formerTables = [] }) => [...tables, ...formerTables]);
+  for (const table of retired) dropIfSmall(connection, table);
+  const large = retired.filter((table) => tableKind(connection, table));
+  for (const table of large) rename(table, table + retiredSuffix);
+  for (const table of projections.flatMap(({ tables }) => tables)) rename(table + suffix, table);
   recordVersions(connection, projections);
 }

@@ -2,6 +2,7 @@ import type { Connection } from "../../events/connection.js";
 
 const CHUNK_ROWS = 1000;
 const CHUNK_INDEX_PAGES = 250;
+const SMALL_TABLE_ROWS = 100;
 
 /** The columns that identify and order a table's rows. */
 export function keyColumns(connection: Connection, table: string): string {
@@ -27,6 +28,14 @@ export function sweepStep(connection: Connection): boolean {
   const removed = isIndex ? deleteIndexPages(connection, table) : deleteRows(connection, table);
   if (removed === 0) connection.database.exec(`DROP TABLE "${table}"`);
   return false;
+}
+
+/** A search index is left to the sweep, since its rows do not tell its size. */
+export function dropIfSmall(connection: Connection, table: string): void {
+  const isSmall =
+    tableKind(connection, table) === "table" &&
+    connection.value(`SELECT 1 FROM "${table}" LIMIT 1 OFFSET ${SMALL_TABLE_ROWS}`) === undefined;
+  if (isSmall) connection.database.exec(`DROP TABLE "${table}"`);
 }
 
 function deleteRows(connection: Connection, table: string): number {

@@ -29,10 +29,21 @@ export const projection: Projection<"search"> = {
   afterEach({ seq }, tables, log) {
     if (seq % BATCH_EVENTS === 0) endBatch(seq, tables, log);
   },
+  // FTS5 writes a segment at every savepoint, so one long batch is far quicker than many.
+  inBulk(events, tables, log) {
+    const last = events.findLast(
+      (event) => event.seq % BATCH_EVENTS === 0 || event.type === "content.redacted" || isLong(event, log),
+    );
+    if (last) endBatch(last.seq, tables, log);
+  },
 };
 
-function endBatchIfLong({ seq }: LoggedEvent, tables: Tables, log: PastEvents): void {
-  if (log.contentBytes(seq) > LONG_TEXT_BYTES) endBatch(seq, tables, log);
+function isLong({ seq, type }: LoggedEvent, log: PastEvents): boolean {
+  return (type === "message.sent" || type === "board.written") && log.contentBytes(seq) > LONG_TEXT_BYTES;
+}
+
+function endBatchIfLong(event: LoggedEvent, tables: Tables, log: PastEvents): void {
+  if (isLong(event, log)) endBatch(event.seq, tables, log);
 }
 
 /** Live, this runs just before the erasure. In a replay the content is gone already, and was never added. */
@@ -83,7 +94,7 @@ export function* find(
   log: PastEvents,
   { phrases, tags, before, pageSize }: SearchFilter,
 ): Generator<number> {
-  const expression = [`text: (${matchAll(phrases)})`, ...tags.map((anyOf) => `tags: (${anyOf.join(" OR ")})`)];
+  const expression = [...tags.map((anyOf) => `tags: (${anyOf.join(" OR ")})`), `text: (${matchAll(phrases)})`];
   tables.run(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.unindexed USING ${FTS5}`);
   tables.run("INSERT INTO unindexed (unindexed) VALUES ('delete-all')");
   const indexed = indexedUpTo(tables);

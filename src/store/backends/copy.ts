@@ -72,8 +72,10 @@ export class Copy extends Store {
         const entries = this.checked(head, page);
         this.onArrival(await this.adopt(entries, () => this.presence.keep(page.facts, page.now)));
       }
+      const reached = head.seq + page.records.length;
+      if (goal !== undefined || reached < page.head) this.options.onCatchUp?.(reached, goal ?? page.head);
       goal ??= page.head;
-      if (head.seq + page.records.length >= goal) break;
+      if (reached >= goal) break;
     }
     if (!this.options.skipsUpkeep)
       await scrubIfOwed(this.connection).catch((error) =>

@@ -16,7 +16,7 @@ interface Asking {
   signal?: AbortSignal;
 }
 
-/** An account's log at a hub. docs/machines.md lists the routes. */
+/** An account's log at a hub. docs/internals/shared-log.md lists the routes. */
 export class HubLog implements RemoteLog {
   /** The lock that this client holds or waits for. The protocol calls it a turn. */
   private lockId: string | undefined;

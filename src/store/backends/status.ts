@@ -1,6 +1,7 @@
 import { type Failure, PostbookError } from "../../errors.js";
 import { prepareHome } from "../../machine/home.js";
 import type { Entitlement } from "../../projections/accounts.js";
+import type { StoreOptions } from "../store.js";
 import type { BackendKind } from "./choice.js";
 import { kindOf, readChoice } from "./choice.js";
 import { Copy } from "./copy.js";
@@ -21,8 +22,8 @@ export interface BackendStatus {
 }
 
 /** Asking is no use of an account, so it starts no trial. */
-export async function backendStatus(home: string): Promise<BackendStatus> {
-  const store = await openStore(prepareHome(home), remoteOf(readChoice(home)), {});
+export async function backendStatus(home: string, onCatchUp?: StoreOptions["onCatchUp"]): Promise<BackendStatus> {
+  const store = await openStore(prepareHome(home), remoteOf(readChoice(home)), { onCatchUp });
   const remote = store instanceof Copy ? store.remote : undefined;
   const status: BackendStatus = {
     backend: kindOf(readChoice(home)),

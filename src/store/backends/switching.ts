@@ -8,6 +8,8 @@ import { type BackendChoice, choicePath, kindOf, readChoice } from "./choice.js"
 import { HubLog } from "./hub.js";
 import { copyPath, copyPrefix, remoteOf } from "./open-store.js";
 import { PostgresLog } from "./postgres.js";
+import { asInLibpq, passwordWarning, settledUrl } from "./postgres-settled-url.js";
+import { isTlsFailure, type Tls, weaknessOf } from "./postgres-tls.js";
 import { isPostgresUrl } from "./postgres-url.js";
 
 /** Switching back has to work whatever has become of the file. */
@@ -47,20 +49,53 @@ function hubUrl(typed: string, allowsHttp: boolean): string {
   return url.origin + url.pathname.replace(/(?<!\/)\/+$/, "");
 }
 
-async function setUpDatabase(url: string): Promise<void> {
-  const database = new PostgresLog(url);
-  await database.setUp().finally(() => database.close());
+interface Reached {
+  /** As it is to be stored. */
+  url: string;
+  warning?: string | undefined;
 }
 
-/** Nothing is switched to a backend that does not answer. */
-export async function setBackend(home: string, typed: string, allowsHttp: boolean): Promise<void> {
+/** Accounts get schemas of their own, and need no rights on the log's. */
+type Use = "log" | "accounts";
+
+async function setUpAt(url: string, use: Use): Promise<{ url: string; tls: Tls; mayWrite: boolean }> {
+  const database = new PostgresLog(url);
+  try {
+    return { url, tls: await database.setUp(), mayWrite: use === "accounts" || (await database.mayWrite()) };
+  } finally {
+    await database.close();
+  }
+}
+
+async function setUpDatabase(typed: string, use: Use): Promise<Reached> {
+  const settled = settledUrl(typed);
+  const { url, tls, mayWrite } = await setUpAt(settled, use).catch((error: Error) => {
+    if (!isTlsFailure(error.cause ?? error)) throw error;
+    return setUpAt(asInLibpq(settled), use);
+  });
+  const weakness = url !== settled && weaknessOf(tls);
+  const warnings = [
+    weakness && `${weakness} Your sslmode allows that, as in psql; verify-full does not.`,
+    !mayWrite && "This user may read the log but not write to it. The owner of the schema postbook can grant that.",
+    passwordWarning(url),
+  ];
+  return { url, warning: warnings.filter(Boolean).join("\n") || undefined };
+}
+
+async function greetHub(url: string): Promise<Reached> {
+  await new HubLog(url, undefined).greet();
+  return { url };
+}
+
+/** Nothing is switched to a backend that does not answer. Gives a warning, if the connection is less safe or less usable than it looks. */
+export async function setBackend(home: string, typed: string, allowsHttp: boolean): Promise<string | undefined> {
   const target = typed.trim();
-  const url =
-    target.toLowerCase() === "sqlite" ? undefined : isPostgresUrl(target) ? target : hubUrl(target, allowsHttp);
-  const before = salvageChoice(home);
-  if (url && isPostgresUrl(url)) await setUpDatabase(url);
-  else if (url) await new HubLog(url, undefined).greet();
-  (url === before.url ? save : switchTo)(home, { url });
+  const { url, warning }: Partial<Reached> =
+    target.toLowerCase() === "sqlite"
+      ? {}
+      : await (isPostgresUrl(target) ? setUpDatabase(target, "log") : greetHub(hubUrl(target, allowsHttp)));
+  (url === salvageChoice(home).url ? save : switchTo)(home, { url });
+  return warning;
 }
 
 export function currentHub(home: string): { url: string; tokens: Record<string, string> } {
@@ -112,8 +147,8 @@ export function setCopyAside(home: string): string | undefined {
   return aside;
 }
 
-export async function nameDatabase(home: string, name: string, url: string): Promise<string> {
-  await setUpDatabase(url);
+export async function nameDatabase(home: string, name: string, typed: string): Promise<Reached> {
+  const { url, warning } = await setUpDatabase(typed, "accounts");
   save(home, { databases: { ...readChoice(home).databases, [name]: url } });
-  return new PostgresLog(url).name;
+  return { url: new PostgresLog(url).name, warning };
 }

@@ -1,7 +1,7 @@
 // What differs between harnesses. `prepare` writes one instance's config, and says how to start it.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HARNESSES } from "../../../scripts/install-harnesses.mjs";
+import { OUTSIDE } from "../../../scripts/outside-programs.mjs";
 import { anthropicMessages, geminiContent, openaiChat, openaiResponses } from "./apis.js";
 import { mergeJson, mergeToml } from "./config.js";
 
@@ -145,7 +145,7 @@ const copilot = {
         COPILOT_PROVIDER_API_KEY: "dummy",
         COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
         // It unpacks 235 MB here, once for all tests.
-        XDG_CACHE_HOME: join(HARNESSES, "cache"),
+        XDG_CACHE_HOME: join(OUTSIDE, "cache"),
       },
       headless: (prompt, args) => ["-p", prompt, "--silent", ...allowed, ...args],
       interactive: (args) => args,
@@ -206,6 +206,44 @@ const gemini = {
   },
 };
 
+/** From 0.79 on, it loads a project's extension only once the project is trusted. */
+const piCurrent = {
+  ...pi,
+  command: "pi-current",
+  prepare(instance) {
+    if (!instance.isUntrusted) mergeJson(join(instance.home, ".pi/agent/trust.json"), { [instance.cwd]: true });
+    return pi.prepare(instance);
+  },
+};
+
+const qwen = {
+  command: "qwen",
+  api: openaiChat,
+  ready: /Type your message/,
+  calls: {
+    tool: (name, input) => ({ name: `mcp__postbook__${name}`, input }),
+    write: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
+    shell: (command) => ({ name: "run_shell_command", input: { command, is_background: false } }),
+  },
+  prepare({ home, url }) {
+    mergeJson(join(home, ".qwen/settings.json"), {
+      security: { auth: { selectedType: "openai" } },
+      general: { enableAutoUpdate: false },
+      privacy: { usageStatisticsEnabled: false },
+      // Each of these asks the model something of its own.
+      memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
+      ui: { enableFollowupSuggestions: false },
+      model: { generationConfig: { maxRetries: 0 } },
+    });
+    const allowed = ["--approval-mode", "auto-edit", "--allowed-tools", "run_shell_command"];
+    return {
+      env: { OPENAI_API_KEY: "dummy", OPENAI_BASE_URL: `${url}/v1`, OPENAI_MODEL: "m1" },
+      headless: (prompt, args) => [...allowed, ...args, "-p", prompt],
+      interactive: (args) => (args.includes("--approval-mode") ? args : ["--approval-mode", "default", ...args]),
+    };
+  },
+};
+
 const reasonix = {
   command: "reasonix",
   api: openaiChat,
@@ -225,4 +263,14 @@ const reasonix = {
   },
 };
 
-export const HARNESS = { "claude-code": claudeCode, codex, opencode, copilot, pi, gemini, reasonix };
+export const HARNESS = {
+  "claude-code": claudeCode,
+  codex,
+  opencode,
+  copilot,
+  pi,
+  "pi-current": piCurrent,
+  gemini,
+  qwen,
+  reasonix,
+};

@@ -26,12 +26,12 @@ export async function stageFor(box) {
     /** Runs any command inside the namespace. */
     run,
 
-    harness(name, { cwd = box.root } = {}) {
+    harness(name, { cwd = box.root, isUntrusted = false } = {}) {
       const harness = HARNESS[name];
       const { command, ready, question, belowBox } = harness;
       const part = model.addPart(harness);
       const { id, steps, requests } = part;
-      const launch = harness.prepare({ home: box.root, cwd, id, url: `${url}/${id}` });
+      const launch = harness.prepare({ home: box.root, cwd, id, isUntrusted, url: `${url}/${id}` });
       const envWith = (extra) => ({ ...env, ...launch.env, ...extra });
 
       return {
