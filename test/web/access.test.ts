@@ -67,6 +67,8 @@ describeInBrowser("reaching the dashboard", () => {
       await expect.poll(() => page.locator(".loading").count()).toBe(0);
       expect(await page.locator("main").evaluate((main) => main.scrollWidth), name).toBeLessThanOrEqual(390);
     }
+    const menu = page.getByRole("navigation", { name: "Pages" });
+    expect(await menu.evaluate((nav) => nav.scrollWidth)).toBeLessThanOrEqual(390);
     await page.keyboard.press("?");
     await see("Next and previous row");
     expect(faults).toEqual([]);

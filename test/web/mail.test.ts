@@ -69,4 +69,40 @@ describeInBrowser("the dashboard's mail", () => {
     expect((await director.log()).position).toBe(position);
     expect(faults).toEqual([]);
   });
+
+  test("each open question of a thread has a box that names it", async () => {
+    const { page, api, open, see } = await dashboard();
+    const { id } = await api.request({ to: "director", topic: "May I drop prod?" });
+    await open(`mail/${id}`);
+    await page.getByLabel("Reply to api").fill("No");
+    await api.send({ to: "director", type: "request", reply_to: id, body: "May I run lint?" });
+    await see("In answer to May I run lint?");
+    await page.getByLabel("Reply to api: May I run lint?").fill("Yes");
+    await page.keyboard.press("Control+Enter");
+    await see("Sent to api");
+    expect((await api.read({ id, thread: true })).messages).toMatchObject([
+      { status: "pending" },
+      { status: "answered" },
+      { body: "Yes" },
+    ]);
+    expect(await page.getByLabel("Reply to api: May I drop prod?").inputValue()).toBe("No");
+  });
+
+  test("the title counts every note, and Home leads to those that it has no room for", async () => {
+    const { page, api, director, open, press } = await dashboard();
+    await director.ack({ ids: [(await api.send({ to: "director", body: "Dealt with" })).id] });
+    await api.request({ to: "director", topic: "Which port?" });
+    for (let n = 0; n < 22; n++) await api.send({ to: "director", body: `Note ${n}` });
+    await open();
+    await expect.poll(() => page.title()).toBe("(23) Home · Postbook");
+    const further = page.getByRole("link", { name: "17 other messages" });
+    await further.waitFor();
+    expect(await page.locator("main").innerText()).not.toContain("postbook inbox");
+    await further.click();
+    const listed = () => page.getByRole("navigation", { name: "Threads" }).locator(".snippet").allTextContents();
+    await expect.poll(listed).toEqual(Array.from({ length: 19 }, (_, n) => `Note ${n}`));
+    await press("More notes");
+    await expect.poll(listed).toEqual(["Note 19", "Note 20", "Note 21"]);
+    expect((await director.inbox({ peek: true })).unread).toBe(23);
+  });
 });

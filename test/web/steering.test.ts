@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { claudeStandIn } from "../support/stand-ins.js";
@@ -24,6 +24,7 @@ describeInBrowser("steering from the dashboard", () => {
     await session.kill();
     await see("has stopped, with api's request open");
     expect(await page.getByText("The session of docs has died").count()).toBe(0);
+    writeFileSync(join(box.root, "bin/claude"), "#!/bin/sh\nread -r line", { mode: 0o755 });
     await press("Resume");
     await see("Resuming docs");
     expect((await director.listLaunches({ all: true })).launches).toMatchObject([
@@ -53,6 +54,7 @@ describeInBrowser("steering from the dashboard", () => {
     await expect.poll(() => session.received.length).toBe(1);
     await page.getByLabel("Reason").fill("Too chatty");
     await page.getByLabel("Participation").selectOption("off");
+    await press("Apply");
     await page.getByLabel("Wake audit").getByText("Too chatty").waitFor();
     expect(faults).toEqual([]);
   });

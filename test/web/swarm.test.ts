@@ -1,34 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { dashboard, describeInBrowser } from "./browser.js";
+import { expect, test } from "vitest";
+import { describeInBrowser } from "./browser.js";
+import { swarm } from "./swarm-stage.js";
 
 const MARKUP = "<img src=x id=planted onerror=alert(1)>";
-/** Stands for the engine pi: the first line of its task is a shell command. */
-const STAND_IN = `#!/bin/sh
-eval "$(postbook inbox --json | node -p 'JSON.parse(require("fs").readFileSync(0)).messages.at(-1).body.split("\\n")[0]')"
-`;
-
-async function swarm(options) {
-  const stage = await dashboard(options);
-  const { page, box, server } = stage;
-  // Killing the server would leave its agents behind.
-  onTestFinished(() => server.stop());
-  writeFileSync(join(box.root, "bin/pi"), STAND_IN, { mode: 0o755 });
-  const shown = async () => (await page.locator(".xterm-rows").innerText()).replaceAll("\u00a0", " ");
-  return {
-    ...stage,
-    shown,
-    dialog: page.getByRole("dialog"),
-    row: (name) => page.locator("main nav a.row").filter({ has: page.getByText(name, { exact: true }) }),
-    shows: (text) => expect.poll(shown).toMatch(text),
-    async type(line) {
-      await page.getByText("Attached", { exact: true }).waitFor();
-      await page.locator(".xterm").click();
-      await page.keyboard.type(`${line}\n`);
-    },
-  };
-}
 
 describeInBrowser("the Swarm page", () => {
   test("launches a command from the form, types into it, resizes it, stops it and replays it", async () => {
@@ -108,6 +84,16 @@ describeInBrowser("the Swarm page", () => {
     await shows("second");
     expect((await shown()).trim().split(/\s+/)).toEqual(["asked", "first", "second"]);
     expect(faults).toEqual([]);
+  });
+
+  test("keys for a terminal that has ended are no shortcuts", async () => {
+    const { page, director, cwd, open, type } = await swarm();
+    await director.launch({ name: "once", cwd, command: ["head", "-1"] });
+    await open("swarm");
+    await type("bye");
+    await page.getByLabel("Position").waitFor();
+    await page.keyboard.type("git");
+    expect(page.url()).toMatch(/#\/swarm$/);
   });
 
   test("the player pauses, follows sizes and markers, and bears a last line that was cut short", async () => {

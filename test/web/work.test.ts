@@ -23,7 +23,7 @@ describeInBrowser("the Work page", () => {
     await api.take();
     await row("Write the schema").getByText("for api").waitFor();
     await press("Reassign", row("Write the schema"));
-    await dialog.getByLabel("To").selectOption("web");
+    await dialog.getByLabel("Agent that takes over").selectOption("web");
     await press("Reassign", dialog);
     await row("Write the schema").getByText("for web").waitFor();
     await press("Cancel", row("Write the schema"));

@@ -5,6 +5,9 @@ export type Method = keyof Client;
 export type InputOf<Name extends Method> = NonNullable<Parameters<Client[Name]>[0]>;
 export type ResultOf<Name extends Method> = Awaited<ReturnType<Client[Name]>>;
 
+/** In place of the server's, which may tell a program what to send. */
+const HINTS: Record<string, string | undefined> = { version_conflict: "Look at it again, and then decide." };
+
 export class Refusal extends Error {
   constructor(
     readonly code: string,
@@ -25,10 +28,12 @@ export interface RequestOptions {
   signal?: AbortSignal;
   /** Makes it safe to send again after a lost answer. */
   retryKey?: string;
+  /** Another than the stored one. */
+  key?: string | null;
 }
 
-export async function request(path: string, { body, signal, retryKey }: RequestOptions = {}): Promise<Response> {
-  const key = directorKey();
+export async function request(path: string, options: RequestOptions = {}): Promise<Response> {
+  const { body, signal, retryKey, key = directorKey() } = options;
   const response = await fetch(`api/v1/${path}`, {
     method: body ? "POST" : "GET",
     headers: {
@@ -43,7 +48,7 @@ export async function request(path: string, { body, signal, retryKey }: RequestO
   // A late refusal of an earlier key says nothing about the present one.
   if (response.status === 401 && access.value === "keyed" && key === directorKey()) forgetKey("refused");
   const { error } = await response.json();
-  throw new Refusal(error.code, error.message, error.hint);
+  throw new Refusal(error.code, error.message, HINTS[error.code] ?? error.hint);
 }
 
 export async function json<Result>(path: string, options?: RequestOptions): Promise<Result> {

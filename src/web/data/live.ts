@@ -1,6 +1,7 @@
-import { access, directorKey } from "./access.js";
+import type { Results } from "../../api/http/results.js";
+import { access, isReadByAnyone, settleOffer } from "./access.js";
 import { Cell } from "./cell.js";
-import { json, request } from "./client.js";
+import { call, Refusal, request } from "./client.js";
 
 /** A burst of events causes one refresh. */
 const BURST_MILLISECONDS = 250;
@@ -11,6 +12,8 @@ const RETRY_MILLISECONDS = 1500;
 export const connection = new Cell<"connecting" | "live" | "lost">("connecting");
 /** Goes up whenever what is shown may be out of date. */
 export const revision = new Cell(0);
+/** Goes up whenever text may have been erased, which changes even the past. */
+export const erasures = new Cell(0);
 
 let isRefreshDue = false;
 
@@ -65,20 +68,27 @@ async function stayConnected(signal: AbortSignal): Promise<void> {
 
 /** Asked at every connection, since the server may have been restarted in the other mode. */
 async function checkAccess(signal: AbortSignal): Promise<void> {
-  const status = await json<{ director_key_configured: boolean }>("authentication-status", { signal });
-  if (!status.director_key_configured) access.set("open");
-  else if (access.value === "open") access.set("unknown");
-  else access.set(directorKey() ? "keyed" : "missing");
+  const response = await request("authentication-status", { signal });
+  const status: Results["authentication"] = await response.json();
+  const isAccepted = (key: string): Promise<boolean> =>
+    call("timeline", { limit: 1 }, { key, signal }).then(
+      () => true,
+      (error) => (error instanceof Refusal ? false : Promise.reject(error)),
+    );
+  isReadByAnyone.set(response.headers.get("Postbook-Tokens-Required") === "false");
+  access.set(status.director_key_configured ? await settleOffer(isAccepted) : "open");
 }
 
 /** An event only says that it is time to ask again, so nothing has to be resumed after a gap. */
 async function follow(signal: AbortSignal): Promise<void> {
   const { body } = await request("events", { signal });
   const reader = (body as NonNullable<typeof body>).pipeThrough(new TextDecoderStream()).getReader();
+  if (connection.value !== "connecting") erasures.set(erasures.value + 1);
   connection.set("live");
   refreshSoon();
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const hasEvent = /^[^:\n]/m.test(chunk.value);
     if (hasEvent) refreshSoon();
+    if (chunk.value.includes("content.redacted")) erasures.set(erasures.value + 1);
   }
 }

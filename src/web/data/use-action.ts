@@ -1,33 +1,59 @@
-import { useState } from "preact/hooks";
-import { Cell } from "./cell.js";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Refusal } from "./client.js";
-import { refresh } from "./live.js";
-
-/** What the last action did. */
-export const toast = new Cell<{ text: string } | null>(null);
+import { connection, refresh } from "./live.js";
+import { toast } from "./toast.js";
 
 export interface Action {
   isBusy: boolean;
-  error?: Refusal;
-  /** `work` may give the words that confirm it. */
+  error?: Pick<Refusal, "message" | "hint"> & { dismiss(): void };
+  /** `work` may give the words that confirm it, which it takes from what came back. */
   run(work: () => Promise<string | undefined>): Promise<void>;
 }
 
 export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, "run">>({ isBusy: false });
+  const [isBusy, setIsBusy] = useState(false);
+  const [refusal, setRefusal] = useState<Refusal>();
+  // A second click can come before the first has been drawn.
+  const isRunning = useRef(false);
+  const isShown = useRef(true);
+  useEffect(
+    () => () => {
+      isShown.current = false;
+    },
+    [],
+  );
+  const dismiss = (): void => setRefusal(undefined);
+  useEffect(() => refusal && whenOutdated(dismiss), [refusal]);
   return {
-    ...state,
+    isBusy,
+    error: refusal && { message: refusal.message, hint: refusal.hint, dismiss },
     async run(work) {
-      if (state.isBusy) return;
-      setState({ isBusy: true });
+      if (isRunning.current) return;
+      isRunning.current = true;
+      setIsBusy(true);
+      dismiss();
       try {
         const text = await work();
         if (text) toast.set({ text });
-        setState({ isBusy: false });
-        refresh();
       } catch (error) {
-        setState({ isBusy: false, error: Refusal.from(error) });
+        // Its row or dialog may have gone meanwhile.
+        if (isShown.current) setRefusal(Refusal.from(error));
+        else toast.set({ text: Refusal.from(error).message });
       }
+      isRunning.current = false;
+      setIsBusy(false);
+      refresh();
     },
+  };
+}
+
+/** An error goes once the person types or moves on, or the server is back. */
+function whenOutdated(dismiss: () => void): () => void {
+  const listening = new AbortController();
+  for (const type of ["input", "hashchange"]) addEventListener(type, dismiss, { signal: listening.signal });
+  const unsubscribe = connection.subscribe((state) => state === "live" && dismiss());
+  return () => {
+    listening.abort();
+    unsubscribe();
   };
 }

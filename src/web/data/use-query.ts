@@ -11,7 +11,7 @@ export interface Loading<Data> {
 }
 
 export interface LoadOptions {
-  /** False for what is costly or cannot change. */
+  /** False for what is costly or cannot change, and for a plan that a person is asked to confirm. */
   isLive?: boolean;
   /** Shows the last input's answer until the next one comes. */
   keepsPrevious?: boolean;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { access } from "../data/access.js";
+import { access, isReadByAnyone } from "../data/access.js";
 import { useCell } from "../data/cell.js";
 import { connection, goLive } from "../data/live.js";
 import { route } from "../data/route.js";
@@ -15,7 +15,13 @@ import { Toast } from "./toast.js";
 export function App(): VNode {
   const state = useCell(access);
   useEffect(goLive, []);
-  if (state === "missing" || state === "refused") return <KeyForm wasRefused={state === "refused"} />;
+  if (state === "missing" || state === "refused")
+    return (
+      <>
+        <Banners />
+        <KeyForm wasRefused={state === "refused"} />
+      </>
+    );
   return state === "unknown" ? <Banners /> : <Shell />;
 }
 
@@ -26,10 +32,13 @@ function Shell(): VNode {
   useShortcuts(() => setShowsHelp(true));
   return (
     <div class="shell">
+      <button type="button" class="skip" onClick={() => document.querySelector("main")?.focus()}>
+        Skip to the page
+      </button>
       <Sidebar current={page} onHelp={() => setShowsHelp(true)} />
       <div class="content">
         <Banners />
-        <main key={here.page}>
+        <main key={here.page} tabIndex={-1}>
           {page ? (
             <page.View {...here} />
           ) : (
@@ -39,7 +48,7 @@ function Shell(): VNode {
           )}
         </main>
       </div>
-      {draft && <Compose to={draft.to} />}
+      {draft && <Compose key={draft.to} to={draft.to} />}
       {showsHelp && <ShortcutHelp onClose={() => setShowsHelp(false)} />}
       <Toast />
     </div>
@@ -47,7 +56,8 @@ function Shell(): VNode {
 }
 
 function Banners(): VNode {
-  const [isLost, isOpen] = [useCell(connection) === "lost", useCell(access) === "open"];
+  const [isLost, isOpen] = [useCell(connection) === "lost", useCell(isReadByAnyone)];
+  const isKeyless = useCell(access) === "open";
   return (
     <div role="status">
       {isLost && (
@@ -58,8 +68,9 @@ function Banners(): VNode {
       )}
       {isOpen && (
         <p class="banner warn">
-          <strong>The API is open.</strong> Any program on this machine can read all mail, and this page can change
-          nothing. Restart without <code>POSTBOOK_TOKENS_REQUIRED=false</code> to close it.
+          <strong>The API is open.</strong> Any program on this machine can read all mail
+          {isKeyless && ", and this page can change nothing"}. Restart without{" "}
+          <code>POSTBOOK_TOKENS_REQUIRED=false</code> to close it.
         </p>
       )}
     </div>

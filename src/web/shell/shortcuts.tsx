@@ -4,6 +4,7 @@ import { go, link, route } from "../data/route.js";
 import { PAGES } from "../pages/index.js";
 import { composing } from "../pages/mail/compose.js";
 import { Dialog } from "../ui/dialog.js";
+import { focusReply, keepFocus, openerOf, step } from "./rows.js";
 
 const SHORTCUTS = [
   ...PAGES.map(({ key, title }) => [`g ${key}`, title]),
@@ -17,23 +18,18 @@ const SHORTCUTS = [
   ["?", "This help"],
 ] as [string, string][];
 
-function focus(selector: string): void {
-  document.querySelector<HTMLElement>(selector)?.focus();
-}
-
-function step(by: number): void {
-  const rows = [...document.querySelectorAll<HTMLElement>("main a.row")];
-  const focused = rows.indexOf(document.activeElement as HTMLElement);
-  const from = focused >= 0 ? focused : rows.findIndex((row) => row.ariaCurrent === "true");
-  rows[Math.max(0, from + by)]?.focus();
+function leave(field: HTMLElement): void {
+  field.blur();
+  openerOf(field)?.focus();
 }
 
 function search(): void {
-  if (route.value.page === "mail") focus("input[type=search]");
+  if (route.value.page === "mail") document.querySelector<HTMLElement>("input[type=search]")?.focus();
   else go(link("mail", undefined, { find: 1 }));
 }
 
 export function useShortcuts(onHelp: () => void): void {
+  useEffect(keepFocus, []);
   useEffect(() => {
     const actions: Record<string, () => void> = {
       ...Object.fromEntries(
@@ -45,22 +41,31 @@ export function useShortcuts(onHelp: () => void): void {
       "/": search,
       j: () => step(1),
       k: () => step(-1),
-      r: () => focus("main textarea"),
+      r: focusReply,
       "?": onHelp,
     };
     let prefix = "";
+    // A terminal may end while it is typed into. The keys that follow are still not meant for the page.
+    let isInTerminal = false;
+    const onTarget = ({ target }: Event): void => {
+      isInTerminal = !!(target as HTMLElement).closest?.(".screen");
+    };
     const onKey = (event: KeyboardEvent): void => {
+      if (event.key === "Escape" && event.shiftKey) isInTerminal = false;
+      else if (isInTerminal) return;
       if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
       const field = (event.target as HTMLElement).closest<HTMLElement>("input:not([type=range]), textarea, select");
-      if (field && event.key === "Escape") field.blur();
+      if (field && event.key === "Escape") leave(field);
       if (field) return;
       const action = actions[prefix + event.key];
       prefix = event.key === "g" ? "g " : "";
       if (action) event.preventDefault();
       action?.();
     };
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
+    const listening = new AbortController();
+    addEventListener("keydown", onKey, listening);
+    for (const type of ["focusin", "pointerdown"]) addEventListener(type, onTarget, listening);
+    return () => listening.abort();
   }, []);
 }
 

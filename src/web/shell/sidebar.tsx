@@ -26,10 +26,9 @@ async function loadNeeds(signal: AbortSignal): Promise<Need[]> {
 export function Sidebar({ current, onHelp }: { current?: PageEntry; onHelp(): void }): VNode {
   const state = useCell(connection);
   const needs = useLoad("needs", loadNeeds).data ?? [];
-  const waiting =
-    needs.length > 0 ? `${needs.length}${needs.some(({ kind, id }) => kind === "mail" && !id) ? "+" : ""}` : "";
+  const waiting = needs.reduce((sum, { count = 1 }) => sum + count, 0);
   useEffect(() => {
-    document.title = `${waiting && `(${waiting}) `}${current ? `${current.title} · ` : ""}Postbook`;
+    document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${current ? `${current.title} · ` : ""}Postbook`;
   }, [waiting, current]);
 
   return (
@@ -47,7 +46,7 @@ export function Sidebar({ current, onHelp }: { current?: PageEntry; onHelp(): vo
           <a key={page.path} href={link(page.path)} aria-current={page === current && "page"}>
             <Icon name={page.icon} />
             <span class="label">{page.title}</span>
-            {page.path === "" && waiting && <span class="count">{waiting}</span>}
+            {page.path === "" && waiting > 0 && <span class="count">{waiting}</span>}
           </a>
         ))}
       </nav>

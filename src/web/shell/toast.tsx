@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { useCell } from "../data/cell.js";
-import { toast } from "../data/use-action.js";
+import { toast } from "../data/toast.js";
 
 const SHOWN_MILLISECONDS = 4000;
 

@@ -21,6 +21,7 @@ export function Avatar({ name }: { name: string }): VNode {
 }
 
 export function AgentState({ agent }: { agent: AgentView }): VNode {
+  if (agent.retired) return <Badge>retired</Badge>;
   if (agent.activity === "asking") return <Badge tone="bad">at a prompt</Badge>;
   if (agent.activity === "failed") return <Badge tone="bad">failed</Badge>;
   if (agent.activity === "interrupted") return <Badge tone="warn">interrupted</Badge>;

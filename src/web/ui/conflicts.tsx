@@ -27,7 +27,11 @@ export function ConflictRows({ conflicts, conflicts_omitted, skipped, warning }:
           <strong>{agents.join(", ")}</strong>
         </div>
       ))}
-      {conflicts_omitted && <p class="row slim muted">and {count(conflicts_omitted, "more conflict")}</p>}
+      {conflicts_omitted && (
+        <p class="row slim muted">
+          <code>postbook conflicts PATH</code> reaches {count(conflicts_omitted, "more conflict")}.
+        </p>
+      )}
       {skipped.map(({ worktree, reason }) => (
         <p key={worktree} class="row slim muted">
           Not compared: {worktree}, since {reason}.

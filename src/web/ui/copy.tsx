@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { toast } from "../data/use-action.js";
+import { toast } from "../data/toast.js";
 
 export function CopyButton({ text }: { text: string }): VNode {
   const copy = (): Promise<void> =>

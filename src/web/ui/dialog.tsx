@@ -30,6 +30,13 @@ export function Dialog({ title, onClose, isDrawer, children }: Props): VNode {
   );
 }
 
+/** A dialog closes only once its action has worked. */
+export async function closing(act: () => Promise<string>, onClose: () => void): Promise<string> {
+  const done = await act();
+  onClose();
+  return done;
+}
+
 interface ConfirmProps extends Props {
   verb: string;
   isDisabled?: boolean;
@@ -39,20 +46,20 @@ interface ConfirmProps extends Props {
 
 export function Confirm({ verb, isDisabled, onConfirm, children, ...dialog }: ConfirmProps): VNode {
   const { run, isBusy, error } = useAction();
-  const confirm = async (): Promise<string> => {
-    const done = await onConfirm();
-    dialog.onClose();
-    return done;
-  };
   return (
     <Dialog {...dialog}>
       {children}
       <Problem error={error} />
       <div class="cluster end decision">
         <button type="button" onClick={dialog.onClose}>
-          Cancel
+          {verb.startsWith("Cancel") ? "Keep it" : "Cancel"}
         </button>
-        <button type="button" class="primary" disabled={isBusy || isDisabled} onClick={() => run(confirm)}>
+        <button
+          type="button"
+          class="primary"
+          disabled={isBusy || isDisabled}
+          onClick={() => run(() => closing(onConfirm, dialog.onClose))}
+        >
           {verb}
         </button>
       </div>

@@ -1,12 +1,14 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useAction } from "../data/use-action.js";
-import { Dialog } from "./dialog.js";
-import { Form } from "./form.js";
+import { closing, Dialog } from "./dialog.js";
+import { Discard, type Discardable, Form } from "./form.js";
 import { Problem } from "./loaded.js";
 
 interface Props {
   title: string;
   verb: string;
+  /** It outlasts the dialog, until it has been sent. */
+  draft?: Discardable;
   /** Gives the words that say it is done. */
   onSubmit(): Promise<string>;
   onClose(): void;
@@ -14,19 +16,19 @@ interface Props {
 }
 
 /** It stays open after a refusal, with what was typed. */
-export function FormDialog({ verb, onSubmit, children, ...dialog }: Props): VNode {
+export function FormDialog({ verb, draft, onSubmit, children, ...dialog }: Props): VNode {
   const { run, isBusy, error } = useAction();
-  const submit = async (): Promise<string> => {
-    const done = await onSubmit();
+  const close = (): void => {
+    draft?.discard();
     dialog.onClose();
-    return done;
   };
   return (
     <Dialog {...dialog}>
-      <Form onSubmit={() => run(submit)}>
+      <Form onSubmit={() => run(() => closing(onSubmit, close))}>
         {children}
         <Problem error={error} />
         <div class="cluster end">
+          {draft && <Discard draft={draft} />}
           <button type="submit" class="primary" disabled={isBusy}>
             {verb}
           </button>

@@ -1,11 +1,15 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Loading } from "../data/use-query.js";
+import { IconButton } from "./icon.js";
 
-export function Problem({ error }: { error?: { message: string; hint?: string } }): VNode | null {
+export function Problem({ error }: { error?: { message: string; hint?: string; dismiss?(): void } }): VNode | null {
   if (!error) return null;
   return (
-    <p class="notice bad" role="alert">
-      <strong>{error.message}</strong> {error.hint}
+    <p class="notice bad cluster" role="alert">
+      <span class="grow verbatim">
+        <strong>{error.message}</strong> {error.hint}
+      </span>
+      {error.dismiss && <IconButton name="close" label="Hide this error" onClick={error.dismiss} />}
     </p>
   );
 }

@@ -1,20 +1,35 @@
-import MarkdownIt from "markdown-it";
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
+import { CopyButton } from "./copy.js";
+import { Folded } from "./folded.js";
+import { markedUp } from "./marked-up.js";
 
-// Agents write this text. Their HTML stays text, and an image would tell its host that the director has looked.
-const markdown = new MarkdownIt({ html: false, breaks: true }).disable("image");
-markdown.validateLink = (address: string): boolean => /^(https?:\/\/|mailto:)/i.test(address);
-markdown.renderer.rules.link_open = (tokens, index, options, _environment, renderer): string => {
-  const token = tokens[index];
-  token?.attrSet("target", "_blank");
-  token?.attrSet("rel", "noopener noreferrer");
-  // Hovering shows where it really leads.
-  token?.attrSet("title", String(token.attrGet("href")));
-  return renderer.renderToken(tokens, index, options);
-};
+/** Emphasis in more than this would make the page slow. */
+const MARKED_CHARACTERS = 100_000;
 
+function Prose({ text, isExact }: { text: string; isExact: boolean }): VNode {
+  return useMemo(
+    () => (
+      <div class={isExact ? "prose exact" : "prose"}>
+        {isExact || text.length > MARKED_CHARACTERS ? text : markedUp(text)}
+      </div>
+    ),
+    [text, isExact],
+  );
+}
+
+/** An agent's text. */
 export function Markdown({ text }: { text: string }): VNode {
-  const html = useMemo(() => markdown.render(text), [text]);
-  return <div class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
+  const [isExact, setIsExact] = useState(false);
+  return (
+    <div class="text">
+      <Folded text={text}>{(shown) => <Prose text={shown} isExact={isExact} />}</Folded>
+      <div class="text-tools">
+        <button type="button" class="quiet" aria-pressed={isExact} onClick={() => setIsExact(!isExact)}>
+          Exact text
+        </button>
+        {isExact && <CopyButton text={text} />}
+      </div>
+    </div>
+  );
 }

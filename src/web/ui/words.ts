@@ -22,6 +22,11 @@ export function fullTime(time: string): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
 }
 
+/** The names in a field that takes several, with commas. */
+export function namesIn(typed: string): string[] {
+  return typed.split(",").flatMap((name) => name.trim() || []);
+}
+
 /** Groups in the order of their names. */
 export function grouped<Item>(items: Item[], nameOf: (item: Item) => string): [string, Item[]][] {
   return [...Map.groupBy(items, nameOf)].sort(([left], [right]) => left.localeCompare(right));

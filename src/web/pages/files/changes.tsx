@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { ChangeView } from "../../../operations/changes/list-changes.js";
 import { link } from "../../data/route.js";
 import { useQuery } from "../../data/use-query.js";
 import { Avatar } from "../../ui/agent.js";
 import { Badge, type Tone } from "../../ui/badge.js";
 import { Loaded } from "../../ui/loaded.js";
+import { More } from "../../ui/more.js";
 import { Section } from "../../ui/page.js";
 import { Time } from "../../ui/time.js";
 import { count, grouped } from "../../ui/words.js";
@@ -12,11 +14,12 @@ import { count, grouped } from "../../ui/words.js";
 const TONES: Record<NonNullable<ChangeView["state"]>, Tone> = { added: "good", modified: "info", deleted: "bad" };
 
 export function Changes(): VNode {
-  const list = useQuery("listChanges", { all: true });
+  const [cursor, setCursor] = useState<string>();
+  const list = useQuery("listChanges", { all: true, cursor });
   return (
     <Section title="Uncommitted changes">
       <Loaded from={list}>
-        {({ changes, changes_omitted, warning }) => (
+        {({ changes, changes_omitted = 0, next_cursor, warning }) => (
           <>
             {warning && <p class="notice warn">{warning}</p>}
             {changes.length === 0 && <p class="card row muted">Nothing is uncommitted.</p>}
@@ -33,11 +36,7 @@ export function Changes(): VNode {
                 ))}
               </div>
             ))}
-            {changes_omitted && (
-              <p class="muted">
-                <code>postbook changes --all</code> reaches {count(changes_omitted, "more file")}.
-              </p>
-            )}
+            <More cursor={cursor} next={next_cursor} words={count(changes_omitted, "more file")} onTurn={setCursor} />
           </>
         )}
       </Loaded>
@@ -51,7 +50,15 @@ function Row({ path, agent, state, since }: ChangeView): VNode {
       <Avatar name={agent ?? "?"} />
       <span class="grow">
         <code class="path">{path}</code>
-        <span class="muted clip">{agent ? <a href={link("team", agent)}>{agent}</a> : "No agent is known"}</span>
+        <span class="muted clip">
+          {agent ? (
+            <a data-opens href={link("team", agent)}>
+              {agent}
+            </a>
+          ) : (
+            "No agent is known"
+          )}
+        </span>
       </span>
       {state ? <Badge tone={TONES[state]}>{state}</Badge> : <Badge>on another machine</Badge>}
       {since && <Time value={since} />}

@@ -4,6 +4,7 @@ import { ConflictRows } from "../../ui/conflicts.js";
 import { Loaded } from "../../ui/loaded.js";
 import { Page, Section } from "../../ui/page.js";
 import { Changes } from "./changes.js";
+import { LostWork } from "./lost-work.js";
 import { Reservations } from "./reservations.js";
 
 export function FilesPage(): VNode {
@@ -22,6 +23,7 @@ export function FilesPage(): VNode {
       </Section>
       <Reservations />
       <Changes />
+      <LostWork />
     </Page>
   );
 }

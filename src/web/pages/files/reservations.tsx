@@ -7,16 +7,19 @@ import { Avatar } from "../../ui/agent.js";
 import { Badge } from "../../ui/badge.js";
 import { Confirm } from "../../ui/dialog.js";
 import { Loaded } from "../../ui/loaded.js";
+import { More } from "../../ui/more.js";
 import { Section } from "../../ui/page.js";
+import { Steady } from "../../ui/steady.js";
 import { Time } from "../../ui/time.js";
 import { grouped } from "../../ui/words.js";
 
 type Entry = ReservationView | QueueEntryView;
 
 export function Reservations(): VNode {
-  const list = useQuery("listReservations", { all: true });
+  const [cursor, setCursor] = useState<string>();
+  const list = useQuery("listReservations", { all: true, cursor });
   const [chosen, setChosen] = useState<Entry>();
-  const { reservations = [], queue = [] } = list.data ?? {};
+  const { reservations = [], queue = [], next_cursor } = list.data ?? {};
   const groups = grouped<Entry>([...reservations, ...queue], ({ repo }) => repo ?? "No repository");
   return (
     <Section title="Reservations" note={`${reservations.length} held, ${queue.length} queued`}>
@@ -26,18 +29,19 @@ export function Reservations(): VNode {
             <p class="card row muted">No files are reserved.</p>
           ) : (
             groups.map(([repo, entries]) => (
-              <div key={repo} class="card">
-                <header class="card-head">
+              <Steady key={repo} class="card">
+                <header key="head" class="card-head">
                   <h3>{repo}</h3>
                 </header>
                 {entries.map((entry) => (
                   <Row key={entry.id} entry={entry} onRelease={() => setChosen(entry)} />
                 ))}
-              </div>
+              </Steady>
             ))
           )
         }
       </Loaded>
+      <More cursor={cursor} next={next_cursor} words="More reservations" onTurn={setCursor} />
       {chosen && <Release entry={chosen} onClose={() => setChosen(undefined)} />}
     </Section>
   );
@@ -65,7 +69,7 @@ function Row({ entry, onRelease }: { entry: Entry; onRelease(): void }): VNode {
         <span class="muted small">
           ends <Time value={entry.expires_at} />
         </span>
-        <button type="button" onClick={onRelease}>
+        <button type="button" data-opens onClick={onRelease}>
           {isHeld ? "Release" : "Remove"}
         </button>
       </span>
@@ -78,8 +82,12 @@ function Release({ entry, onClose }: { entry: Entry; onClose(): void }): VNode {
   const [title, verb] =
     "holder" in entry ? ["Release this reservation?", "Release"] : ["Remove it from the queue?", "Remove"];
   const release = async (): Promise<string> => {
-    await call("release", { paths: [entry.id] });
-    return `${agent} has been told`;
+    const { released, dequeued, granted = [] } = await call("release", { paths: [entry.id], of: agent });
+    if (released.length === 0 && !dequeued) return "It had ended already, so nobody was told";
+    return [
+      `${agent} has been told`,
+      ...granted.map((next) => `${next.agent} holds ${next.paths.join(", ")} now`),
+    ].join("; ");
   };
   return (
     <Confirm title={title} verb={verb} onConfirm={release} onClose={onClose}>

@@ -27,7 +27,11 @@ function AtWork({ agent }: { agent: AgentAtWork }): VNode {
           </span>
         </a>
       ))}
-      {work_omitted > 0 && <p class="row slim muted">and {work_omitted} more</p>}
+      {work_omitted > 0 && (
+        <a class="row slim muted" href={link("mail", undefined, { agent: agent.name, open: 1 })}>
+          and {work_omitted} more
+        </a>
+      )}
       {Object.entries(files)
         .filter(([, some]) => some.count > 0)
         .map(([state, some]) => (
@@ -38,15 +42,15 @@ function AtWork({ agent }: { agent: AgentAtWork }): VNode {
             <span class="grow clip">
               {[...some.paths, ...(some.count > some.paths.length ? ["…"] : [])].join(", ")}
             </span>
-            {state === "lost" && <code class="muted">postbook recover</code>}
           </a>
         ))}
     </>
   );
 }
 
-export function DigestCard({ digest }: { digest: Digest }): VNode {
-  const { repo, agents, messages, outcomes, outcomes_omitted, board_keys, crashed, guard_refusals } = digest;
+export function DigestCard({ digest, alerted }: { digest: Digest; alerted: (string | null)[] }): VNode {
+  const { repo, agents, messages, outcomes, outcomes_omitted, board_keys, guard_refusals } = digest;
+  const crashed = digest.crashed.filter((name) => !alerted.includes(name));
   const isShownAsWork = ({ id, agent }: Digest["outcomes"][number]): boolean =>
     agents.some(({ name, work }) => name === agent && work.some((item) => item.id === id));
   const totals = [
@@ -74,7 +78,11 @@ export function DigestCard({ digest }: { digest: Digest }): VNode {
             <span class="muted">{agent}</span>
           </a>
         ))}
-      {outcomes_omitted > 0 && <p class="row slim muted">and {count(outcomes_omitted, "earlier outcome")}</p>}
+      {outcomes_omitted > 0 && (
+        <a class="row slim muted" href={link("timeline", undefined, { type: "work" })}>
+          and {count(outcomes_omitted, "earlier outcome")}
+        </a>
+      )}
     </div>
   );
 }

@@ -2,27 +2,32 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { summaryStart } from "../../../last-look.js";
 import type { Overview } from "../../../operations/director/overview.js";
-import type { Inbox } from "../../../operations/mail/inbox.js";
+import type { ReadMessage } from "../../../operations/mail/read.js";
+import { call } from "../../data/client.js";
 import { link } from "../../data/route.js";
-import { useQuery } from "../../data/use-query.js";
+import { store, stored } from "../../data/storage.js";
+import { useLoad } from "../../data/use-query.js";
 import { Empty } from "../../ui/empty.js";
 import { Loaded } from "../../ui/loaded.js";
 import { Page, Section } from "../../ui/page.js";
 import { count, fullTime } from "../../ui/words.js";
 import { DigestCard } from "./digest-card.js";
-import { Needs } from "./needs.js";
-import { OwnMail, useOwnMail } from "./own-mail.js";
+import { AcknowledgeNotes, loadOwnMail, Waiting } from "./waiting.js";
 
 const STORED_LOOK = "postbook.last-look";
 /** Read once, so that the digest grows while the page is open and starts afresh at the next visit. */
-const START = summaryStart(JSON.parse(localStorage.getItem(STORED_LOOK) ?? "null") ?? undefined, Date.now());
+const START = summaryStart(JSON.parse(stored(STORED_LOOK) ?? "null") ?? undefined, Date.now());
+
+async function load(signal: AbortSignal): Promise<Overview & { mail: ReadMessage[] }> {
+  const overview = await call("overview", { after: START?.position ?? 0 }, { signal });
+  return { ...overview, mail: await loadOwnMail(overview.needs, signal) };
+}
 
 export function HomePage(): VNode {
-  const overview = useQuery("overview", { after: START?.position ?? 0 });
-  const mail = useOwnMail();
+  const overview = useLoad("overview", load);
   const { position, empty, repositories } = overview.data ?? {};
   useEffect(() => {
-    if (position) localStorage.setItem(STORED_LOOK, JSON.stringify({ position, at: Date.now(), before: START }));
+    if (position) store(STORED_LOOK, JSON.stringify({ position, at: Date.now(), before: START }));
   }, [overview.data]);
   const online = repositories?.flatMap(({ agents }) => agents).filter((agent) => agent.online).length;
 
@@ -31,12 +36,16 @@ export function HomePage(): VNode {
       {empty ? (
         <Welcome />
       ) : (
-        <div class="home">
-          <Section title="Needs you">
-            <Loaded from={mail}>{(inbox) => <Waiting inbox={inbox} overview={overview.data} />}</Loaded>
-          </Section>
-          <Loaded from={overview}>{(data) => <Activity overview={data} />}</Loaded>
-        </div>
+        <Loaded from={overview}>
+          {(data) => (
+            <div class="home">
+              <Section title="Needs you" actions={<AcknowledgeNotes overview={data} />}>
+                <Waiting {...data} />
+              </Section>
+              <Activity overview={data} />
+            </div>
+          )}
+        </Loaded>
       )}
     </Page>
   );
@@ -53,37 +62,13 @@ function Welcome(): VNode {
   );
 }
 
-function Waiting({ inbox, overview }: { inbox: Inbox; overview?: Overview }): VNode {
-  // The overview says which of the director's mail is a need. A notice, say, is not: its cause is.
-  const listed = overview?.needs.flatMap(({ kind, id }) =>
-    kind === "mail" || kind === "question" ? (id ?? "more") : [],
-  );
-  const hasMore = listed?.includes("more");
-  const messages = inbox.messages.filter(
-    ({ id, from_kind }) => listed?.includes(id) || (hasMore && from_kind !== "system"),
-  );
-  const shown = messages.map(({ id }) => id);
-  const needs = overview?.needs.filter(({ kind, id }) => (id ? !shown.includes(id) : kind !== "mail"));
-  return (
-    <>
-      <OwnMail inbox={{ ...inbox, messages }} />
-      {needs && needs.length > 0 && <Needs needs={needs} />}
-      {needs?.length === 0 && shown.length === 0 && (
-        <div class="card">
-          <Empty icon="check" title="Nothing needs you">
-            Questions, permission prompts and stuck work appear here.
-          </Empty>
-        </div>
-      )}
-    </>
-  );
-}
-
-function Activity({ overview: { since, repositories, long_offline } }: { overview: Overview }): VNode {
+function Activity({ overview: { since, repositories, long_offline, needs } }: { overview: Overview }): VNode {
+  // A crash that has left work open is told of once, as a need.
+  const alerted = needs.filter(({ kind }) => kind === "orphaned").map(({ agent }) => agent);
   return (
     <Section title="Activity" note={since && `since ${fullTime(since)}`}>
       {repositories.map((digest) => (
-        <DigestCard key={digest.repo} digest={digest} />
+        <DigestCard key={digest.repo} digest={digest} alerted={alerted} />
       ))}
       {repositories.length === 0 && (
         <div class="card">

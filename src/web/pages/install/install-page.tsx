@@ -20,9 +20,7 @@ const STATES: Record<HarnessState["state"] | "missing", [string, Tone]> = {
 };
 
 export function InstallPage(): VNode {
-  const list = useLoad("harnesses", (signal) => json<{ harnesses: HarnessState[] }>("harnesses", { signal }), {
-    isLive: false,
-  });
+  const list = useLoad("harnesses", (signal) => json<{ harnesses: HarnessState[] }>("harnesses", { signal }));
   const [change, setChange] = useState<Change>();
   const [outcome, setOutcome] = useState<Preview>();
   const finish = (done: Preview): void => {
@@ -46,7 +44,7 @@ export function InstallPage(): VNode {
           </div>
         )}
       </Loaded>
-      <Doctor />
+      <Doctor setUp={list.data?.harnesses.map(({ state }) => state).join()} />
       {change && <PreviewDialog {...change} onDone={finish} onClose={() => setChange(undefined)} />}
     </Page>
   );

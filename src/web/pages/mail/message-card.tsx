@@ -3,19 +3,21 @@ import type { MessageView } from "../../../operations/mail/message-view.js";
 import { link } from "../../data/route.js";
 import { Avatar } from "../../ui/agent.js";
 import { Badge } from "../../ui/badge.js";
+import { Markdown } from "../../ui/markdown.js";
 import { Time } from "../../ui/time.js";
-import { Body } from "./body.js";
 
 interface Props {
   message: MessageView;
   showsSubject?: boolean;
+  /** It is the one that a link has led to. */
+  isCurrent?: boolean;
   children?: ComponentChildren;
 }
 
-export function MessageCard({ message, showsSubject, children }: Props): VNode {
+export function MessageCard({ message, showsSubject, isCurrent, children }: Props): VNode {
   const { from, from_kind, to, type, outcome, priority, subject, body, work_item, checkout, reservations } = message;
   return (
-    <article class="card padded stack tight" aria-label={`Message from ${from}`}>
+    <article class="card padded stack tight" aria-label={`Message from ${from}`} aria-current={isCurrent}>
       <header class="cluster">
         <Avatar name={from} />
         <span class="grow">
@@ -26,8 +28,8 @@ export function MessageCard({ message, showsSubject, children }: Props): VNode {
         {type !== "note" && <Badge tone="info">{outcome === "decline" ? "declined" : type}</Badge>}
         <Time value={message.sent_at} />
       </header>
-      {showsSubject && subject && !body.includes(subject) && <h3>{subject}</h3>}
-      <Body message={message} />
+      {showsSubject && subject && !body.includes(subject) && <h3>{message.reply_to ? `Re: ${subject}` : subject}</h3>}
+      <Markdown text={body} />
       {message.goes_ahead_although && <p class="muted small">It goes ahead, although {message.goes_ahead_although}.</p>}
       {message.answers && (
         <p class="cluster muted small">

@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import type { ThreadSummary } from "../../../operations/director/list-threads.js";
-import { link, type Route } from "../../data/route.js";
+import { go, link, type Route } from "../../data/route.js";
 import { useQuery } from "../../data/use-query.js";
 import { StatusBadge } from "../../ui/badge.js";
 import { Empty } from "../../ui/empty.js";
 import { Loaded } from "../../ui/loaded.js";
+import { More } from "../../ui/more.js";
+import { Steady } from "../../ui/steady.js";
 import { Time } from "../../ui/time.js";
 
 export function ThreadList({ id, params }: Route): VNode {
@@ -14,14 +16,16 @@ export function ThreadList({ id, params }: Route): VNode {
     <Loaded from={list}>
       {({ threads, next_before }) => (
         <>
-          {threads.map((thread) => (
-            <ThreadRow
-              key={thread.id}
-              thread={thread}
-              href={link("mail", thread.id, params)}
-              isCurrent={thread.id === id}
-            />
-          ))}
+          <Steady key={JSON.stringify(params)}>
+            {threads.map((thread) => (
+              <ThreadRow
+                key={thread.id}
+                thread={thread}
+                href={link("mail", thread.id, params)}
+                isCurrent={thread.id === id}
+              />
+            ))}
+          </Steady>
           {threads.length === 0 && (
             <Empty icon="mail" title={open ? "No open work" : "No threads here"}>
               {next_before
@@ -29,13 +33,12 @@ export function ThreadList({ id, params }: Route): VNode {
                 : "Mail appears as soon as it is sent. Press c to write."}
             </Empty>
           )}
-          {(before || next_before) && (
-            <footer class="row">
-              {before && <a href={link("mail", id, { ...params, before: undefined })}>Newest</a>}
-              <span class="grow" />
-              {next_before && <a href={link("mail", id, { ...params, before: next_before })}>Older</a>}
-            </footer>
-          )}
+          <More
+            cursor={before}
+            next={next_before?.toString()}
+            words="Older threads"
+            onTurn={(next) => go(link("mail", id, { ...params, before: next }))}
+          />
         </>
       )}
     </Loaded>

@@ -10,7 +10,7 @@ import { ThreadRow } from "./thread-list.js";
 /** Who is on a work item, and what is still open in it. */
 export function WorkItem({ item, agents }: { item: string; agents: AgentView[] }): VNode {
   const teams = useQuery("listTeams", {}).data?.teams ?? [];
-  const open = useQuery("listThreads", { work_item: item, open: true }).data?.threads;
+  const { threads: open, next_before } = useQuery("listThreads", { work_item: item, open: true }).data ?? {};
   const isOnIt = (holder?: { work_item: string | null }): boolean =>
     holder?.work_item?.toLowerCase() === item.toLowerCase();
   const members = agents.filter((agent) => isOnIt(agent) || isOnIt(teams.find(({ name }) => name === agent.team)));
@@ -35,6 +35,11 @@ export function WorkItem({ item, agents }: { item: string; agents: AgentView[] }
           {open?.map((thread) => (
             <ThreadRow key={thread.id} thread={thread} href={link("mail", thread.id, { work: item })} />
           ))}
+          {next_before && (
+            <a class="row" href={link("mail", undefined, { work: item, open: 1, before: next_before })}>
+              Older open work
+            </a>
+          )}
           {open?.length === 0 && <p class="row muted">Every request and handoff is closed.</p>}
         </div>
       </Section>

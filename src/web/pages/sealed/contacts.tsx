@@ -3,31 +3,36 @@ import { useState } from "preact/hooks";
 import type { Trust } from "../../../events/catalog.js";
 import type { ContactView } from "../../../operations/sealed/contacts.js";
 import { call } from "../../data/client.js";
-import { useAction } from "../../data/use-action.js";
 import { useQuery } from "../../data/use-query.js";
 import { Avatar } from "../../ui/agent.js";
 import { Badge } from "../../ui/badge.js";
+import { Choice } from "../../ui/choice.js";
 import { Confirm } from "../../ui/dialog.js";
-import { Loaded, Problem } from "../../ui/loaded.js";
+import { Loaded } from "../../ui/loaded.js";
 import { Section } from "../../ui/page.js";
+import { Steady } from "../../ui/steady.js";
 
 const LEVELS: Record<Trust, string> = { unknown: "Unknown", known: "Known", mine: "Mine", blocked: "Blocked" };
+
+export async function setTrust(address: string, trust: Trust, if_trust: Trust): Promise<string> {
+  return `${address} is ${(await call("setTrust", { address, trust, if_trust })).contact.trust}`;
+}
 
 export function Contacts(): VNode {
   const list = useQuery("listContacts", {});
   const [chosen, setChosen] = useState<ContactView>();
-  const { run, error } = useAction();
-  const setTrust = (address: string, trust: Trust): Promise<void> =>
-    run(async () => `${address} is ${(await call("setTrust", { address, trust })).contact.trust}`);
   return (
     <Section title="Contacts" note="Compare a safety number with its owner by another way.">
-      <Problem error={error} />
       <Loaded from={list}>
         {({ contacts }) => (
-          <ul class="card">
-            {contacts.length === 0 && <li class="row muted">Nobody has written or been written to yet.</li>}
+          <Steady class="card">
+            {contacts.length === 0 && (
+              <div key="none" class="row muted">
+                Nobody has written or been written to yet.
+              </div>
+            )}
             {contacts.map((contact) => (
-              <li key={contact.address} class="row wraps">
+              <div key={contact.address} class="row wraps">
                 <Avatar name={contact.address} />
                 <span class="grow">
                   <strong class="clip">{contact.address}</strong>
@@ -42,21 +47,16 @@ export function Contacts(): VNode {
                       </button>
                     </>
                   )}
-                  <select
-                    aria-label={`Trust in ${contact.address}`}
+                  <Choice
+                    label={`Trust in ${contact.address}`}
                     value={contact.trust}
-                    onChange={({ currentTarget }) => setTrust(contact.address, currentTarget.value as Trust)}
-                  >
-                    {Object.entries(LEVELS).map(([level, label]) => (
-                      <option key={level} value={level}>
-                        {label}
-                      </option>
-                    ))}
-                  </select>
+                    options={LEVELS}
+                    onApply={(trust, seen) => setTrust(contact.address, trust, seen)}
+                  />
                 </span>
-              </li>
+              </div>
             ))}
-          </ul>
+          </Steady>
         )}
       </Loaded>
       {chosen && <AcceptKeys contact={chosen} onClose={() => setChosen(undefined)} />}

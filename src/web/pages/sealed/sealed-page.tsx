@@ -40,6 +40,7 @@ export function SealedPage(): VNode {
               />
               <WaitingMail folder="held" title="Held" note="The sender is in doubt." />
               <Contacts />
+              <WaitingMail folder="blocked" title="Blocked" note="It stays here unless you trust the sender again." />
               <Addresses {...data} />
             </>
           )

@@ -2,69 +2,94 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Folder, WaitingView } from "../../../operations/sealed/waiting.js";
 import { call } from "../../data/client.js";
+import { useAction } from "../../data/use-action.js";
 import { useQuery } from "../../data/use-query.js";
 import { Avatar } from "../../ui/agent.js";
-import { Confirm, Dialog } from "../../ui/dialog.js";
-import { Loaded } from "../../ui/loaded.js";
+import { closing, Dialog } from "../../ui/dialog.js";
+import { Folded } from "../../ui/folded.js";
+import { Loaded, Problem } from "../../ui/loaded.js";
+import { More } from "../../ui/more.js";
 import { Section } from "../../ui/page.js";
+import { Steady } from "../../ui/steady.js";
 import { Time } from "../../ui/time.js";
+import { setTrust } from "./contacts.js";
 
 export function WaitingMail({ folder, title, note }: { folder: Folder; title: string; note: string }): VNode {
-  const list = useQuery("listSealed", { folder });
+  const [cursor, setCursor] = useState<string>();
+  const list = useQuery("listSealed", { folder, cursor });
   const [chosen, setChosen] = useState<WaitingView>();
   return (
-    <Loaded from={list}>
-      {({ messages, total }) =>
-        total > 0 && (
-          <Section title={title} note={total > messages.length ? `${note} The newest of ${total}.` : note}>
-            <ul class="card">
-              {messages.map((message) => (
-                <li key={message.id} class="row wraps">
-                  <Avatar name={message.from} />
-                  <span class="grow">
-                    <strong class="clip">{message.from}</strong>
-                    <span class="muted clip">{message.problem ?? message.subject}</span>
-                  </span>
-                  <span class="muted small">
+    <>
+      <Loaded from={list}>
+        {({ messages, total, next_cursor }) =>
+          total > 0 && (
+            <Section title={title} note={total > messages.length ? `${note} There are ${total}.` : note}>
+              <Steady key={cursor} class="card">
+                {messages.map((message) => (
+                  <div key={message.id} class="row wraps">
+                    <Avatar name={message.from} />
+                    <span class="grow">
+                      <strong class="clip">{message.from}</strong>
+                      <span class="muted clip">{message.problem ?? message.subject}</span>
+                    </span>
                     <Time value={message.received_at} />
-                  </span>
-                  <button type="button" onClick={() => setChosen(message)}>
-                    Read
-                  </button>
-                </li>
-              ))}
-            </ul>
-            {chosen && <Reading message={chosen} onClose={() => setChosen(undefined)} />}
-          </Section>
-        )
-      }
-    </Loaded>
+                    <button type="button" data-opens onClick={() => setChosen(message)}>
+                      Read
+                    </button>
+                  </div>
+                ))}
+              </Steady>
+              <More cursor={cursor} next={next_cursor} words="Older mail" onTurn={setCursor} />
+            </Section>
+          )
+        }
+      </Loaded>
+      {chosen && <Reading message={chosen} onClose={() => setChosen(undefined)} />}
+    </>
   );
 }
 
 /** A stranger's words are shown as plain text, with no links. */
-function Reading({ message: { id, from, to, problem }, onClose }: { message: WaitingView; onClose(): void }): VNode {
-  const read = useQuery("readSealed", { id }, { isLive: false });
-  const dialog = { title: `From ${from}`, onClose };
-  const trust = async (): Promise<string> => {
-    await call("setTrust", { address: from, trust: "known" });
-    return "Its mail is in the inbox";
+function Reading({ message, onClose }: { message: WaitingView; onClose(): void }): VNode {
+  const { id, from, to, folder, problem } = message;
+  const read = useQuery("readSealed", { id });
+  const { run, isBusy, error } = useAction();
+  const seen = folder === "blocked" ? "blocked" : "unknown";
+  const discard = async (): Promise<string> => {
+    await call("redact", { id, reason: "Discarded by the director" });
+    return "Its text is erased";
   };
-  const text = (
-    <Loaded from={read}>
-      {({ message: { subject, body } }) => (
-        <>
-          <p class={problem ? "notice bad" : "muted"}>{problem ?? `To ${to}`}</p>
-          {subject && <strong>{subject}</strong>}
-          <p class="verbatim">{body}</p>
-        </>
-      )}
-    </Loaded>
+  const button = (words: string, act: () => Promise<string>, kind?: string): VNode => (
+    <button
+      type="button"
+      class={kind}
+      disabled={isBusy || !read.data || !!read.error}
+      onClick={() => run(() => closing(act, onClose))}
+    >
+      {words}
+    </button>
   );
-  if (problem) return <Dialog {...dialog}>{text}</Dialog>;
   return (
-    <Confirm {...dialog} verb="Trust this sender" onConfirm={trust}>
-      {text}
-    </Confirm>
+    <Dialog title={`From ${from}`} onClose={onClose}>
+      {read.error?.code === "not_found" ? (
+        <p class="notice warn">It has been delivered or discarded meanwhile.</p>
+      ) : (
+        <Loaded from={read}>
+          {({ message: { subject, body } }) => (
+            <>
+              <p class={problem ? "notice bad" : "muted"}>{problem ?? `To ${to}`}</p>
+              {subject && <strong>{subject}</strong>}
+              <Folded text={body}>{(shown) => <p class="verbatim">{shown}</p>}</Folded>
+            </>
+          )}
+        </Loaded>
+      )}
+      <Problem error={error} />
+      <div class="cluster end decision">
+        {button("Discard for good", discard, "quiet")}
+        {folder === "requests" && button("Block this sender", () => setTrust(from, "blocked", seen))}
+        {folder !== "held" && button("Trust this sender", () => setTrust(from, "known", seen), "primary")}
+      </div>
+    </Dialog>
   );
 }

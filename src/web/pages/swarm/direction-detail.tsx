@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { DirectionDiff } from "../../../operations/directions/diff-direction.js";
 import type { DirectionView } from "../../../operations/directions/direction.js";
+import type { Removed } from "../../../operations/directions/remove-direction.js";
 import { json } from "../../data/client.js";
 import { go, link } from "../../data/route.js";
 import { useLoad } from "../../data/use-query.js";
@@ -16,6 +17,8 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
   const path = `directions/${encodeURIComponent(name)}`;
   const diff = useLoad(path, (signal) => json<DirectionDiff>(`${path}/diff`, { signal }));
   const [dialog, setDialog] = useState<"swarm" | "merge" | "remove">();
+  /** That of the changes that were on show when Merge was chosen. */
+  const [seen, setSeen] = useState<string>();
   const [commit, setCommit] = useState(false);
   const [force, setForce] = useState(false);
   const uncommitted = diff.data?.uncommitted.length ?? 0;
@@ -31,12 +34,13 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
   };
 
   const merge = async (): Promise<string> => {
-    const { checked } = await json<{ checked: boolean }>(`${path}/merge`, { body: { commit } });
+    const { checked } = await json<{ checked: boolean }>(`${path}/merge`, { body: { commit, if_digest: seen } });
     return `Merged ${name} into ${base}${checked ? ", and its check passed" : ""}`;
   };
   const remove = async (): Promise<string> => {
-    const { kept_branch } = await json<{ kept_branch: string | null }>(`${path}/remove`, { body: { force } });
+    const { kept_branch, kept_folder, kept_because } = await json<Removed>(`${path}/remove`, { body: { force } });
     go(link("swarm", undefined, { view: "directions" }));
+    if (kept_folder) return `Removed ${name}. ${kept_folder} is still there, because ${kept_because}`;
     return kept_branch ? `Removed ${name}, and kept the unmerged branch ${kept_branch}` : `Removed ${name}`;
   };
   return (
@@ -54,7 +58,14 @@ export function DirectionDetail({ direction: { name, branch, base, worktree } }:
         <button type="button" onClick={() => setDialog("remove")}>
           Remove
         </button>
-        <button type="button" disabled={!diff.data?.files.length} onClick={() => setDialog("merge")}>
+        <button
+          type="button"
+          disabled={!diff.data?.files.length}
+          onClick={() => {
+            setSeen(diff.data?.digest);
+            setDialog("merge");
+          }}
+        >
           Merge
         </button>
       </header>

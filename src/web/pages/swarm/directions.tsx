@@ -3,14 +3,14 @@ import { useState } from "preact/hooks";
 import type { DirectionView } from "../../../operations/directions/direction.js";
 import { json } from "../../data/client.js";
 import { go, link, type Route } from "../../data/route.js";
+import { useFirst } from "../../data/use-first.js";
 import { useQuery } from "../../data/use-query.js";
 import { Badge } from "../../ui/badge.js";
 import { Empty } from "../../ui/empty.js";
-import { bind } from "../../ui/form.js";
 import { FormDialog } from "../../ui/form-dialog.js";
 import { Loaded } from "../../ui/loaded.js";
 import { DirectionDetail } from "./direction-detail.js";
-import { useFolder, useMachine } from "./order-fields.js";
+import { FolderField, useOrder } from "./order-fields.js";
 
 const VIEW = { view: "directions" };
 const EXPLANATION = "A direction is a line of work with its own git worktree, branch and board.";
@@ -18,7 +18,8 @@ const EXPLANATION = "A direction is a line of work with its own git worktree, br
 export function Directions({ id }: Route): VNode {
   const loading = useQuery("listDirections", {});
   const [isCreating, setIsCreating] = useState(false);
-  const shown = loading.data?.directions.find(({ name }) => id === undefined || name === id);
+  const first = useFirst(loading.data?.directions.map(({ name }) => name));
+  const shown = loading.data?.directions.find(({ name }) => name === (id ?? first));
   const create = (
     <button type="button" onClick={() => setIsCreating(true)}>
       New direction
@@ -67,21 +68,21 @@ export function Directions({ id }: Route): VNode {
 }
 
 function CreateDialog({ onClose }: { onClose(): void }): VNode {
-  const [name, setName] = useState("");
-  const { cwd, field } = useFolder(useMachine().data);
+  const { machine, draft } = useOrder("direction");
+  const { name, cwd } = draft.values;
   const submit = async (): Promise<string> => {
-    const { direction } = await json<{ direction: DirectionView }>("directions", { body: { name, cwd } });
+    const { direction } = await json<{ direction: DirectionView }>("directions", { body: { name, cwd: cwd.trim() } });
     go(link("swarm", direction.name, VIEW));
     return `Created ${direction.worktree}`;
   };
   return (
-    <FormDialog title="New direction" verb="Create" onSubmit={submit} onClose={onClose}>
+    <FormDialog title="New direction" verb="Create" draft={draft} onSubmit={submit} onClose={onClose}>
       <p class="muted">{EXPLANATION} It starts from the branch that the folder is on.</p>
       <label>
         Name
-        <input required autofocus placeholder="saved-cards" spellcheck={false} {...bind(name, setName)} />
+        <input required autofocus placeholder="saved-cards" spellcheck={false} {...draft.field("name")} />
       </label>
-      {field}
+      <FolderField machine={machine.data} required {...draft.field("cwd")} />
     </FormDialog>
   );
 }

@@ -29,7 +29,7 @@ export function LaunchDetail({ launch, family, showsPlan }: Props): VNode {
     { title: "Plan", href: link("swarm", id, { show: "plan" }), isCurrent: showsPlan },
   ];
   const stop = async (): Promise<string> => {
-    const { stopping } = await call("stopWorker", { name: agent });
+    const { stopping } = await call("stopWorker", { name: agent, if_launch: id });
     return stopping.length > 0 ? `Stopping ${stopping.join(", ")}` : `${agent} is ending already`;
   };
   return (
@@ -52,10 +52,16 @@ export function LaunchDetail({ launch, family, showsPlan }: Props): VNode {
           </button>
         )}
       </header>
+      {launch.silent && (
+        <p class="notice warn">It has not reported yet. Its terminal may be asking about trust or a login.</p>
+      )}
+      {exit?.left_pids && (
+        <p class="notice bad">These of its processes could not be ended: {exit.left_pids.join(", ")}.</p>
+      )}
       {isSwarm && showsPlan ? <Plan family={family} current={agent} /> : <Output launch={launch} />}
       {isStopping && (
         <Confirm title={`Stop ${agent}?`} verb="Stop" onConfirm={stop} onClose={() => setIsStopping(false)}>
-          <p>Its processes end, and so do its workers. Files stay as they are.</p>
+          <p>Everything that it has started ends, and so do its workers. Files stay as they are.</p>
         </Confirm>
       )}
     </>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
 import { link, type Route } from "../../data/route.js";
+import { useFirst } from "../../data/use-first.js";
 import { useQuery } from "../../data/use-query.js";
 import { Empty } from "../../ui/empty.js";
 import { Loaded } from "../../ui/loaded.js";
@@ -11,11 +11,11 @@ import { LaunchState } from "./launch-state.js";
 export function Launches({ id, params }: Route): VNode {
   const loading = useQuery("listLaunches", { all: true });
   const families = familiesOf(loading.data?.launches ?? []);
-  // The first one stays on show when the order changes, so that typing never moves to another agent.
-  const [first, setFirst] = useState<string>();
-  const top = families[0]?.[0].launch.id;
-  useLayoutEffect(() => setFirst((known) => known ?? top), [top]);
-  const shown = loading.data?.launches.find((launch) => launch.id === (id ?? first ?? top));
+  const first = useFirst(
+    loading.data &&
+      [...families.flat().map(({ launch }) => launch), ...loading.data.launches].map((launch) => launch.id),
+  );
+  const shown = loading.data?.launches.find((launch) => launch.id === (id ?? first));
   const family = families.find((members) => members.some(({ launch }) => launch.agent === shown?.agent));
 
   return (

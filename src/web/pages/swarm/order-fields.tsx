@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { EngineName } from "../../../events/catalog.js";
 import { json } from "../../data/client.js";
+import { type Draft, useDraft } from "../../data/use-draft.js";
 import { type Loading, useLoad } from "../../data/use-query.js";
-import { bind } from "../../ui/form.js";
+import type { bind } from "../../ui/form.js";
 import { Problem } from "../../ui/loaded.js";
 
 const COMMAND = "command";
@@ -18,15 +18,14 @@ export function useMachine(): Loading<Machine> {
   return useLoad("engines", (signal) => json<Machine>("engines", { signal }), { isLive: false });
 }
 
-/** Until something is typed, it holds the first known folder. */
-export function useFolder(machine?: Machine): { cwd: string; field: VNode } {
-  const [typed, setTyped] = useState<string>();
-  const folder = typed ?? machine?.folders[0] ?? "";
-  const field = (
+type FolderProps = { machine?: Machine; required?: boolean } & ReturnType<typeof bind>;
+
+export function FolderField({ machine, ...input }: FolderProps): VNode {
+  return (
     <>
       <label>
         Folder
-        <input list="folders" required placeholder="~/code/shop" spellcheck={false} {...bind(folder, setTyped)} />
+        <input list="folders" placeholder="~/code/shop" spellcheck={false} {...input} />
       </label>
       <datalist id="folders">
         {machine?.folders.map((path) => (
@@ -35,23 +34,36 @@ export function useFolder(machine?: Machine): { cwd: string; field: VNode } {
       </datalist>
     </>
   );
-  return { cwd: folder.trim(), field };
 }
 
-type Program = { engine: EngineName; skip_permissions: boolean } | { command: string[] };
+export type Order = { name: string; task: string; cwd: string; engine: string; line: string; skips: boolean };
+
+/** Until something is chosen, it has the first known folder and the first engine that is installed. */
+export function useOrder(key: string): { machine: Loading<Machine>; draft: Draft<Order> } {
+  const machine = useMachine();
+  const engine = machine.data?.engines.find(({ present }) => present)?.name ?? COMMAND;
+  const cwd = machine.data?.folders[0] ?? "";
+  return { machine, draft: useDraft<Order>(key, { name: "", task: "", cwd, engine, line: "", skips: false }) };
+}
 
 /** What to run: an engine, or a line for the shell. */
-export function useProgram({ data, error }: Loading<Machine>): { program: Program; fields: VNode } {
-  const [chosen, setChosen] = useState<string>();
-  const [line, setLine] = useState("");
-  const [skips, setSkips] = useState(false);
-  const engine = chosen ?? data?.engines.find(({ present }) => present)?.name ?? COMMAND;
-  const fields = (
+export function programOf({
+  engine,
+  line,
+  skips,
+}: Order): { engine: EngineName; skip_permissions: boolean } | { command: string[] } {
+  return engine === COMMAND
+    ? { command: ["sh", "-c", line] }
+    : { engine: engine as EngineName, skip_permissions: skips };
+}
+
+export function ProgramFields({ machine: { data, error }, draft }: ReturnType<typeof useOrder>): VNode {
+  return (
     <>
       <Problem error={error} />
       <label>
         Engine
-        <select class="wide" {...bind(engine, setChosen)}>
+        <select class="wide" {...draft.field("engine")}>
           {data?.engines.map(({ name, present }) => (
             <option key={name} value={name} disabled={!present}>
               {present ? name : `${name} (not installed)`}
@@ -60,25 +72,22 @@ export function useProgram({ data, error }: Loading<Machine>): { program: Progra
           <option value={COMMAND}>A plain command</option>
         </select>
       </label>
-      {engine === COMMAND ? (
+      {draft.values.engine === COMMAND ? (
         <label key="command">
           Command
           <input
             required
             placeholder="A line for sh, such as npm run dev"
             spellcheck={false}
-            {...bind(line, setLine)}
+            {...draft.field("line")}
           />
         </label>
       ) : (
         <label key="skips" class="check">
-          <input type="checkbox" checked={skips} onChange={() => setSkips(!skips)} />
+          <input type="checkbox" {...draft.check("skips")} />
           Skip its permission prompts, so that it runs any command without asking
         </label>
       )}
     </>
   );
-  const program =
-    engine === COMMAND ? { command: ["sh", "-c", line] } : { engine: engine as EngineName, skip_permissions: skips };
-  return { program, fields };
 }

@@ -18,7 +18,7 @@ export function Player({ id, startsAtEnd = false }: { id: string; startsAtEnd?: 
     parseCast(await (await request(`recordings/${encodeURIComponent(id)}`, { signal })).text());
   const loading = useLoad(id, load, { isLive: false });
   return (
-    <Loaded from={loading}>{(cast) => <Deck key={id} cast={cast} start={startsAtEnd ? cast.seconds : 0} />}</Loaded>
+    <Loaded from={loading}>{(cast) => <Deck key={id} cast={cast} start={startsAtEnd ? cast.lastScreen : 0} />}</Loaded>
   );
 }
 

@@ -13,8 +13,10 @@ export function Result({ launch: { scope, result, result_key } }: { launch: Laun
 function Line({ scope, name, tone }: { scope: string; name: string; tone: string }): VNode {
   const { data } = useBoardValue(scope, name);
   return (
-    <p class={`notice clip ${tone}`}>
-      <a href={link("board", name, { scope })}>{name}</a> {data}
+    <p class={`notice ${tone}`}>
+      <span class="clip">
+        <a href={link("board", name, { scope })}>{name}</a> {data}
+      </span>
     </p>
   );
 }

@@ -1,4 +1,5 @@
 import { FitAddon } from "@xterm/addon-fit";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
 
 const FONT_PIXELS = { usual: 13, least: 7 };
@@ -22,9 +23,13 @@ export class Screen {
       fontFamily,
       fontSize: FONT_PIXELS.usual,
       scrollback: SCROLLBACK_LINES,
+      allowProposedApi: true,
       theme: { background: backgroundColor, foreground: color, cursor: color },
     });
     this.terminal.loadAddon(this.#fit);
+    // The server's screen counts an emoji's cells in the same way.
+    this.terminal.loadAddon(new Unicode11Addon());
+    this.terminal.unicode.activeVersion = "11";
     // Tab and Esc belong to the program, so the keyboard needs another way out.
     this.terminal.attachCustomKeyEventHandler(
       ({ key, shiftKey }) => !this.terminal.options.disableStdin && !(shiftKey && key === "Escape"),

@@ -12,6 +12,7 @@ import { Page, Section } from "../../ui/page.js";
 import { Tabs } from "../../ui/tabs.js";
 import { count, grouped } from "../../ui/words.js";
 import { AgentDrawer } from "./agent-drawer.js";
+import { Teams } from "./teams.js";
 import { wakeStateOf } from "./wake-state.js";
 
 export function TeamPage({ id, params }: Route): VNode {
@@ -48,7 +49,14 @@ export function TeamPage({ id, params }: Route): VNode {
       <Loaded from={status}>
         {() => (
           <>
-            {id && !chosen && <Problem error={{ message: `${id} is not among these agents.` }} />}
+            {id && !chosen && (
+              <Problem
+                error={{
+                  message: `${id} is not among these agents.`,
+                  hint: params.all ? "" : "It may be retired; see below.",
+                }}
+              />
+            )}
             {groups.map(([title, members]) => (
               <Section key={title} title={title}>
                 <div class="card">
@@ -66,10 +74,11 @@ export function TeamPage({ id, params }: Route): VNode {
             <a class="small" href={view({ all: params.all ? undefined : "1" })}>
               {params.all ? "Hide" : "Show"} retired and long-offline agents
             </a>
+            <Teams agents={agents} />
           </>
         )}
       </Loaded>
-      {chosen && <AgentDrawer key={id} agent={chosen} agents={agents} isPaused={paused} onClose={() => go(view({}))} />}
+      {chosen && <AgentDrawer key={id} agent={chosen} isPaused={paused} onClose={() => go(view({}))} />}
     </Page>
   );
 }
@@ -80,7 +89,7 @@ function AgentRow({ agent, href, isPaused }: { agent: AgentStanding; href: strin
     <a class="row agent" href={href}>
       <Avatar name={name} />
       <span>
-        <strong>{name}</strong> {agent.retired ? <Badge>retired</Badge> : <AgentState agent={agent} />}
+        <strong>{name}</strong> <AgentState agent={agent} />
         <span class="muted clip">{[role, team && `team ${team}`, harness].filter(Boolean).join(" · ")}</span>
       </span>
       <span>

@@ -2,10 +2,14 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { AgentStanding } from "../../../operations/director/roster-status.js";
 import type { EventView } from "../../../operations/log/event-view.js";
+import { useCell } from "../../data/cell.js";
 import { call } from "../../data/client.js";
+import { erasures } from "../../data/live.js";
+import { link } from "../../data/route.js";
 import { useAction } from "../../data/use-action.js";
+import { useDraft } from "../../data/use-draft.js";
 import { useLoad } from "../../data/use-query.js";
-import { bind } from "../../ui/form.js";
+import { Choice } from "../../ui/choice.js";
 import { Loaded, Problem } from "../../ui/loaded.js";
 import { Section } from "../../ui/page.js";
 import { Time } from "../../ui/time.js";
@@ -13,16 +17,18 @@ import { wakeStateOf } from "./wake-state.js";
 
 const LISTED_EVENTS = 20;
 
-export function Waking({ agent: { name, session }, isPaused }: { agent: AgentStanding; isPaused: boolean }): VNode {
-  const [reason, setReason] = useState("");
+const WAYS = { native: "On", tmux: "On, by tmux", off: "Off" };
+
+export function Waking({ agent: { id, name, session }, isPaused }: { agent: AgentStanding; isPaused: boolean }): VNode {
+  const draft = useDraft(`waking ${id}`, { reason: "" });
+  const erased = useCell(erasures);
   const { run, isBusy, error } = useAction();
 
-  const participate = (choice: string): Promise<void> =>
-    run(async () => {
-      await call("setWaking", { agent: name, enabled: choice !== "off", tmux: choice === "tmux", reason });
-      setReason("");
-      return `Waking is ${choice === "off" ? "off" : "on"} for ${name}`;
-    });
+  const participate = async (choice: string): Promise<string> => {
+    await call("setWaking", { agent: name, enabled: choice !== "off", tmux: choice === "tmux", ...draft.edits });
+    draft.discard();
+    return `Waking is ${choice === "off" ? "off" : "on"} for ${name}`;
+  };
   const wake = async (): Promise<string> => {
     await call("wakeNow", { agent: name });
     return `${name} is woken as soon as it is idle`;
@@ -31,24 +37,23 @@ export function Waking({ agent: { name, session }, isPaused }: { agent: AgentSta
     <Section title="Waking" note={wakeStateOf(session, isPaused)}>
       {session && (
         <div class="cluster">
-          <input class="grow" aria-label="Reason" placeholder="Reason" {...bind(reason, setReason)} />
-          <select aria-label="Participation" disabled={isBusy} {...bind(session.participation, participate)}>
-            <option value="native">On</option>
-            <option value="tmux">On, by tmux</option>
-            {session.participation === "turn_end" && (
-              <option value="turn_end" disabled>
-                Only at a turn's end
-              </option>
-            )}
-            <option value="off">Off</option>
-          </select>
+          <input class="grow" aria-label="Reason" placeholder="Reason" {...draft.field("reason")} />
+          <Choice
+            label="Participation"
+            value={session.participation}
+            options={session.participation === "turn_end" ? { turn_end: "Only at a turn's end", ...WAYS } : WAYS}
+            onApply={participate}
+          />
           <button type="button" disabled={isBusy || session.participation === "off"} onClick={() => run(wake)}>
             Wake now
           </button>
         </div>
       )}
       <Problem error={error} />
-      <Audit agent={name} />
+      <Audit key={erased} agent={name} />
+      <a class="small" href={link("timeline", undefined, { agent: name, type: "wake" })}>
+        Every wake
+      </a>
     </Section>
   );
 }

@@ -4,9 +4,10 @@ import type { Timeline } from "../../../operations/director/timeline.js";
 import { link } from "../../data/route.js";
 import { Avatar, hueOf } from "../../ui/agent.js";
 import { fullTime } from "../../ui/words.js";
-import { type Lane, lanesOf } from "./layout.js";
+import { type Lane, lanesOf, stepOf } from "./layout.js";
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
+const TICK_FORMAT = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit", second: "2-digit" } as const;
 
 interface Props {
   timeline: Timeline;
@@ -19,9 +20,8 @@ interface Props {
 export function Chart({ timeline, position, children }: Props): VNode {
   const { events, messages } = timeline;
   const lanes = useMemo(() => lanesOf(timeline), [timeline]);
-  const first = events[0]?.seq ?? 0;
   const share = (steps: number): string => `${(100 * steps) / Math.max(1, events.length - 1)}%`;
-  const x = (seq: number): string => share(seq - first);
+  const x = (seq: number): string => share(stepOf(events, seq));
   const railOf = (agent: string): number => lanes.find((lane) => lane.agent === agent)?.rail ?? 0;
   const height = lanes.reduce((sum, lane) => sum + lane.height, 0);
 
@@ -34,7 +34,7 @@ export function Chart({ timeline, position, children }: Props): VNode {
           class="bar"
           x={x(from)}
           y={top}
-          width={share(Math.max(0.5, to - from))}
+          width={share(Math.max(0.5, stepOf(events, to) - stepOf(events, from)))}
           height="16"
         >
           <title>{`${agent} holds ${span.path}`}</title>
@@ -47,7 +47,7 @@ export function Chart({ timeline, position, children }: Props): VNode {
     </g>
   );
   const drawMessage = ({ id, seq, from, to, type, subject }: Timeline["messages"][number]): VNode => (
-    <a key={id} class={`message ${type}`} style={hueOf(from)} href={link("mail", id)} tabIndex={-1}>
+    <a key={id} class={`message ${type}`} style={hueOf(from)} href={link("mail", id)} tabindex={-1}>
       <title>{`${from} → ${to.join(", ")}: ${subject}`}</title>
       {to.map((agent) => (
         <g key={agent}>
@@ -62,15 +62,18 @@ export function Chart({ timeline, position, children }: Props): VNode {
   return (
     <div class="chart">
       <div>
-        {lanes.map(({ agent, height }) => (
+        {lanes.map(({ agent, height, hidden }) => (
           <div key={agent} class="lane" style={{ height: `${height}px` }}>
             <Avatar name={agent} />
-            <span class="clip">{agent}</span>
+            <a class="clip" href={link("timeline", undefined, { agent, at: position })} title={`Follow ${agent}`}>
+              {agent}
+            </a>
+            {hidden > 0 && <span class="muted small">{hidden} more under Reserved</span>}
           </div>
         ))}
       </div>
       <div>
-        <svg class="plot" height={height} aria-label="Messages and reservations of each agent">
+        <svg class="plot" height={height} aria-hidden="true">
           {lanes.map(drawLane)}
           {events.map(({ seq, actor, type, time }) => (
             <circle key={seq} class="event" cx={x(seq)} cy={railOf(actor)} r="2">
@@ -86,7 +89,7 @@ export function Chart({ timeline, position, children }: Props): VNode {
             const time = events[Math.round(tick * (events.length - 1))]?.time ?? "";
             return (
               <time key={tick} dateTime={time} title={fullTime(time)}>
-                {new Date(time).toLocaleTimeString()}
+                {new Date(time).toLocaleString(undefined, TICK_FORMAT)}
               </time>
             );
           })}

@@ -1,35 +1,45 @@
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { WorkView } from "../../../operations/work/list-work.js";
 import { call } from "../../data/client.js";
+import { useDraft } from "../../data/use-draft.js";
 import { useQuery } from "../../data/use-query.js";
 import { Confirm } from "../../ui/dialog.js";
-import { bind } from "../../ui/form.js";
 import { FormDialog } from "../../ui/form-dialog.js";
+import { HeirField } from "../../ui/heir.js";
+import { namesIn } from "../../ui/words.js";
 import { addressesIn } from "../mail/compose.js";
 
 interface Props {
+  /** As it was when the dialog opened. */
   piece: WorkView;
   onClose(): void;
 }
 
+function asSeen({ status, to }: WorkView): { if_status: string; if_with: string[] } {
+  return { if_status: status, if_with: to };
+}
+
+function Standing({ piece: { subject, status, to } }: { piece: WorkView }): VNode {
+  return (
+    <p>
+      <q>{subject}</q> is {status}, with {to.join(", ") || "nobody"}.
+    </p>
+  );
+}
+
 export function OfferDialog({ work, onClose }: { work: WorkView[]; onClose(): void }): VNode {
-  const [to, setTo] = useState("");
-  const [objective, setObjective] = useState("");
-  const [after, setAfter] = useState<string[]>([]);
-  const [any, setAny] = useState(true);
-  const retryKey = useMemo(() => crypto.randomUUID(), [to, objective, after, any]);
+  const draft = useDraft("offer", { to: "", objective: "", after: [] as string[], any: true as boolean });
   const { data: team } = useQuery("rosterStatus", {}, { isLive: false });
   const submit = async (): Promise<string> => {
-    const addresses = to.split(",").flatMap((address) => address.trim() || []);
-    const sent = await call("handoff", { to: addresses, objective, after, any }, { retryKey });
+    const sent = await call("handoff", { ...draft.values, to: namesIn(draft.values.to) }, { retryKey: draft.retryKey });
     return `It is ${sent.work?.status ?? "sent"}`;
   };
   return (
-    <FormDialog title="Offer work" verb="Send" onSubmit={submit} onClose={onClose}>
+    <FormDialog title="Offer work" verb="Send" draft={draft} onSubmit={submit} onClose={onClose}>
       <label>
         To
-        <input required autofocus list="takers" placeholder="team:builders" spellcheck={false} {...bind(to, setTo)} />
+        <input required autofocus list="takers" placeholder="team:builders" spellcheck={false} {...draft.field("to")} />
         <datalist id="takers">
           {team &&
             addressesIn(team)
@@ -39,17 +49,22 @@ export function OfferDialog({ work, onClose }: { work: WorkView[]; onClose(): vo
       </label>
       <label>
         What is to be done
-        <textarea required rows={5} {...bind(objective, setObjective)} />
+        <textarea required rows={5} {...draft.field("objective")} />
       </label>
       {work.length > 0 && (
         <label>
           After
           <select
             multiple
-            onChange={({ currentTarget }) => setAfter([...currentTarget.selectedOptions].map(({ value }) => value))}
+            onChange={({ currentTarget }) =>
+              draft.set(
+                "after",
+                [...currentTarget.selectedOptions].map(({ value }) => value),
+              )
+            }
           >
             {work.map(({ id, subject }) => (
-              <option key={id} value={id}>
+              <option key={id} value={id} selected={draft.values.after.includes(id)}>
                 {subject}
               </option>
             ))}
@@ -57,7 +72,7 @@ export function OfferDialog({ work, onClose }: { work: WorkView[]; onClose(): vo
         </label>
       )}
       <label class="check">
-        <input type="checkbox" checked={any} onChange={() => setAny(!any)} />
+        <input type="checkbox" {...draft.check("any")} />
         Only one of them does it
       </label>
     </FormDialog>
@@ -66,44 +81,43 @@ export function OfferDialog({ work, onClose }: { work: WorkView[]; onClose(): vo
 
 export function ReassignDialog({ piece, onClose }: Props): VNode {
   const [to, setTo] = useState("");
-  const { data: team } = useQuery("listAgents", {}, { isLive: false });
-  const submit = async (): Promise<string> => `${(await call("reassign", { from: piece.id, to })).to} has it now`;
+  const submit = async (): Promise<string> =>
+    `${(await call("reassign", { from: piece.id, to, ...asSeen(piece) })).to} has it now`;
   return (
     <FormDialog title="Reassign this work" verb="Reassign" onSubmit={submit} onClose={onClose}>
-      <q>{piece.subject}</q>
-      <label>
-        To
-        <select required {...bind(to, setTo)}>
-          <option value="" />
-          {team?.agents.map(({ name, online }) => (
-            <option key={name} value={name}>
-              {online ? name : `${name} (offline)`}
-            </option>
-          ))}
-        </select>
-      </label>
+      <Standing piece={piece} />
+      <HeirField
+        value={to}
+        holders={piece.status === "offered" ? [] : piece.to}
+        askers={[piece.from]}
+        onChoose={setTo}
+      />
     </FormDialog>
   );
 }
 
-export function CancelDialog({ piece: { id, to, subject }, onClose }: Props): VNode {
+export function CancelDialog({ piece, onClose }: Props): VNode {
   const cancel = async (): Promise<string> => {
-    const { work } = await call("send", { to, type: "cancel", reply_to: id, body: "The director has cancelled this." });
-    return work?.status === "cancelled" ? "Cancelled" : "It had been closed or passed on already";
+    // An offer that everyone has declined is with nobody, and its sender is told in any case.
+    const to = piece.to.length > 0 ? piece.to : [piece.from];
+    const body = "The director has cancelled this.";
+    const { work } = await call("send", { to, type: "cancel", reply_to: piece.id, body, ...asSeen(piece) });
+    return `It is ${work?.status ?? "cancelled"}`;
   };
   return (
     <Confirm title="Cancel this work?" verb="Cancel the work" onConfirm={cancel} onClose={onClose}>
-      <q>{subject}</q>
+      <Standing piece={piece} />
       <p>Its sender and whoever has it are told. Work that waits for it is then blocked.</p>
     </Confirm>
   );
 }
 
-export function GoAheadDialog({ piece: { id, subject }, onClose }: Props): VNode {
-  const goAhead = async (): Promise<string> => `It is ${(await call("ack", { ids: [id] })).work[0]?.status}`;
+export function GoAheadDialog({ piece, onClose }: Props): VNode {
+  const goAhead = async (): Promise<string> =>
+    `It is ${(await call("ack", { ids: [piece.id], ...asSeen(piece) })).work[0]?.status ?? "no longer blocked"}`;
   return (
     <Confirm title="Let this work go ahead?" verb="Go ahead" onConfirm={goAhead} onClose={onClose}>
-      <q>{subject}</q>
+      <Standing piece={piece} />
       <p>Something that it waits for was declined, cancelled or never answered. It then starts without that.</p>
     </Confirm>
   );

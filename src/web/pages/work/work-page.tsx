@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { WorkView } from "../../../operations/work/list-work.js";
-import { link, type Route } from "../../data/route.js";
+import { go, link, type Route } from "../../data/route.js";
 import { useQuery } from "../../data/use-query.js";
 import { StatusBadge } from "../../ui/badge.js";
 import { Empty } from "../../ui/empty.js";
 import { type Box, Graph } from "../../ui/graph.js";
 import { Loaded } from "../../ui/loaded.js";
+import { More } from "../../ui/more.js";
 import { Page, Section } from "../../ui/page.js";
+import { Steady } from "../../ui/steady.js";
 import { Time } from "../../ui/time.js";
 import { count } from "../../ui/words.js";
 import { CancelDialog, GoAheadDialog, OfferDialog, ReassignDialog } from "./work-dialogs.js";
@@ -40,12 +42,17 @@ export function WorkPage({ params: { cursor } }: Route): VNode {
             <>
               <Order work={work} />
               <Section title="Open work">
-                <div class="card">
+                <Steady key={cursor} class="card">
                   {work.map((piece) => (
-                    <Row key={piece.id} piece={piece} all={work} onChoose={(verb) => setChoice({ verb, piece })} />
+                    <Row key={piece.id} piece={piece} onChoose={(verb) => setChoice({ verb, piece })} />
                   ))}
-                </div>
-                {next_cursor && <a href={link("work", undefined, { cursor: next_cursor })}>{work_omitted} more</a>}
+                </Steady>
+                <More
+                  cursor={cursor}
+                  next={next_cursor}
+                  words={`${work_omitted} more`}
+                  onTurn={(next) => go(link("work", undefined, { cursor: next }))}
+                />
               </Section>
             </>
           )
@@ -88,23 +95,12 @@ function Order({ work }: { work: WorkView[] }): VNode | null {
   );
 }
 
-function Row({
-  piece,
-  all,
-  onChoose,
-}: {
-  piece: WorkView;
-  all: WorkView[];
-  onChoose(verb: Choice["verb"]): void;
-}): VNode {
+function Row({ piece, onChoose }: { piece: WorkView; onChoose(verb: Choice["verb"]): void }): VNode {
   const { id, subject, type, from, to, status, any, since, after } = piece;
   const isUntaken = any && status !== "accepted" && status !== "pending";
   const awaited = after
     .filter((before) => before.status === "open" || before.status === "failed")
-    .map(
-      (before) =>
-        `${all.find((other) => other.id === before.id)?.subject ?? before.id.slice(-8)}${before.status === "failed" ? " (failed)" : ""}`,
-    );
+    .map((before) => `${before.subject}${before.status === "failed" ? " (failed)" : ""}`);
   const verbs: Choice["verb"][] = [
     ...(status === "blocked" ? (["Go ahead"] as const) : []),
     ...(status === "offered" || (!isUntaken && to.length === 1) ? (["Reassign"] as const) : []),
@@ -113,7 +109,7 @@ function Row({
   return (
     <div class="row wraps">
       <span class="grow">
-        <a class="clip" href={link("mail", id)}>
+        <a class="clip" data-opens href={link("mail", id)}>
           <strong>{subject}</strong>
         </a>
         <span class="muted side">

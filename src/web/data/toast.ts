@@ -1,0 +1,4 @@
+import { Cell } from "./cell.js";
+
+/** What the last action did. */
+export const toast = new Cell<{ text: string } | null>(null);
