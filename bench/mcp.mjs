@@ -27,7 +27,7 @@ export async function run(report) {
   });
   await Promise.all([alice, bob, empty].map(({ close }) => close()));
 
-  report("Send over MCP", times.send, "an empty tool and that insert", times.empty + times.bare, 2);
+  report("Send over MCP", times.send, "an empty tool and that insert", times.empty + times.bare, 1.8);
   report("Inbox over MCP", times.inbox, "an empty tool and that insert", times.empty + times.bare, 2);
   report.limit("An MCP server's memory", megabytes, 65, "MB");
   report.limit("Its share of a core when idle", idle, 0.1, "%");

@@ -6,6 +6,7 @@ import { cleanUp } from "./measure.mjs";
 const PARTS = [
   "send",
   "mcp",
+  "first-calls",
   "brief",
   "writers",
   "reserve",
@@ -15,11 +16,13 @@ const PARTS = [
   "changes",
   "size",
   "scale",
+  "past",
   "worst-history",
   "backends",
   "server",
   "terminals",
   "waking",
+  "replay",
   "log",
 ];
 

@@ -3,10 +3,11 @@ import { rmSync } from "node:fs";
 import { POSTBOOK } from "../scripts/scratch.mjs";
 import { AGENTS, writeHistory } from "./history.mjs";
 import { timed } from "./log.mjs";
-import { compare, mailboxAfter } from "./measure.mjs";
+import { compare, mailbox, mailboxAfter } from "./measure.mjs";
 import { body, word } from "./text.mjs";
 
 const FEW = 10;
+const WARM_SENDS = 3000;
 const COMMON = word(1);
 /** In nearly every message but those of one large mailbox. */
 const ELSEWHERE = "elsewhere";
@@ -57,6 +58,10 @@ export async function run(report) {
       name.startsWith("Search") ? 3 : 1.5,
     );
   }
-  const times = await compare(100, { sparse, send: large.Send });
-  report("Search for a common word that a large mailbox has few of", times.sparse, "a send", times.send, 50);
+  const alice = (await mailbox("alice", "bob")).bus.as("alice");
+  const bodies = Array.from({ length: 2 * WARM_SENDS }, body);
+  const send = (round) => alice.send({ to: ["bob"], body: bodies[round] });
+  // They do not take turns, since a send that follows such a search is slow too.
+  const times = { ...(await compare(100, { sparse })), ...(await compare(WARM_SENDS, { send })) };
+  report("Search for a common word that a large mailbox has few of", times.sparse, "a warm send", times.send, 30);
 }

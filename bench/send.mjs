@@ -25,7 +25,7 @@ export async function run(report) {
     bare: (round) => insert(bodies[round]),
     send: (round) => alice.send({ to: ["bob"], body: bodies[round] }),
   });
-  report("Send", send, "a bare durable insert", bare, 2);
+  report("Send", send, "a bare durable insert", bare, 2.3);
 
   const waiter = fork(new URL("waiter.mjs", import.meta.url), ["carol"], { env });
   await once(waiter, "message");

@@ -25,7 +25,7 @@ export async function writeTogether(homes) {
 export async function run(report) {
   const one = await writeTogether([await mailbox()]);
   const many = await writeTogether(Array(16).fill(await mailbox()));
-  report("Time a send, with 16 writing processes", many.each, "with one", one.each, 2);
+  report("Time a send, with 16 writing processes", many.each, "with one", one.each, 1.4);
   report.limit("The longest of their sends", many.longest, 500, "ms");
   report.limit("Their errors", many.errors, 0);
 }
