@@ -144,7 +144,11 @@ export async function longDay(name, ways) {
 
       harness.script(...answering("Resumed"));
       tui = await harness.open({ ...options, args: [...(options.args ?? []), ...ways.resume(conversation)] });
-      if (ways.isUnknownAtStart || ways.isTyped) await tui.prompt("I am back");
+      if (ways.isUnknownAtStart || ways.isTyped) {
+        // Gemini CLI takes its input box away again while it loads the conversation, and drops keys meanwhile.
+        await expect.poll(tui.screen).toContain("Over ");
+        await tui.prompt("I am back");
+      }
       await untilAnswered(asked);
       expect(lastRequest()).toMatch(/Afresh|Who are you now/);
 

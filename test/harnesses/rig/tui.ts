@@ -44,7 +44,8 @@ export async function openTui(box, { ready, question, belowBox, ...options }) {
       const before = screen();
       tmux("set-buffer", "-b", "prompt", "--", text);
       tmux("paste-buffer", "-p", "-d", "-b", "prompt");
-      await until("the pasted prompt", (shown) => shown !== before);
+      // The screen may change for other reasons, so where the box can be read, the text itself is waited for.
+      await until("the pasted prompt", (shown) => shown !== before && (!belowBox || shown.includes(text)));
       await sleep(SETTLE_MS);
       press("Enter");
       // A harness that is busy starting up may take Enter for a part of the paste.
