@@ -34,7 +34,10 @@ export async function dashboard({ env, agents = ["api", "web"], box: prepared, .
   const page = await context.newPage();
 
   const faults = [];
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on(
+    "console",
+    (message) => message.type() === "error" && faults.push(`${message.text()} ${message.location().url}`),
+  );
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => faults.push(`alert: ${dialog.message()}`) && dialog.dismiss());
   context.on("request", (request) => new URL(request.url()).origin !== server.origin && faults.push(request.url()));
