@@ -10,6 +10,7 @@ import { tidyName } from "../operations/agents/names.js";
 import * as OPERATIONS from "../operations/catalog.js";
 import type { Operation } from "../operations/operation.js";
 import type { LaunchView } from "../operations/swarm/launch-view.js";
+import { lostLaunches } from "../operations/swarm/supervising.js";
 import { pidsMarkedBy } from "../swarm/launch-marks.js";
 import { endLaunches } from "../swarm/process-tree.js";
 import { confirm } from "./confirm.js";
@@ -89,31 +90,18 @@ export function stop(name: string, _options: object, command: Command): Promise<
       ({ state }) => state === "exited",
     );
     const latest = new Map(ours.map((launch) => [launch.agent, launch]));
-    const lost = await lostWithLeftovers(name, call);
+    // No server is there to end what a launch has left that went down with the last one.
+    const lost = (await door.call(lostLaunches, name)).filter(({ id }) => pidsMarkedBy([id]).length > 0);
+    const lostIds = lost.map(({ id }) => id);
     const left = [
       ...[...latest.values()].flatMap(({ exit }) => exit?.left_pids ?? []),
-      ...(lost.length > 0
-        ? await endLaunches(
-            lost.map(({ id }) => id),
-            [],
-          )
-        : []),
+      ...(lostIds.length > 0 ? await endLaunches(lostIds, []) : []),
     ];
     const stopped = [...new Set([...stopping, ...lost.map(({ agent }) => agent)])];
     const not_ended = left.map((pid) => ({ pid, program: programOf(pid) }));
     if (left.length > 0) process.exitCode = EXIT.failed;
     show(command, { stopped, ...(left.length > 0 && { not_ended }) }, renderStopped);
   });
-}
-
-/** No server is there to end what a launch has left that went down with the last one. */
-async function lostWithLeftovers(name: string, call: Call): Promise<LaunchView[]> {
-  const { launches } = await call(OPERATIONS.listLaunches, { all: true });
-  const agents = new Set([tidyName(name)]);
-  for (const { agent, parent } of launches) if (parent && agents.has(parent)) agents.add(agent);
-  return launches.filter(
-    ({ id, agent, exit }) => agents.has(agent) && exit?.cause === "lost" && pidsMarkedBy([id]).length > 0,
-  );
 }
 
 export function launchTeam(

@@ -52,7 +52,8 @@ export class Supervisor {
   private async recover(): Promise<void> {
     const { door } = this;
     const lost = await door.call(lostLaunches, undefined);
-    if (lost.ids.length > 0) await endLaunches(lost.ids, lost.processes);
+    const [ids, survivors] = [lost.map(({ id }) => id), lost.flatMap(({ process }) => process ?? [])];
+    if (ids.length > 0) await endLaunches(ids, survivors);
     await door.call(settleNow, undefined);
     await door.call(resumeOrchestrators, undefined);
   }

@@ -36,6 +36,18 @@ test("what has outlived a killed server is ended too", async () => {
   await expect.poll(() => pids.filter(isRunning)).toEqual([]);
 });
 
+test("with no server, stopping a swarm ends what its worker has left, and nothing of another launch", async () => {
+  const stage = await swarmStage();
+  const { launch, dispatch } = await stage.orchestrator();
+  const pids = await detachedIn((await dispatch("worker", DETACHING)).cwd);
+  const elsewhere = stage.box.folder("elsewhere");
+  await stage.cli("launch", "other", "--cwd", elsewhere, "--", "sh", "-c", DETACHING);
+  const others = await detachedIn(elsewhere);
+  await stage.server.stop("SIGKILL");
+  expect((await stage.cli("stop", launch.agent)).stopped).toContain("worker");
+  expect([...pids, ...others].map(isRunning)).toEqual([false, false, false, true, true, true]);
+});
+
 // Perl writes its title over its variables, as nginx and Redis do.
 const RETITLED = `perl -e '$0 = "server" x 9999; open F, ">>pids"; print F "$$\\n"; close F; sleep 600'`;
 const UNMARKED = `(setsid ${RETITLED} &); (setsid env -i ${SERVER} &); (setsid env -u POSTBOOK_LAUNCH ${SERVER} &)`;

@@ -1,13 +1,15 @@
-// What a server asks of the store, to make its processes match the log.
+// What a server, or `stop` without one, asks of the store to make the processes match the log.
 import { LIMITS } from "../../limits.js";
 import type { ProcessIdentity } from "../../machine/processes.js";
 import * as launches from "../../projections/launches.js";
 import * as roster from "../../projections/roster.js";
 import * as sessions from "../../projections/sessions.js";
+import { requireAgent } from "../agents/names.js";
 import { task } from "../operation.js";
 import { type LaunchView, launchView } from "./launch-view.js";
 import { keyStatus } from "./results.js";
 import { isOwnLaunch } from "./voucher.js";
+import { isUnder } from "./workers.js";
 
 export interface LiveLaunch {
   launch: launches.Launch;
@@ -31,20 +33,29 @@ export const liveLaunches = task("live_launches", async (_input: undefined, { se
   }));
 });
 
-/** This machine's launches that went down with their server, and those of their first processes that still run. */
-export const lostLaunches = task("lost_launches", async (_input: undefined, { catchUp, settle, query }) => {
+export interface LostLaunch {
+  id: string;
+  agent: string;
+  /** Its first process, if that still runs. */
+  process: ProcessIdentity | undefined;
+}
+
+/** The launches that went down with their server: a named agent's and its workers', or else all of this machine's. */
+export const lostLaunches = task("lost_launches", async (name: string | undefined, { catchUp, settle, query }) => {
   await catchUp();
   await settle();
-  return query((context): { ids: string[]; processes: ProcessIdentity[] } => {
-    const lost = launches
-      .recent(context.tables, LIMITS.pageItems)
-      .filter((launch) => launch.exit?.cause === "lost" && isOwnLaunch(launch, context));
-    return {
-      ids: lost.map(({ id }) => id),
-      processes: lost.flatMap(({ process }) =>
-        process && context.presence.livenessOf(process) === "alive" ? process : [],
-      ),
-    };
+  return query((context): LostLaunch[] => {
+    const { tables, presence } = context;
+    const top = name && requireAgent(tables, name).id;
+    return launches
+      .recent(tables, LIMITS.pageItems)
+      .filter((launch) => launch.exit?.cause === "lost")
+      .filter((launch) => (top ? launch.agent === top || isUnder(launch, top, context) : isOwnLaunch(launch, context)))
+      .map(({ id, agent, process }) => ({
+        id,
+        agent: roster.nameOf(tables, agent),
+        process: process && presence.livenessOf(process) === "alive" ? process : undefined,
+      }));
   });
 });
 

@@ -13,7 +13,7 @@ import { filterInSteps, mapInSteps, type Steps } from "../steps.js";
 import { briefLaunch, type LaunchView, launchView } from "./launch-view.js";
 
 /** By agent and not by launch, so that an orchestrator which has been resumed still has its workers. */
-function isUnder(launch: launches.Launch, agent: string, context: Context): boolean {
+export function isUnder(launch: launches.Launch, agent: string, context: Context): boolean {
   const parent = launches.byId(context.tables, launch.parent);
   return parent !== undefined && (parent.agent === agent || isUnder(parent, agent, context));
 }
