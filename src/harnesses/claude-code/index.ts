@@ -1,6 +1,6 @@
 import { localProcess, pidSpaceKey, processInfo } from "../../machine/processes.js";
 import type { ToolCall } from "../../operations/changes/tool-call.js";
-import { errorOf, replyInClaudeDialect } from "../claude-dialect.js";
+import { errorOf, eventInClaudeDialect } from "../claude-dialect.js";
 import { askedAbout, type Harness, isNotice, keyedByProcess, type Meaning, type Payload } from "../harness.js";
 import { editing, finishing, parsedArguments, reading, running, writing } from "../tool-calls.js";
 
@@ -87,16 +87,7 @@ export const harness: Harness = {
   readHook(payload) {
     // Copilot and Cursor also run the hooks in Claude Code's files.
     const meaning = env.COPILOT_PROJECT_DIR || payload.cursor_version ? undefined : meaningOf(payload);
-    return (
-      meaning && {
-        ...meaning,
-        id: payload.session_id,
-        cwd: payload.cwd,
-        transcript: payload.transcript_path,
-        isSubagent: Boolean(payload.agent_id),
-        known: { isResumed: payload.source === "resume" || payload.source === "fork" },
-        reply: (answer) => replyInClaudeDialect(payload.hook_event_name, answer),
-      }
-    );
+    const isResumed = payload.source === "resume" || payload.source === "fork";
+    return meaning && eventInClaudeDialect(payload, meaning, { isResumed });
   },
 };

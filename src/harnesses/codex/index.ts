@@ -1,6 +1,6 @@
 import { processWords, SPLITS_WORDS } from "../../machine/processes.js";
 import type { ToolCall } from "../../operations/changes/tool-call.js";
-import { replyInClaudeDialect } from "../claude-dialect.js";
+import { eventInClaudeDialect } from "../claude-dialect.js";
 import { fromSubcommand } from "../command-line.js";
 import { askedAbout, type Harness, isNotice, keyedById, type Meaning, type Payload } from "../harness.js";
 import { finishing, parsedArguments, patching, running } from "../tool-calls.js";
@@ -78,20 +78,8 @@ export const harness: Harness = {
 
   readHook(payload) {
     const meaning = meaningOf(payload);
-    return (
-      meaning && {
-        ...meaning,
-        id: payload.session_id,
-        cwd: payload.cwd,
-        isSubagent: Boolean(payload.agent_id),
-        transcript: payload.transcript_path,
-        // `/cd` and `/worktree` go on in a fork.
-        known: {
-          succeeds: /^(clear|fork)$/.test(payload.source) ? "process" : undefined,
-          isResumed: payload.source === "resume",
-        },
-        reply: (answer) => replyInClaudeDialect(payload.hook_event_name, answer),
-      }
-    );
+    // `/cd` and `/worktree` go on in a fork.
+    const succeeds = /^(clear|fork)$/.test(payload.source) ? "process" : undefined;
+    return meaning && eventInClaudeDialect(payload, meaning, { succeeds, isResumed: payload.source === "resume" });
   },
 };

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { ToolCall } from "../../operations/changes/tool-call.js";
-import { errorOf, replyInClaudeDialect } from "../claude-dialect.js";
+import { errorOf, eventInClaudeDialect } from "../claude-dialect.js";
 import { askedAbout, type Harness, isNotice, keyedByProcess, type Meaning, type Payload } from "../harness.js";
 import { editing, finishing, parsedArguments, reading, running, writing } from "../tool-calls.js";
 
@@ -75,16 +75,6 @@ export const harness: Harness = {
 
   readHook(payload) {
     const meaning = meaningOf(payload);
-    return (
-      meaning && {
-        ...meaning,
-        id: payload.session_id,
-        cwd: payload.cwd,
-        transcript: payload.transcript_path,
-        isSubagent: Boolean(payload.agent_id),
-        known: { isResumed: payload.source === "resume" },
-        reply: (answer) => replyInClaudeDialect(payload.hook_event_name, answer),
-      }
-    );
+    return meaning && eventInClaudeDialect(payload, meaning, { isResumed: payload.source === "resume" });
   },
 };
