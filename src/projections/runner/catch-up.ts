@@ -1,5 +1,5 @@
-import type { LoggedEvent } from "../../events/event.js";
-import { type Entry, isErased, type LogReader } from "../../events/log.js";
+import type { LoggedEvent, StoredEvent } from "../../events/event.js";
+import { isErased, type LogReader } from "../../events/log.js";
 import { monotonicNow } from "../../machine/clock.js";
 import * as passedOver from "../passed-over.js";
 import { project } from "./project.js";
@@ -11,6 +11,12 @@ const CHUNK_EVENTS = 32;
 /** A step ends at either of these. Indexing its text comes on top, and takes about as long again. */
 const STEP_MILLISECONDS = 25;
 const STEP_BYTES = 192 * 1024;
+
+/** The events that were taken in, and the size of all that was read for them. */
+interface Chunk {
+  events: LoggedEvent[];
+  bytes: number;
+}
 
 /** Text that the tables have taken in has since been erased, so they can no longer take it out. Start again. */
 export class Overtaken extends Error {}
@@ -43,11 +49,9 @@ export class CatchUp {
     do {
       const stored = log.storedAfter(this.position, CHUNK_EVENTS);
       if (stored.some(({ type, seq }) => type === "content.redacted" && seq > startedAt)) throw new Overtaken();
-      const entries = stored.map((event) => ({ event, content: log.storedContent(event.seq) }));
-      const taken = this.isScreening ? this.screen(entries, oneByOne) : log.after(this.position, CHUNK_EVENTS);
-      if (!this.isScreening) project(oneByOne, taken, tables, log);
-      events.push(...taken);
-      for (const { content } of entries) bytes += content?.bytes.length ?? 0;
+      const taken = this.isScreening ? this.screen(stored, oneByOne) : this.project(stored, oneByOne);
+      events.push(...taken.events);
+      bytes += taken.bytes;
       this.position = stored.at(-1)?.seq ?? this.position;
       isAtHead = stored.length < CHUNK_EVENTS;
     } while (!isAtHead && bytes < STEP_BYTES && monotonicNow() < deadline);
@@ -55,9 +59,17 @@ export class CatchUp {
     return isAtHead;
   }
 
-  private screen(entries: Entry[], projections: Projection[]): LoggedEvent[] {
+  private project(stored: StoredEvent[], projections: Projection[]): Chunk {
+    const { tables, log } = this;
+    const events = log.after(this.position, CHUNK_EVENTS);
+    project(projections, events, tables, log);
+    return { events, bytes: stored.reduce((sum, { seq }) => sum + log.contentBytes(seq), 0) };
+  }
+
+  private screen(stored: StoredEvent[], projections: Projection[]): Chunk {
     const { tables, log, liveLog } = this;
-    return screen(entries, {
+    const entries = stored.map((event) => ({ event, content: log.storedContent(event.seq) }));
+    const events = screen(entries, {
       tables,
       log,
       take: (event) => project(projections, [event], tables, log),
@@ -65,6 +77,7 @@ export class CatchUp {
       knownFault: ({ event: { seq }, content }) =>
         content && isErased(content) ? liveLog.faultsBetween(seq, seq)[0]?.fault : undefined,
     });
+    return { events, bytes: entries.reduce((sum, { content }) => sum + (content?.bytes.length ?? 0), 0) };
   }
 }
 
