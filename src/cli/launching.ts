@@ -9,6 +9,7 @@ import { programOf } from "../machine/processes.js";
 import { tidyName } from "../operations/agents/names.js";
 import * as OPERATIONS from "../operations/catalog.js";
 import type { Operation } from "../operations/operation.js";
+import { namesToStart } from "../operations/swarm/launch-team.js";
 import type { LaunchView } from "../operations/swarm/launch-view.js";
 import { lostLaunches } from "../operations/swarm/supervising.js";
 import { pidsMarkedBy } from "../swarm/launch-marks.js";
@@ -112,15 +113,12 @@ export function launchTeam(
   return withBus(command, async (call, door) => {
     const input = { team, skip_permissions: skipPermissions, resume };
     const plan = await call(OPERATIONS.launchTeam, { ...input, dry_run: true });
-    if (dryRun || plan.slots.every(({ action }) => action !== "launch" && action !== "resume"))
-      return show(command, plan, renderTeamPlan);
+    if (dryRun || namesToStart(plan.slots).length === 0) return show(command, plan, renderTeamPlan);
     if (!command.optsWithGlobals().json) print(renderTeamPlan(harmlessResult(plan)));
     await confirm("Launch them?", yes);
     await ensureServer(door.home.path);
     const launched = await call(OPERATIONS.launchTeam, input);
-    const names = launched.slots.flatMap(({ name, action }) =>
-      action === "launch" || action === "resume" ? name : [],
-    );
+    const names = namesToStart(launched.slots);
     const started = await untilStarted(call, door, ({ agent }) => names.includes(agent));
     const failed = [...new Map(started.map((launch) => [launch.agent, launch])).values()].flatMap(({ agent, exit }) =>
       exit?.cause === "failed" ? { agent, reason: exit.reason } : [],

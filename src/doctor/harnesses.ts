@@ -55,9 +55,10 @@ function checkTarget(target: Target, isRecorded: boolean, home: string): Finding
   if (!isRecorded && stateOf(target, home) === "absent")
     return [note(title, `It is not set up${where}.`, installCommand(target))];
   refuseContestedFile(target, home);
+  const files = filesOf(target, home);
   const faults = [
-    ...planChanges(filesOf(target, home), "add", home).map((change) => fault(title, describeEntries(change), FIX)),
-    ...checkStrictJson(title, filesOf(target, home)),
+    ...planChanges(files, "add", home).map((change) => fault(title, describeEntries(change), FIX)),
+    ...checkStrictJson(title, files),
     ...checkSwitches(target),
   ];
   return [

@@ -45,6 +45,10 @@ function settingsOf({ project, profile }: Whereabouts): string {
   return project ? join(project, ".claude/settings.local.json") : join(claudeFolder(profile), "settings.json");
 }
 
+function serversOf({ project, profile = process.env.CLAUDE_CONFIG_DIR }: Whereabouts): string {
+  return project ? join(project, ".mcp.json") : join(profile || homedir(), ".claude.json");
+}
+
 function approvals(path: string, usersRules: string[] = []): ManagedFile {
   const add = (file: JsonFile): void => {
     for (const rule of RULES) if (!file.list(ALLOW).includes(rule)) file.append(ALLOW, rule);
@@ -71,9 +75,8 @@ export const setup: Setup = {
   profileVariable: "CLAUDE_CONFIG_DIR",
 
   files(target, home) {
-    const { project, profile = process.env.CLAUDE_CONFIG_DIR } = target;
-    const servers = project ? join(project, ".mcp.json") : join(profile || homedir(), ".claude.json");
-    const settings = settingsOf(target);
+    const { project, profile } = target;
+    const [servers, settings] = [serversOf(target), settingsOf(target)];
     const groups = groupsFor(
       EVENTS,
       { type: "command", command: hookCommand(home, "claude-code"), timeout: 10 },
@@ -97,9 +100,9 @@ export const setup: Setup = {
     return isSetUp ? [] : RULES.filter((rule) => file.list(ALLOW).includes(rule));
   },
 
-  switches({ project, profile = process.env.CLAUDE_CONFIG_DIR }, folder) {
+  switches({ project, profile }, folder) {
     const managed = managedSettings();
-    const state = join(profile || homedir(), ".claude.json");
+    const state = serversOf({ profile });
     const root = checkoutAbove(folder) ?? folder;
     const settings = [...managed, join(claudeFolder(profile), "settings.json"), ...projectSettings(folder)];
     const isDeclined = settings.some((path) => namesPostbook(valueAt({ path, key: ["disabledMcpjsonServers"] })));
@@ -120,7 +123,7 @@ export const setup: Setup = {
       { path: state, key: ["projects", root, "disabledMcpServers"], isOff: namesPostbook, stops: "tools" },
       ...nearestEntrySwitches(
         [serverEntry(state, ["projects", root]), ...shared.map((path) => serverEntry(path))],
-        serverEntry(project ? join(project, ".mcp.json") : state),
+        serverEntry(serversOf({ project, profile })),
         [DISABLING_VARIABLE],
       ),
     ];

@@ -23,7 +23,7 @@ export interface ManagerFile {
   withGuard(lines: string[]): string[] | undefined;
 }
 
-function textOf(path: string): string {
+export function textOf(path: string): string {
   return existsSync(path) ? readFileSync(path, "latin1") : "";
 }
 

@@ -13,7 +13,7 @@ import { dirname, join, relative } from "node:path";
 import { git } from "../git.js";
 import { isWithin } from "../paths.js";
 import { commonFolderOf } from "../worktree.js";
-import { addSecondLine, hasSecondLine, managerFileOf, removeSecondLine, runsSecondLine } from "./managers.js";
+import { addSecondLine, hasSecondLine, managerFileOf, removeSecondLine, runsSecondLine, textOf } from "./managers.js";
 import { addGuardLine, GUARD_SCRIPT, hasGuardLine, hasOwnHook, hookToMove, removeGuardLine } from "./pre-commit.js";
 
 const IGNORED = "# Postbook's guard made this:\n";
@@ -67,7 +67,7 @@ export async function unguardWorktree(
 ): Promise<void> {
   removeGuardLine(hooks);
   const ignore = join(hooks, ".gitignore");
-  if (existsSync(ignore) && readFileSync(ignore, "utf8").startsWith(IGNORED) && readdirSync(hooks).length === 1) {
+  if (textOf(ignore).startsWith(IGNORED) && readdirSync(hooks).length === 1) {
     rmSync(ignore);
     rmdirSync(hooks);
     if (readdirSync(dirname(hooks)).length === 0) rmdirSync(dirname(hooks));
@@ -80,7 +80,7 @@ export async function unguardWorktree(
 
 export function forgetExcluded(common: string): void {
   const path = join(common, "info/exclude");
-  const [kept = "", ...ours] = (existsSync(path) ? readFileSync(path, "latin1") : "").split(`\n${IGNORED}`);
+  const [kept = "", ...ours] = textOf(path).split(`\n${IGNORED}`);
   if (ours.length > 0)
     writeFileSync(path, kept + ours.map((rest) => rest.slice(rest.indexOf("\n") + 1)).join(""), "latin1");
 }

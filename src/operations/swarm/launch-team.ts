@@ -20,6 +20,10 @@ export interface PlannedSlot {
   action: "launch" | "resume" | "running" | "lacks an engine" | "lacks a folder";
 }
 
+export function namesToStart(slots: PlannedSlot[]): string[] {
+  return slots.filter(({ action }) => action === "launch" || action === "resume").map(({ name }) => name);
+}
+
 function planFor(slot: teams.Slot, resumes: boolean, context: LiveContext, launched: string[] = []): PlannedSlot {
   const name = roster.nameOf(context.tables, slot.agent);
   const engine = ENGINES.find((known) => known === slot.harness) ?? null;
@@ -58,8 +62,7 @@ export const launchTeam = command({
       );
     }
     const plans = teams.slotsOf(tables, team.id).map((slot) => ({ slot, ...planFor(slot, resume, context) }));
-    const starting = plans.filter(({ action }) => action === "launch" || action === "resume").map(({ name }) => name);
-    requireSlotsAsSeen(input.if_slots, starting, "The slots that would start");
+    requireSlotsAsSeen(input.if_slots, namesToStart(plans), "The slots that would start");
     return plans.flatMap(({ slot, engine, action }) => {
       if (dry_run) return [];
       if (action === "resume") return requestResume(slot.agent, skip_permissions, context);

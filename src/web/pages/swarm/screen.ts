@@ -1,9 +1,9 @@
 import { FitAddon } from "@xterm/addon-fit";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
+import { LIMITS } from "../../../limits.js";
 
 const FONT_PIXELS = { usual: 13, least: 7 };
-const SCROLLBACK_LINES = 5000;
 
 export interface Size {
   cols: number;
@@ -22,7 +22,7 @@ export class Screen {
     this.terminal = new Terminal({
       fontFamily,
       fontSize: FONT_PIXELS.usual,
-      scrollback: SCROLLBACK_LINES,
+      scrollback: LIMITS.scrollbackLines,
       allowProposedApi: true,
       theme: { background: backgroundColor, foreground: color, cursor: color },
     });
