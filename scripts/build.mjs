@@ -13,9 +13,9 @@ import { lazyBuiltins } from "./lazy-builtins.mjs";
 import { mustMatch, requireAllMatched } from "./replacements.mjs";
 import { buildResultSchemas } from "./result-schemas.mjs";
 
-// jsonc-parser's main file is one that no bundler can follow.
 const POSTGRES_DRIVER = ["pg", "pg-connection-string", "pgpass"];
 
+// jsonc-parser's main file is one that no bundler can follow.
 const shared = {
   bundle: true,
   platform: "node",
