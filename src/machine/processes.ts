@@ -145,9 +145,9 @@ export function pidsWithVariable(entries: Set<string>): number[] {
   return table.environments().flatMap(([pid, words]) => (words.some((word) => entries.has(word)) ? pid : []));
 }
 
-/** The processes whose limit on resident memory is one of these. Only Linux shows it. */
+/** The processes whose limit on resident memory is one of these. Only Linux shows it, and even for one that has ended. */
 export function pidsWithResidentLimit(bytes: Set<number>): number[] {
-  return table.residentLimits().flatMap(([pid, limit]) => (bytes.has(limit) ? pid : []));
+  return table.residentLimits().flatMap(([pid, limit]) => (bytes.has(limit) && processInfo(pid) ? pid : []));
 }
 
 /** This process's parent, its parent's parent, and so on. */

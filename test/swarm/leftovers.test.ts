@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { markingCommand, pidsMarkedBy } from "../../src/swarm/launch-marks.js";
 import { endLaunches } from "../../src/swarm/process-tree.js";
 import { sandbox } from "../support/sandbox.js";
 import { isRunning, swarmStage } from "./stage.js";
@@ -46,6 +47,7 @@ test("with no server, stopping a swarm ends what its worker has left, and nothin
   await stage.server.stop("SIGKILL");
   expect((await stage.cli("stop", launch.agent)).stopped).toContain("worker");
   expect([...pids, ...others].map(isRunning)).toEqual([false, false, false, true, true, true]);
+  expect((await stage.cli("stop", launch.agent)).stopped).toEqual([]);
 });
 
 // Perl writes its title over its variables, as nginx and Redis do.
@@ -68,6 +70,20 @@ test.runIf(process.platform === "linux").each(["stop", "its own exit", "a stop a
     else expect((await stage.cli("stop", "worker")).stopped).toEqual(["worker"]);
     await expect.poll(() => pids.filter(isRunning)).toEqual([]);
     expect(others.map(isRunning)).toEqual([true, true, true]);
+  },
+);
+
+test.runIf(process.platform === "linux")(
+  "a process that has ended, and is not yet reaped, is no leftover",
+  async () => {
+    const [box, id] = [sandbox(), `zombie-${process.pid}`];
+    box.start("sh", ["-c", `(${markingCommand(id)}; exec sleep 600) & exec sleep 600`]);
+    await expect.poll(() => pidsMarkedBy([id])).toHaveLength(1);
+    const [pid] = pidsMarkedBy([id]);
+    await expect.poll(() => readFileSync(`/proc/${pid}/comm`, "utf8")).toBe("sleep\n");
+    process.kill(pid, "SIGKILL");
+    await expect.poll(() => readFileSync(`/proc/${pid}/stat`, "utf8")).toContain(") Z ");
+    expect(pidsMarkedBy([id])).toEqual([]);
   },
 );
 
