@@ -63,6 +63,8 @@ describeInBrowser("what the dashboard shows", () => {
     const { seq } = await web.send({ to: "director", body: "The needle" });
     await page.waitForTimeout(20);
     const time = new Date().toISOString();
+    // An event of the same millisecond would count as having happened by then.
+    await page.waitForTimeout(20);
     for (let n = 0; n < 100; n++) await api.boardWrite({ key: "hay", value: `${n}` });
     await open("timeline");
     await page.getByLabel("Event or time").fill("teatime");
